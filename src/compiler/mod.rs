@@ -1,0 +1,14 @@
+//! The embedded Scala compiler: a function from sources to class files. It does no I/O and runs no author's code.
+
+pub mod constant;
+pub mod diagnostic;
+mod driver;
+pub mod name;
+pub mod source;
+pub mod syntax;
+pub mod target;
+
+pub use diagnostic::{Diagnostic, Fault};
+pub use driver::{Classpath, Compiled, Exports, Job, STACK_SIZE, compile};
+pub use source::{Source, Span};
+pub use target::Target;
