@@ -7,7 +7,11 @@
 //! | [`classfile`] | Reads and writes JVM class files. |
 //! | [`compiler`] | Turns Scala into the class files that scalac would write. |
 //! | [`views`] | Prints trees and class files for a reader. |
+//! | [`book`] | Finds the blocks of a book, compiles them in chapter scope and checks the results. |
+//! | [`cli`] | The commands. |
 
+pub mod book;
 pub mod classfile;
+pub mod cli;
 pub mod compiler;
 pub mod views;
