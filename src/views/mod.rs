@@ -1,8 +1,11 @@
 //! The four views. Java and Bytecode see class files alone; Desugared and Lowered see the compiler's trees.
 
 mod listing;
+mod narrow;
+mod notes;
 
-pub use listing::{Line, Listing};
+pub use listing::{Definition, Line, Listing};
+pub use notes::Note;
 
 use crate::classfile::RawClass;
 use crate::compiler::Compiled;
