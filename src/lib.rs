@@ -7,6 +7,7 @@
 //! | [`classfile`] | Reads and writes JVM class files. |
 //! | [`compiler`] | Turns Scala into the class files that scalac would write. |
 //! | [`views`] | Prints trees and class files for a reader. |
+//! | [`page`] | Makes the panel that a reader sees under a block. |
 //! | [`book`] | Finds the blocks of a book, compiles them in chapter scope and checks the results. |
 //! | [`cli`] | The commands. |
 
@@ -14,4 +15,5 @@ pub mod book;
 pub mod classfile;
 pub mod cli;
 pub mod compiler;
+pub mod page;
 pub mod views;

@@ -1,0 +1,66 @@
+//! One listing, as the script receives it.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+
+use serde::Serialize;
+
+use super::folds::{self, Plumbing};
+use super::{Data, json};
+use crate::views::{Line, Listing};
+
+pub(super) struct Pane<'a> {
+    /// Named only where two targets are compared.
+    pub release: Option<&'a str>,
+    pub rows: Vec<Row<'a>>,
+}
+
+pub(super) struct Row<'a> {
+    pub line: &'a Line,
+    /// The folded definition that this row belongs to.
+    pub plumbing: Option<Plumbing<'a>>,
+    /// Whether the compared target lacks this row.
+    pub differs: bool,
+}
+
+/// The type `Marks` of `listing.js`.
+#[derive(Serialize)]
+struct Marks {
+    source: Vec<u32>,
+    notes: BTreeMap<usize, Vec<usize>>,
+    folds: Vec<folds::Fold>,
+    differs: Vec<usize>,
+}
+
+impl<'a> Pane<'a> {
+    pub fn new(listing: &'a Listing, wrapper: Option<&str>) -> Self {
+        Self { release: None, rows: folds::arrange(listing, wrapper) }
+    }
+
+    fn marks(&self) -> Marks {
+        let rows = || self.rows.iter().enumerate();
+        let notes = |row: &Row<'_>| row.line.notes.iter().map(|&note| note as usize).collect();
+        Marks {
+            source: self.rows.iter().map(|row| row.line.source_line.unwrap_or(0)).collect(),
+            notes: rows().filter(|(_, row)| !row.line.notes.is_empty()).map(|(at, row)| (at, notes(row))).collect(),
+            folds: folds::runs(&self.rows),
+            differs: rows().filter(|(_, row)| row.differs).map(|(at, _)| at).collect(),
+        }
+    }
+}
+
+impl Row<'_> {
+    pub fn is_blank(&self) -> bool {
+        self.line.text.trim().is_empty()
+    }
+}
+
+impl Display for Pane<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(release) = self.release {
+            write!(f, "<div class='ms-release'{}></div>", Data("release", release))?;
+        }
+        let text = self.rows.iter().map(|row| row.line.text.as_str()).collect::<Vec<_>>().join("\n");
+        write!(f, "<div class='ms-pane'{}{}></div>", Data("text", &text), Data("marks", &json(&self.marks())?))
+    }
+}
