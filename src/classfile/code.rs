@@ -2,22 +2,14 @@
 
 use super::bytes::Bytes;
 use super::pool::{Pool, optional};
-use super::{Attributes, Constant, Error, Insn, Label, Op, Result, corrupt};
-
-/// The whole body of a method that its author left out. It passes the verifier, and is never shown.
-pub const ELIDED_BODY: [Insn<'static>; 4] = [
-    Insn::Ldc(Constant::String("mdbook-scala: elided")),
-    Insn::Simple(Op::Pop),
-    Insn::Simple(Op::AconstNull),
-    Insn::Simple(Op::Athrow),
-];
+use super::{Attributes, Error, Insn, Label, Op, Result, corrupt};
 
 pub struct Code<'a> {
     pub instructions: Vec<Insn<'a>>,
     /// The byte offset of each instruction, and then of the end.
     pub offsets: Vec<u32>,
     pub handlers: Vec<Handler<'a>>,
-    pub bytes: &'a [u8],
+    bytes: &'a [u8],
     attributes: Attributes<'a>,
 }
 
@@ -65,8 +57,11 @@ impl<'a> Code<'a> {
         Ok(Code { instructions, offsets, handlers, bytes: encoded, attributes })
     }
 
-    pub fn is_elided(&self) -> bool {
-        self.instructions == ELIDED_BODY
+    /// The opcode that an instruction was written with, and whether `wide` came before it.
+    pub fn encoding(&self, index: usize) -> (Op, bool) {
+        let op = |at: usize| Op::from_byte(self.bytes[at]).expect("reading checked the opcode");
+        let offset = self.offsets[index] as usize;
+        if op(offset) == Op::Wide { (op(offset + 1), true) } else { (op(offset), false) }
     }
 
     /// The line table, in the order of the code.

@@ -76,6 +76,10 @@ impl<'a> Insn<'a> {
     }
 
     /// Every label that this can jump to.
+    pub fn labels(&self) -> Vec<Label> {
+        self.clone().labels_mut().into_iter().map(|label| *label).collect()
+    }
+
     pub fn labels_mut(&mut self) -> Vec<&mut Label> {
         match self {
             Insn::Jump(_, target) => vec![target],

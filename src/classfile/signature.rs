@@ -120,6 +120,14 @@ impl<'a> JavaType<'a> {
     pub fn parse(text: &'a str) -> Result<JavaType<'a>> {
         Parser::run(text, Parser::java_type)
     }
+
+    /// The slots that a value of this type takes among the locals or on the stack.
+    pub fn slots(&self) -> usize {
+        match self {
+            JavaType::Primitive(primitive) => primitive.kind().map_or(0, Kind::size).into(),
+            _ => 1,
+        }
+    }
 }
 
 impl<'a> ClassSignature<'a> {

@@ -46,11 +46,7 @@ impl Listing {
         self.definitions.push_mut(Definition { class, member, lines: start..self.lines.len(), is_boilerplate: false })
     }
 
-    /// Adds another listing after an empty line.
     pub fn append(&mut self, other: Listing) {
-        if !self.lines.is_empty() {
-            self.push("", None);
-        }
         let shift = self.lines.len();
         self.lines.extend(other.lines);
         self.definitions.extend(other.definitions.into_iter().map(|definition| Definition {

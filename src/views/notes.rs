@@ -68,7 +68,7 @@ notes! {
     Boxing "boxing"
         "Erased generic code handles only objects, so a primitive is wrapped on the way in and unwrapped on the way out.",
     ErasureCast "cast after erasure"
-        "Erasure leaves the JVM with a more general type than Scala knows, so the value is cast back.",
+        "After erasure the JVM knows only a more general type for this result, so it is cast, as by `asInstanceOf`.",
     CaseClassMember "case-class member"
         "Every case class and case object has this member: the compiler writes it unless the author does.",
     NonLocalReturn "non-local return"
