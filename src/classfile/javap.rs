@@ -90,7 +90,9 @@ pub fn method_declaration(class: &ClassFile, method: &Member) -> Result<String> 
     };
     let exceptions = method.attributes.exceptions()?;
     if !exceptions.is_empty() {
-        let generic = Some(joined(&signature.throws, ", ").to_string()).filter(|text| !text.is_empty());
+        // javap leaves the slashes in a clause that it takes from a generic signature.
+        let generic =
+            Some(joined(&signature.throws, ", ").to_string().replace('.', "/")).filter(|text| !text.is_empty());
         text = text + " throws " + &generic.unwrap_or_else(|| exceptions.join(", ").replace('/', "."));
     }
     Ok(text + ";")
