@@ -17,7 +17,36 @@ pub struct Target {
 
 /// What the parser accepts, and what it expands sugar into.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Syntax {}
+pub struct Syntax {
+    /// Whether `\u0041` is replaced even outside plain literals.
+    pub unicode_escapes_everywhere: bool,
+    /// Whether `\101` is an escape.
+    pub octal_escapes: bool,
+    /// Whether `\"` and `$"` put a quote in an interpolated string.
+    pub escaped_quotes_in_interpolations: bool,
+    /// Whether `1_000` and `0b11` are numbers.
+    pub separators_and_binary_numbers: bool,
+    /// Whether `012` is twelve, and not an error.
+    pub leading_zeros: bool,
+    /// Whether `1` is also a type.
+    pub literal_types: bool,
+    /// Whether an implicit parameter can be passed by name.
+    pub by_name_implicits: bool,
+    /// Whether `a op ()` passes `()`, and not an empty list of arguments.
+    pub unit_is_an_operand: bool,
+    /// Whether `xs size` is an error without `scala.language.postfixOps`.
+    pub postfix_needs_import: bool,
+    /// Whether the `_` of `val _`, `_ <- xs` and `F[_]` binds nothing, and not the name `_`.
+    pub wildcard_is_a_pattern: bool,
+    /// Whether the expression after `catch` can be any function, and not just a partial one.
+    pub total_catch_handlers: bool,
+    /// Whether `this(…)` is given the implicit parameters of the constructor that it begins.
+    pub constructors_pass_implicits_on: bool,
+    /// Whether `case class C(implicit x: X)` is an error.
+    pub case_classes_need_explicit_list: bool,
+    /// What the left operand of `::` is called while the right one is evaluated.
+    pub right_operand_prefix: &'static str,
+}
 
 /// What the typer infers and inserts.
 #[derive(Debug, PartialEq, Eq)]
@@ -46,7 +75,22 @@ pub struct Codegen {}
 pub static SCALA_2_12: Target = Target {
     release: "2.12.21",
     // How source is read.
-    syntax: Syntax {},
+    syntax: Syntax {
+        unicode_escapes_everywhere: true,
+        octal_escapes: true,
+        escaped_quotes_in_interpolations: false,
+        separators_and_binary_numbers: false,
+        leading_zeros: false,
+        literal_types: false,
+        by_name_implicits: false,
+        unit_is_an_operand: false,
+        postfix_needs_import: false,
+        wildcard_is_a_pattern: false,
+        total_catch_handlers: false,
+        constructors_pass_implicits_on: true,
+        case_classes_need_explicit_list: false,
+        right_operand_prefix: "x$",
+    },
     // How it is typed.
     typing: Typing {},
     // What is then rejected.
@@ -64,7 +108,22 @@ pub static SCALA_2_12: Target = Target {
 pub static SCALA_2_13: Target = Target {
     release: "2.13.18",
     // How source is read.
-    syntax: Syntax {},
+    syntax: Syntax {
+        unicode_escapes_everywhere: false,
+        octal_escapes: false,
+        escaped_quotes_in_interpolations: true,
+        separators_and_binary_numbers: true,
+        leading_zeros: true,
+        literal_types: true,
+        by_name_implicits: true,
+        unit_is_an_operand: true,
+        postfix_needs_import: true,
+        wildcard_is_a_pattern: true,
+        total_catch_handlers: true,
+        constructors_pass_implicits_on: false,
+        case_classes_need_explicit_list: true,
+        right_operand_prefix: "rassoc$",
+    },
     // How it is typed.
     typing: Typing {},
     // What is then rejected.

@@ -1,11 +1,49 @@
 //! Reads Scala source into a tree without sugar. Only this module knows tree-sitter.
+//!
+//! ```text
+//! text ─lexer─► tokens ─skeleton─► one line without names or layout ─concrete─► tree-sitter's tree ─convert─► ast
+//! ```
 
 pub mod ast;
+mod concrete;
+mod convert;
+mod dialect;
+mod imports;
+mod lexer;
+mod literals;
+pub mod outline;
+mod skeleton;
+pub(crate) mod token;
+
+pub use outline::{Outline, outline};
 
 use super::diagnostic::Result;
 use super::{Diagnostic, Span, Target};
 
+pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+/// Each bracket, each operator or call of a chain, each `else if` and each generator is one level.
+pub const MAX_NESTING: usize = 500;
+
 /// Parses a whole file. `file` is its index among the job's sources.
-pub fn parse(_text: &str, _file: u32, _target: &Target) -> Result<ast::File> {
-    Err(Diagnostic::unsupported(Span::default(), "parsing"))
+pub fn parse(text: &str, file: u32, target: &Target) -> Result<ast::File> {
+    let tokens = lexer::tokenize(text, file, &target.syntax)?;
+    if let Some(elision) = tokens.iter().find(|token| token.is("...")) {
+        return Err(Diagnostic::error("elision", elision.span, "`...` is not Scala"));
+    }
+    let tree = concrete::parse(&skeleton::build(&tokens)?, &tokens);
+    tree.and_then(|tree| convert::file(&tree, &tokens, &target.syntax))
+        .map_err(|error| dialect::suggest_version(error, &tokens))
+}
+
+fn syntax_error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("syntax", span, message)
+}
+
+fn needs_scala_2_13(span: Span, construct: &str) -> Diagnostic {
+    syntax_error(span, format!("{construct} needs Scala 2.13"))
+        .with_hint("set `version = \"2.13\"` in book.toml, or `version=2.13` on the block")
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    Diagnostic::limit(span, format!("the code is nested deeper than the limit of {MAX_NESTING} levels"))
 }

@@ -1,0 +1,120 @@
+//! Makes the pieces of tree that sugar expands into.
+
+use crate::compiler::Span;
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::syntax::ast::*;
+use crate::compiler::syntax::syntax_error;
+
+/// The most elements that a tuple can have.
+pub const MAX_ARITY: usize = 22;
+
+pub fn literal(value: Constant, span: Span) -> Expr {
+    Node::new(ExprKind::Literal(value), span)
+}
+
+pub fn unit(span: Span) -> Expr {
+    literal(Constant::Unit, span)
+}
+
+pub fn ident(name: Name, span: Span) -> Expr {
+    Node::new(ExprKind::Ident(name), span)
+}
+
+pub fn select(qualifier: Expr, name: impl Into<Name>, span: Span) -> Expr {
+    Node::new(ExprKind::Select(qualifier, name.into()), span)
+}
+
+pub fn apply(function: Expr, arguments: Vec<Expr>, span: Span) -> Expr {
+    Node::new(ExprKind::Apply(function, arguments), span)
+}
+
+pub fn call(receiver: Expr, method: impl Into<Name>, arguments: Vec<Expr>, span: Span) -> Expr {
+    apply(select(receiver, method, span), arguments, span)
+}
+
+pub fn block(statements: Vec<Statement>, result: Expr, span: Span) -> Expr {
+    Node::new(ExprKind::Block(statements, result), span)
+}
+
+pub fn function(params: Vec<Node<ValDef>>, body: Expr, span: Span) -> Expr {
+    Node::new(ExprKind::Function(params, body), span)
+}
+
+pub fn header(modifiers: Modifiers) -> Header {
+    Header { modifiers, ..Header::default() }
+}
+
+pub fn param(modifiers: Modifiers, name: Name, ty: Option<TypeExpr>, span: Span) -> Node<ValDef> {
+    Node::new(ValDef { header: header(modifiers), name, ty, value: None }, span)
+}
+
+pub fn val(header: Header, name: Name, ty: Option<TypeExpr>, value: Expr, span: Span) -> Statement {
+    Statement::Val(Node::new(ValDef { header, name, ty, value: Some(value) }, span))
+}
+
+pub fn case(pattern: Pattern, body: Expr) -> Case {
+    Case { pattern, guard: None, body }
+}
+
+pub fn wildcard(span: Span) -> Pattern {
+    Node::new(PatternKind::Wildcard, span)
+}
+
+fn scala_package(span: Span) -> Expr {
+    select(ident("_root_".into(), span), "scala", span)
+}
+
+pub fn scala_term(name: &str, span: Span) -> Expr {
+    select(scala_package(span), name, span)
+}
+
+pub fn scala_type(name: &str, span: Span) -> TypeExpr {
+    Node::new(TypeExprKind::Select(scala_package(span), name.into()), span)
+}
+
+pub fn named_type(name: Name, span: Span) -> TypeExpr {
+    Node::new(TypeExprKind::Ident { name, quoted: true }, span)
+}
+
+pub fn applied_type(constructor: TypeExpr, arguments: Vec<TypeExpr>, span: Span) -> TypeExpr {
+    Node::new(TypeExprKind::Apply(constructor, arguments), span)
+}
+
+pub fn function_type(mut params: Vec<TypeExpr>, result: TypeExpr, span: Span) -> TypeExpr {
+    let constructor = scala_type(&format!("Function{}", params.len()), span);
+    params.push(result);
+    applied_type(constructor, params, span)
+}
+
+pub fn tuple_name(arity: usize, span: Span) -> Result<String> {
+    match arity {
+        ..=MAX_ARITY => Ok(format!("Tuple{arity}")),
+        _ => Err(syntax_error(span, format!("a tuple holds at most {MAX_ARITY} elements, and this has {arity}"))),
+    }
+}
+
+/// What `(…)` means around any number of expressions.
+pub fn tuple(mut elements: Vec<Expr>, span: Span) -> Result<Expr> {
+    match elements.len() {
+        0 => Ok(unit(span)),
+        1 => Ok(elements.remove(0)),
+        arity => Ok(apply(scala_term(&tuple_name(arity, span)?, span), elements, span)),
+    }
+}
+
+pub fn tuple_pattern(mut elements: Vec<Pattern>, span: Span) -> Result<Pattern> {
+    match elements.len() {
+        0 => Ok(Node::new(PatternKind::Value(unit(span)), span)),
+        1 => Ok(elements.remove(0)),
+        arity => Ok(Node::new(PatternKind::Apply(scala_term(&tuple_name(arity, span)?, span), elements), span)),
+    }
+}
+
+/// `value: @unchecked`, so that a match which the author did not write is not checked for missing cases.
+pub fn unchecked(value: Expr) -> Expr {
+    let span = value.span;
+    let annotation = Construction { class: scala_type("unchecked", span), arguments: vec![Vec::new()] };
+    Node::new(ExprKind::Annotated(value, annotation), span)
+}

@@ -1,0 +1,144 @@
+//! Expands `for` (section 6.19 of the specification).
+//!
+//! before: `for (x <- xs; if x > 0; y <- ys) yield x * y`
+//! after:  `xs.withFilter(x => x > 0).flatMap(x => ys.map(y => x * y))`
+
+use super::{Converter, build};
+use crate::compiler::Span;
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::syntax::ast::*;
+use crate::compiler::syntax::concrete::Concrete;
+use crate::compiler::syntax::{MAX_NESTING, too_deep};
+
+/// `pattern <- value` or `pattern = value`.
+#[derive(Clone)]
+struct Binding {
+    pattern: Pattern,
+    value: Expr,
+    span: Span,
+}
+
+enum Enumerator {
+    Generator(Binding),
+    Definition(Binding),
+    Guard(Expr),
+}
+
+struct Body {
+    value: Expr,
+    yields: bool,
+}
+
+impl Converter<'_> {
+    pub(super) fn comprehension(&mut self, node: &Concrete) -> Result<Expr> {
+        let (list, body) = (self.part(node, "enumerators")?, self.part(node, "body")?);
+        if !matches!(self.before(list), "(" | "{") || self.before(body) == "do" {
+            return Err(self.error(node, "expected `for (…)` or `for {…}`, followed by a body or by `yield`"));
+        }
+        if list.children.len() > MAX_NESTING {
+            return Err(too_deep(self.span(node)));
+        }
+        let enumerators = self.each(&list.children, Self::enumerator)?;
+        let body = Body { value: self.expression(body)?, yields: self.before(body) == "yield" };
+        match &enumerators[..] {
+            [Enumerator::Generator(first), rest @ ..] => self.expand(first.clone(), rest, &body),
+            _ => Err(self.error(list, "a `for` must begin with a generator, such as `x <- xs`")),
+        }
+    }
+
+    fn enumerator(&mut self, node: &Concrete) -> Result<Enumerator> {
+        let [pattern, value] = &node.children[..] else {
+            return Ok(Enumerator::Guard(self.guard(self.only_child(node)?)?));
+        };
+        let arrow = &self.tokens[pattern.last + 1];
+        let span = Span { point: arrow.span.start, ..self.span(node) };
+        let (pattern, mut value) = (self.pattern(pattern)?, self.expression(value)?);
+        if arrow.is("=") {
+            return Ok(Enumerator::Definition(Binding { pattern, value, span }));
+        }
+        if !always_matches(&pattern) {
+            let answer = |pattern, answer| build::case(pattern, build::literal(Constant::Boolean(answer), span));
+            let cases = vec![answer(pattern.clone(), true), answer(build::wildcard(span), false)];
+            let filter = matching_function(self.fresh.next("check$ifrefutable$"), cases, span);
+            value = build::call(value, "withFilter", vec![filter], span);
+        }
+        Ok(Enumerator::Generator(Binding { pattern, value, span }))
+    }
+
+    fn expand(&mut self, generator: Binding, rest: &[Enumerator], body: &Body) -> Result<Expr> {
+        match rest {
+            [] => Ok(self.traverse(&generator, if body.yields { "map" } else { "foreach" }, body.value.clone())),
+            [Enumerator::Generator(next), rest @ ..] => {
+                let inner = self.expand(next.clone(), rest, body)?;
+                Ok(self.traverse(&generator, if body.yields { "flatMap" } else { "foreach" }, inner))
+            }
+            [Enumerator::Guard(condition), rest @ ..] => {
+                let value = self.traverse(&generator, "withFilter", condition.clone());
+                self.expand(Binding { value, ..generator }, rest, body)
+            }
+            [Enumerator::Definition(_), ..] => {
+                let definitions = rest.iter().take(build::MAX_ARITY - 1).map_while(|enumerator| match enumerator {
+                    Enumerator::Definition(definition) => Some(definition),
+                    _ => None,
+                });
+                let bindings: Vec<&Binding> = std::iter::once(&generator).chain(definitions).collect();
+                let tupled = self.tuple_up(&bindings)?;
+                self.expand(tupled, &rest[bindings.len() - 1..], body)
+            }
+        }
+    }
+
+    /// `p <- xs; q = e` becomes `(p, q) <- xs.map { case x @ p => val y @ q = e; (x, y) }`.
+    fn tuple_up(&mut self, bindings: &[&Binding]) -> Result<Binding> {
+        let span = bindings[0].span;
+        let named: Vec<_> = bindings.iter().map(|binding| self.name_whole(&binding.pattern)).collect();
+        let mut statements = Vec::new();
+        for (binding, (_, pattern)) in bindings.iter().zip(&named).skip(1) {
+            let value = binding.value.clone();
+            statements.extend(self.pattern_definition(&Header::default(), pattern, None, value, binding.span)?);
+        }
+        let tuple = build::tuple(named.iter().map(|(name, _)| build::ident(*name, span)).collect(), span)?;
+        let generator = Binding { pattern: named[0].1.clone(), ..bindings[0].clone() };
+        let value = self.traverse(&generator, "map", build::block(statements, tuple, span));
+        let pattern = build::tuple_pattern(bindings.iter().map(|binding| binding.pattern.clone()).collect(), span)?;
+        Ok(Binding { pattern, value, span })
+    }
+
+    fn name_whole(&mut self, pattern: &Pattern) -> (Name, Pattern) {
+        if let PatternKind::Bind(name, _) = *pattern.kind {
+            return (name, pattern.clone());
+        }
+        let name = self.fresh.next("x$");
+        (name, Node::new(PatternKind::Bind(name, pattern.clone()), pattern.span))
+    }
+
+    fn traverse(&mut self, generator: &Binding, method: &str, body: Expr) -> Expr {
+        let Binding { pattern, value, span } = generator;
+        let span = Span { end: span.end.max(body.span.end), ..*span };
+        let function = match self.plain_variable(pattern) {
+            Some((name, ty)) => {
+                build::function(vec![build::param(Modifiers::empty(), name, ty, pattern.span)], body, span)
+            }
+            None => matching_function(self.fresh.next("x$"), vec![build::case(pattern.clone(), body)], span),
+        };
+        build::call(value.clone(), method, vec![function], span)
+    }
+}
+
+/// Here even a name in capitals is a variable.
+fn always_matches(pattern: &Pattern) -> bool {
+    match &*pattern.kind {
+        PatternKind::Wildcard => true,
+        PatternKind::Bind(_, inner) => always_matches(inner),
+        PatternKind::Value(value) => matches!(*value.kind, ExprKind::Ident(_)),
+        _ => false,
+    }
+}
+
+/// `name => (name: @unchecked) match { cases }`
+fn matching_function(name: Name, cases: Vec<Case>, span: Span) -> Expr {
+    let body = Node::new(ExprKind::Match(build::unchecked(build::ident(name, span)), cases), span);
+    build::function(vec![build::param(Modifiers::SYNTHETIC, name, None, span)], body, span)
+}

@@ -1,0 +1,115 @@
+//! Methods, auxiliary constructors and type members.
+
+use super::modifiers::Place;
+use super::{Converter, build};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::syntax::ast::*;
+use crate::compiler::syntax::concrete::Concrete;
+use crate::compiler::syntax::syntax_error;
+
+impl Converter<'_> {
+    pub(super) fn method(&mut self, node: &Concrete, place: Place) -> Result<Statement> {
+        let header = self.header(node, place)?;
+        let written = self.part(node, "name")?;
+        let span = self.span_at(node, written);
+        if self.first(written).is("this") {
+            return Ok(Statement::Def(Node::new(self.auxiliary_constructor(node, header, place)?, span)));
+        }
+        if let Some(late) = node.children_of_rule("type_parameters").find(|list| list.first != written.last + 1) {
+            return Err(self.error(late, "type parameters must follow the method's name"));
+        }
+        let generics = self.type_params(&node.children)?;
+        if let Some(variant) = generics.params.iter().find(|param| !param.kind.header.modifiers.is_empty()) {
+            return Err(syntax_error(variant.span, "a method's type parameter cannot have a variance"));
+        }
+        let params = self.param_lists(node, &generics.evidence)?;
+        let (result, body) = self.result_and_body(node)?;
+        let method = DefDef { header, name: self.name(written)?, type_params: generics.params, params, result, body };
+        Ok(Statement::Def(Node::new(method, span)))
+    }
+
+    /// In `def f: T { … }` the braces refine `T`, though tree-sitter takes them for a body.
+    pub(super) fn has_refined_result(&self, method: &Concrete) -> bool {
+        method.child("return_type").is_some() && method.child("body").is_some_and(|body| self.before(body) != "=")
+    }
+
+    fn result_and_body(&mut self, node: &Concrete) -> Result<(Option<TypeExpr>, Option<Expr>)> {
+        let result = self.optional(node.child("return_type"), Self::ty)?;
+        let body = node.child("body");
+        if let Some(refinement) = body.filter(|_| self.has_refined_result(node)) {
+            let members = self.statements(&refinement.children, Place::Refinement);
+            let members =
+                members.map_err(|error| error.with_hint("a method with a result type needs `=` before its body"))?;
+            let refined = TypeExprKind::Compound(result.into_iter().collect(), members);
+            return Ok((Some(Node::new(refined, self.span(refinement))), None));
+        }
+        let is_procedure = body.is_none_or(|body| self.before(body) != "=");
+        let result = result.or_else(|| is_procedure.then(|| build::scala_type("Unit", self.span(node))));
+        Ok((result, self.optional(body, Self::expression)?))
+    }
+
+    fn auxiliary_constructor(&mut self, node: &Concrete, header: Header, place: Place) -> Result<DefDef> {
+        let is_plain = node.child("return_type").is_none() && node.child_of_rule("type_parameters").is_none();
+        let has_params =
+            node.child_of_rule("parameters").is_some_and(|list| !self.tokens[list.first + 1].is("implicit"));
+        if place != Place::Class {
+            return Err(self.error(node, "only a class can have constructors"));
+        }
+        if !is_plain || !has_params || header.modifiers.intersects(Modifiers::IMPLICIT | Modifiers::OVERRIDE) {
+            return Err(self.error(node, "a constructor is written `def this(parameters) = this(arguments)`"));
+        }
+        let params = self.param_lists(node, &self.class_evidence.clone())?;
+        let body = self.part(node, "body")?;
+        let statements = if body.rule == "block" { &body.children } else { std::slice::from_ref(body) };
+        let (call, rest) = statements.split_first().unwrap_or((body, &[]));
+        let mut call = self.self_call(call)?;
+        let implicits = params
+            .last()
+            .filter(|list| list.iter().any(|param| param.kind.header.modifiers.contains(Modifiers::IMPLICIT)));
+        if let Some(implicits) = implicits.filter(|_| self.rules.constructors_pass_implicits_on) {
+            let span = call.span;
+            call =
+                build::apply(call, implicits.iter().map(|param| build::ident(param.kind.name, span)).collect(), span);
+        }
+        let statements = [vec![Statement::Expr(call)], self.statements(rest, Place::Block)?].concat();
+        let body = build::block(statements, build::unit(self.span(body)), self.span(body));
+        Ok(DefDef {
+            header,
+            name: Name::new("<init>"),
+            type_params: Vec::new(),
+            params,
+            result: None,
+            body: Some(body),
+        })
+    }
+
+    fn self_call(&mut self, node: &Concrete) -> Result<Expr> {
+        let ("call_expression", [function, arguments]) = (node.rule, &node.children[..]) else {
+            return Err(self.error(node, "a constructor must begin by calling another one, as `this(…)`"));
+        };
+        let function = match function.rule {
+            "identifier" if self.first(function).is("this") => {
+                Node::new(ExprKind::SelfConstructor, self.span(function))
+            }
+            _ => self.self_call(function)?,
+        };
+        Ok(build::apply(function, self.arguments(arguments)?, self.span(node)))
+    }
+
+    pub(super) fn type_member(&mut self, node: &Concrete, place: Place) -> Result<Statement> {
+        let header = self.header(node, place)?;
+        let written = self.part(node, "name")?;
+        let type_params = self.plain_type_params(&node.children)?;
+        let bounds = self.bounds(&node.children)?;
+        let alias = self.optional(node.child("type"), Self::ty)?;
+        if node.child_of_rule("context_bound").is_some() || alias.is_some() && node.child("bound").is_some() {
+            return Err(self.error(node, "a type member has either `<:` and `>:` bounds or a definition"));
+        }
+        if place == Place::Existential && alias.is_some() {
+            return Err(self.error(node, "`forSome` takes only abstract types"));
+        }
+        let definition = TypeDef { header, name: self.name(written)?, type_params, bounds, alias };
+        Ok(Statement::Type(Node::new(definition, self.span_at(node, written))))
+    }
+}

@@ -1,0 +1,104 @@
+//! Sequences of statements: files, packages, blocks and bodies.
+
+use super::modifiers::Place;
+use super::{Converter, build};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::syntax::ast::*;
+use crate::compiler::syntax::concrete::Concrete;
+use crate::compiler::syntax::token::same_depth;
+use crate::compiler::syntax::{MAX_NESTING, imports, too_deep};
+
+impl Converter<'_> {
+    /// A package clause without braces holds all that follows it, and can only open a file.
+    pub(super) fn package_members(&mut self, nodes: &[Concrete], opens_file: bool) -> Result<Vec<Statement>> {
+        let clauses =
+            nodes.iter().take_while(|node| opens_file && node.rule == "package_clause" && node.child("body").is_none());
+        let (clauses, rest) = nodes.split_at(clauses.take(MAX_NESTING).count());
+        let mut statements = self.statements(rest, Place::Package)?;
+        for clause in clauses.iter().rev() {
+            statements = vec![self.package(clause, statements)?];
+        }
+        Ok(statements)
+    }
+
+    fn package(&mut self, node: &Concrete, statements: Vec<Statement>) -> Result<Statement> {
+        let name = self.part(node, "name")?;
+        let path = self.each(&name.children, |this, part| this.name(part))?;
+        Ok(Statement::Package(Node::new(Package { path, statements }, self.span_at(node, name))))
+    }
+
+    fn packaging(&mut self, node: &Concrete) -> Result<Statement> {
+        let body =
+            node.child("body").ok_or_else(|| self.error(node, "a package clause must come first in its file"))?;
+        let statements = self.package_members(&body.children, false)?;
+        self.package(node, statements)
+    }
+
+    pub(super) fn statements(&mut self, nodes: &[Concrete], place: Place) -> Result<Vec<Statement>> {
+        let mut statements = Vec::new();
+        for node in nodes {
+            statements.extend(self.confining_placeholders(|this| this.statement(node, place))?);
+        }
+        Ok(statements)
+    }
+
+    fn statement(&mut self, node: &Concrete, place: Place) -> Result<Vec<Statement>> {
+        self.check_placement(node, place)?;
+        Ok(vec![match node.rule {
+            "val_definition" | "var_definition" | "val_declaration" | "var_declaration" => {
+                return self.values(node, place);
+            }
+            "import_declaration" => return self.imports(node),
+            "function_definition" | "function_declaration" => self.method(node, place)?,
+            "type_definition" => self.type_member(node, place)?,
+            "class_definition" | "trait_definition" => self.class(node, place)?,
+            "object_definition" => self.object(node, place)?,
+            "package_object" => self.package_object(node)?,
+            "package_clause" => self.packaging(node)?,
+            _ => Statement::Expr(self.expression(node)?),
+        }])
+    }
+
+    pub(super) fn block(&mut self, nodes: &[Concrete], span: Span) -> Result<Expr> {
+        let headers: Vec<usize> = (0..nodes.len()).filter(|&index| self.is_header(&nodes[index])).collect();
+        if headers.len() > MAX_NESTING {
+            return Err(too_deep(span));
+        }
+        let (before, rest) = nodes.split_at(headers.first().copied().unwrap_or(nodes.len()));
+        let mut statements = self.statements(before, Place::Block)?;
+        if let [header, body @ ..] = rest {
+            let params = self.lambda_params(header)?;
+            let start = body.first().map_or(self.span(header).end, |first| self.span(first).start);
+            let body = self.block(body, Span { start, point: start, ..span })?;
+            statements.push(Statement::Expr(self.function(header, params, body)));
+        }
+        let result = match statements.pop_if(|last| matches!(last, Statement::Expr(_))) {
+            Some(Statement::Expr(result)) => result,
+            _ => build::unit(span),
+        };
+        Ok(if statements.is_empty() { result } else { build::block(statements, result, span) })
+    }
+
+    fn imports(&mut self, node: &Concrete) -> Result<Vec<Statement>> {
+        let clauses = imports::clauses(self.tokens, node.first + 1..node.last + 1)?;
+        clauses.into_iter().map(|clause| self.import(clause)).collect()
+    }
+
+    fn import(&self, clause: imports::Clause) -> Result<Statement> {
+        let imports::Clause { qualifier: range, last, selectors, has_wildcard } = clause;
+        let start = self.tokens[range.start].span;
+        if range.len() > MAX_NESTING {
+            return Err(too_deep(start));
+        }
+        let mut qualifier = self.path_step(None, range.start, start)?;
+        for dot in same_depth(self.tokens, range.start).take_while(|&index| index < range.end) {
+            if self.tokens[dot].is(".") {
+                qualifier =
+                    self.path_step(Some(qualifier), dot + 1, Span { start: start.start, ..self.tokens[dot + 1].span })?;
+            }
+        }
+        let span = Span { end: self.tokens[last].span.end, ..start };
+        Ok(Statement::Import(Node::new(Import { qualifier, selectors, has_wildcard }, span)))
+    }
+}

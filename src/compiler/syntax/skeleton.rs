@@ -1,0 +1,513 @@
+//! Respells tokens as the one line of text that tree-sitter reads.
+//!
+//! tree-sitter's grammar is Scala 3's: it goes by indentation, knows soft keywords and guesses where a statement
+//! ends. The skeleton gives it no occasion to. Every name is `a`, every literal is `0`, and the specification's rules
+//! for line breaks (section 1.2) have become semicolons. Names and values are read from the tokens afterwards.
+//!
+//! | Written | Skeleton | Why |
+//! |---|---|---|
+//! | `x + -y * 2` | `a a ! a a 0` | Operators form one flat chain, which we group ourselves. |
+//! | `x match { … }` | `a a { … }` | It ends such a chain. |
+//! | `{ x => p; q }` | `{ ; ( a ) => 0 ; a ; a }` | The rest of the block is the body, or else `x` names `this`. |
+//! | `case x @ P \| Q =>` | `case ( a a a , a ) =>` | A comma binds as loosely as the bar must. |
+//! | `s"x$y"` | `a ( 0 , a , 0 )` | The string is already taken apart. |
+//! | `new C(1)(2)` | `new a ( 0 ) with a ( 0 )` | Both lists belong to the constructor. |
+//! | `extends { … } with T` | `extends a ( { … } ) with a` | Early definitions are no type. |
+
+use super::token::{Gap, Kind, Token, same_depth};
+use super::{MAX_NESTING, too_deep};
+use crate::compiler::diagnostic::Result;
+
+#[derive(Default)]
+pub struct Skeleton {
+    pub text: String,
+    pub words: Vec<Word>,
+    /// The first token of each statement at the top level.
+    pub statement_starts: Vec<usize>,
+}
+
+/// A word of the skeleton, and the tokens that it stands for.
+pub struct Word {
+    pub offset: usize,
+    pub first: usize,
+    pub last: usize,
+}
+
+pub fn build(tokens: &[Token]) -> Result<Skeleton> {
+    let region = Region::new(Enclosure::File, Reading::Code);
+    let mut speller =
+        Speller { tokens, index: 0, after: After::Start, region, outer: Vec::new(), out: Skeleton::default() };
+    while speller.token().kind != Kind::EndOfFile {
+        speller.separate_statements();
+        speller.begin_statement();
+        speller.spell();
+        if speller.region.branches > MAX_NESTING {
+            return Err(too_deep(speller.token().span));
+        }
+        speller.index += 1;
+    }
+    Ok(speller.out)
+}
+
+/// The inside of a pair of brackets, or of `case` and `=>`.
+struct Region {
+    enclosure: Enclosure,
+    reading: Reading,
+    head: Head,
+    /// What to write at the end, where that is not the closing token itself.
+    closer: Option<&'static str>,
+    after_close: After,
+    /// How many `do` await their `while`.
+    open_loops: usize,
+    /// How many `if` the current statement has. tree-sitter takes quadratic time over a chain of them.
+    branches: usize,
+    /// The `=>` that ends the parameters at the start of the current statement, and how to spell it.
+    header_arrow: Option<(usize, &'static str)>,
+}
+
+impl Region {
+    fn new(enclosure: Enclosure, reading: Reading) -> Self {
+        let (head, after_close) = (Head::Other, After::Operand);
+        Self { enclosure, reading, head, closer: None, after_close, open_loops: 0, branches: 0, header_arrow: None }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Enclosure {
+    File,
+    Block,
+    Enumerators { has_braces: bool },
+    Case,
+    Types,
+    List,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    Code,
+    Pattern,
+    /// The `T` of the pattern `x: T`.
+    PatternType,
+}
+
+/// Which part of a statement we are in, where that changes the meaning of a token or a line break.
+#[derive(Clone, Copy, PartialEq)]
+enum Head {
+    /// Annotations and modifiers.
+    Prefix,
+    /// From `def` or `class` to the end of the parameters.
+    Signature,
+    /// From `trait`, `object` or `package` to the end of the name, or a method's result type.
+    Declaration,
+    Parents,
+    Import,
+    Other,
+}
+
+/// What the previous token leaves us expecting.
+#[derive(Clone, Copy, PartialEq)]
+enum After {
+    /// A statement, or an element of a list, begins.
+    Start,
+    Keyword,
+    /// An `if`, `while` or `for` whose body follows its brackets, unlike a guard or the end of a `do` loop.
+    Control,
+    /// The brackets of `if`, `while` or `for`.
+    Condition,
+    Operator,
+    Operand,
+    /// An operand that takes no arguments: a block or a class body.
+    Body,
+}
+
+struct Speller<'a> {
+    tokens: &'a [Token<'a>],
+    index: usize,
+    after: After,
+    region: Region,
+    outer: Vec<Region>,
+    out: Skeleton,
+}
+
+impl<'a> Speller<'a> {
+    fn token(&self) -> &'a Token<'a> {
+        &self.tokens[self.index]
+    }
+
+    fn next(&self) -> &'a Token<'a> {
+        &self.tokens[self.index + 1]
+    }
+
+    /// Before the first token comes the end of the file.
+    fn back(&self, distance: usize) -> &'a Token<'a> {
+        &self.tokens[self.index.checked_sub(distance).unwrap_or(self.tokens.len() - 1)]
+    }
+
+    fn follows_operand(&self) -> bool {
+        matches!(self.after, After::Operand | After::Body)
+    }
+
+    fn write(&mut self, words: &str) {
+        self.out.words.push(Word { offset: self.out.text.len(), first: self.index, last: self.index });
+        self.out.text.push_str(words);
+        self.out.text.push(' ');
+    }
+
+    fn write_then(&mut self, words: &str, after: After) {
+        self.write(words);
+        self.after = after;
+    }
+
+    /// Writes one operand for all the tokens up to `last`.
+    fn write_through(&mut self, word: &str, last: usize) {
+        self.write_then(word, After::Operand);
+        self.index = last;
+        if let Some(word) = self.out.words.last_mut() {
+            word.last = last;
+        }
+    }
+
+    fn semicolon(&mut self) {
+        if !self.out.text.is_empty() && !self.out.text.ends_with("; ") {
+            self.write(";");
+        }
+        self.after = After::Start;
+        self.region.head = Head::Other;
+        self.region.branches = 0;
+    }
+
+    fn separate_statements(&mut self) {
+        let token = self.token();
+        let is_enumerator = matches!(self.region.enclosure, Enclosure::Enumerators { .. });
+        let is_guard = is_enumerator && token.is("if") && self.follows_operand();
+        if is_guard || token.gap != Gap::SameLine && self.line_break_separates() && !self.line_break_is_optional() {
+            self.semicolon();
+        }
+    }
+
+    fn line_break_separates(&self) -> bool {
+        use Enclosure::{Block, Enumerators, File};
+        let is_enabled = matches!(self.region.enclosure, File | Block | Enumerators { has_braces: true });
+        let is_clause = self.is_case_clause() && self.region.enclosure == Block;
+        is_enabled && self.back(1).can_end_statement() && self.token().can_begin_statement() && !is_clause
+    }
+
+    /// The places where the grammar skips a line break.
+    fn line_break_is_optional(&self) -> bool {
+        let (token, head) = (self.token(), self.region.head);
+        let continues = match self.after {
+            After::Operator => token.can_begin_expression(),
+            After::Operand if token.is("{") => head != Head::Import,
+            After::Operand => token.is("(") && head == Head::Signature,
+            _ => false,
+        };
+        continues && token.gap == Gap::LineBreak
+            || self.after == After::Condition
+            || head == Head::Prefix
+            || self.back(1).is("type") && self.after == After::Keyword
+            || self.ends_do_loop(token)
+    }
+
+    fn ends_do_loop(&self, token: &Token) -> bool {
+        token.is("while") && self.region.open_loops > 0 && (self.follows_operand() || self.back(1).is(";"))
+    }
+
+    fn is_case_clause(&self) -> bool {
+        self.token().is("case") && !matches!(self.next().reserved(), "class" | "object")
+    }
+
+    fn begin_statement(&mut self) {
+        let token = self.token();
+        if self.after != After::Start || token.is(";") {
+            return;
+        }
+        if token.is("@") || token.modifier().is_some() && !self.is_case_clause() {
+            self.region.head = Head::Prefix;
+        }
+        match self.region.enclosure {
+            Enclosure::File => self.out.statement_starts.push(self.index),
+            Enclosure::Block => self.begin_header(),
+            Enclosure::Enumerators { .. } => self.region.reading = Reading::Pattern,
+            _ => {}
+        }
+    }
+
+    /// Makes `x: T =>`, at the start of a statement, into a statement of its own.
+    fn begin_header(&mut self) {
+        let start = self.index + usize::from(self.token().is("implicit"));
+        let Some(arrow) = header_arrow(self.tokens, start) else { return };
+        self.semicolon();
+        if start > self.index {
+            self.write("implicit");
+            self.index = start;
+        }
+        let has_parentheses = self.token().is("(");
+        if !has_parentheses {
+            self.write("(");
+        }
+        self.region.header_arrow = Some((arrow, if has_parentheses { "=> 0" } else { ") => 0" }));
+    }
+
+    fn spell(&mut self) {
+        match self.token().kind {
+            Kind::Reserved => self.reserved(),
+            Kind::Name | Kind::QuotedName => self.name(),
+            Kind::Interpolator => self.open("a (", Region::new(Enclosure::List, self.region.reading)),
+            Kind::Text(_) => self.interpolated_text(),
+            Kind::InterpolationEnd => self.close(")"),
+            _ => self.write_then("0", After::Operand),
+        }
+    }
+
+    fn interpolated_text(&mut self) {
+        if self.back(1).kind != Kind::Interpolator {
+            self.write(",");
+        }
+        self.write_then(if self.next().kind == Kind::InterpolationEnd { "0" } else { "0 ," }, After::Keyword);
+    }
+
+    fn name(&mut self) {
+        let (token, next) = (self.token(), self.next());
+        let is_sign = token.is_plain("+") || token.is_plain("-");
+        let is_variance = self.region.enclosure == Enclosure::Types
+            && (self.after == After::Start || self.region.head == Head::Prefix)
+            && (next.is_name() || next.is("_"));
+        if is_sign && is_variance {
+            self.write_through(if next.is("_") { "_" } else { "a" }, self.index + 1);
+        } else if self.follows_operand() && self.region.head != Head::Prefix {
+            self.operator();
+        } else if token.is_plain("-") && next.kind == Kind::Number && self.can_be_prefix() {
+            self.write_through("0", self.index + 1);
+        } else if (is_sign || token.is_plain("!") || token.is_plain("~")) && self.can_be_prefix() {
+            self.write_then(if self.region.reading == Reading::Code { "!" } else { "a" }, After::Keyword);
+        } else {
+            self.write_then("a", After::Operand);
+        }
+    }
+
+    fn can_be_prefix(&self) -> bool {
+        let is_named_here = matches!(self.back(1).reserved(), "." | "def" | "class" | "object" | "trait" | "new");
+        !is_named_here && self.next().can_begin_operand() && self.next().gap == Gap::SameLine
+    }
+
+    fn operator(&mut self) {
+        let (token, next) = (self.token(), self.next());
+        self.leave_parents();
+        if token.is_plain("|") && self.region.reading != Reading::Code {
+            self.region.reading = Reading::Pattern;
+            self.write_then(",", After::Keyword);
+        } else if token.is_plain("*") && matches!(next.reserved(), ")" | "," | "=") {
+            self.write_then("*", After::Operand);
+        } else if next.is("[") {
+            // The type arguments of an operator become an operand between two copies of it.
+            self.write("a");
+            self.write("a");
+            self.index += 1;
+            let region = Region::new(Enclosure::Types, Reading::Code);
+            self.open("[", Region { closer: Some("] a"), after_close: After::Operator, ..region });
+        } else {
+            self.write_then("a", After::Operator);
+        }
+    }
+
+    fn leave_parents(&mut self) {
+        if self.region.head == Head::Parents {
+            self.region.head = Head::Other;
+        }
+    }
+
+    fn reserved(&mut self) {
+        let (word, next) = (self.token().text, self.next());
+        match word {
+            "(" => self.open_parenthesis(),
+            "{" => self.open_brace(),
+            "[" => self.open(word, Region::new(Enclosure::Types, Reading::Code)),
+            ")" | "]" | "}" => self.close(word),
+            ";" if next.is("else") || self.region.open_loops > 0 && next.is("while") => {}
+            ";" => self.semicolon(),
+            "," => self.comma(),
+            "=>" => self.arrow(),
+            "case" => self.case(),
+            "val" if self.after == After::Start && self.region.reading == Reading::Pattern => {
+                self.after = After::Keyword
+            }
+            "super" if next.is("[") => self.write_through("a", next.partner),
+            "_" if next.is_plain("*") && self.tokens[self.index + 2].is_closer() => {
+                self.write_through("_", self.index + 1)
+            }
+            "_" => self.write_then(word, After::Operand),
+            "this" | "super" | "..." => self.write_then("a", After::Operand),
+            "type" if self.back(1).is(".") => self.write_then(word, After::Operand),
+            "@" if self.region.reading == Reading::Pattern => self.write_then("a", After::Keyword),
+            "match" => self.keyword("a"),
+            "<:" if self.region.head == Head::Declaration => self.keyword("extends"),
+            _ => self.keyword(word),
+        }
+    }
+
+    fn keyword(&mut self, word: &str) {
+        let is_in_list = matches!(self.region.enclosure, Enclosure::List | Enclosure::Case);
+        self.region.head = self.head_after(word);
+        self.region.reading = match (word, self.region.reading) {
+            ("val" | "var", _) if !is_in_list => Reading::Pattern,
+            (":", Reading::Pattern) if is_in_list => Reading::PatternType,
+            (":" | "=" | "<-" | "if", _) => Reading::Code,
+            (_, unchanged) => unchanged,
+        };
+        let is_guard = word == "if" && self.is_at_guard();
+        let ends_do_loop = self.ends_do_loop(self.token());
+        match word {
+            "do" => self.region.open_loops += 1,
+            "while" if ends_do_loop => self.region.open_loops -= 1,
+            "if" if is_guard => self.end_case_pattern(),
+            "if" => self.region.branches += 1,
+            _ => {}
+        }
+        let has_body = matches!(word, "if" | "while" | "for") && !is_guard && !ends_do_loop;
+        self.write_then(word, if has_body { After::Control } else { After::Keyword });
+    }
+
+    fn is_at_guard(&self) -> bool {
+        match self.region.enclosure {
+            Enclosure::Enumerators { .. } => self.after == After::Start,
+            enclosure => enclosure == Enclosure::Case,
+        }
+    }
+
+    fn head_after(&self, keyword: &str) -> Head {
+        match (keyword, self.region.head) {
+            ("def" | "class", _) => Head::Signature,
+            ("trait" | "object" | "package", _) | (":", Head::Signature) => Head::Declaration,
+            ("new" | "extends", _) => Head::Parents,
+            ("import", _) => Head::Import,
+            (".", Head::Parents) if self.back(1).is_closer() => Head::Other,
+            ("." | "#" | "@" | "with", unchanged) => unchanged,
+            (_, unchanged) if self.token().modifier().is_some() => unchanged,
+            _ => Head::Other,
+        }
+    }
+
+    fn comma(&mut self) {
+        let is_trailing = self.next().is_closer() && self.next().gap != Gap::SameLine;
+        if self.region.enclosure == Enclosure::List && self.region.reading == Reading::PatternType {
+            self.region.reading = Reading::Pattern;
+        }
+        if self.region.head != Head::Import {
+            self.region.head = Head::Other;
+        }
+        if !is_trailing {
+            let is_in_list = matches!(self.region.enclosure, Enclosure::List | Enclosure::Types);
+            // No rule takes two commas, whereas tree-sitter would pass over one.
+            let comma = if self.next().is_closer() { ", ," } else { "," };
+            self.write_then(comma, if is_in_list { After::Start } else { After::Keyword });
+        }
+    }
+
+    fn case(&mut self) {
+        if !self.is_case_clause() {
+            self.keyword("final");
+        } else if matches!(self.region.enclosure, Enclosure::Enumerators { .. }) {
+            self.after = After::Keyword;
+        } else {
+            self.write("case");
+            self.region.head = Head::Other;
+            self.open("(", Region { closer: Some(")"), ..Region::new(Enclosure::Case, Reading::Pattern) });
+        }
+    }
+
+    fn end_case_pattern(&mut self) {
+        if let Some(closer) = self.region.closer.take() {
+            self.index -= 1;
+            self.write(closer);
+            self.index += 1;
+        }
+    }
+
+    fn arrow(&mut self) {
+        if self.region.enclosure == Enclosure::Case {
+            self.end_case_pattern();
+            self.close("=>");
+            self.region.branches = 0;
+            self.after = After::Start;
+        } else if let Some((_, words)) = self.region.header_arrow.filter(|&(arrow, _)| arrow == self.index) {
+            self.write(words);
+            self.semicolon();
+        } else {
+            self.write_then("=>", After::Keyword);
+        }
+    }
+
+    fn open_parenthesis(&mut self) {
+        let mut region = Region::new(Enclosure::List, Reading::Code);
+        match self.back(1).reserved() {
+            "for" => region.enclosure = Enclosure::Enumerators { has_braces: false },
+            ")" if self.region.head == Head::Parents => self.write("with a"),
+            _ if self.region.reading == Reading::Pattern => region.reading = Reading::Pattern,
+            _ => {}
+        }
+        if self.after == After::Control {
+            region.after_close = After::Condition;
+        }
+        let is_signature = self.region.head == Head::Signature;
+        let is_call = self.after == After::Operand && !is_signature;
+        let is_using = is_call && self.next().is_plain("using") && self.tokens[self.index + 2].can_begin_expression();
+        self.open("(", region);
+        if is_using || is_signature && self.next().is("implicit") {
+            self.index += 1;
+        }
+    }
+
+    fn open_brace(&mut self) {
+        let (before, head) = (self.back(1), self.region.head);
+        let mut region = Region::new(Enclosure::Block, Reading::Code);
+        let mut opener = "{";
+        if self.after != After::Operand || head != Head::Other {
+            region.after_close = After::Body;
+        }
+        if before.is("for") {
+            (region.enclosure, region.after_close) = (Enclosure::Enumerators { has_braces: true }, After::Condition);
+        } else if head == Head::Import {
+            region.enclosure = Enclosure::List;
+        } else if matches!(before.kind, Kind::Text(_)) && self.region.reading == Reading::Pattern {
+            (opener, region) = ("(", Region { closer: Some(")"), ..Region::new(Enclosure::List, Reading::Pattern) });
+        } else if matches!(before.reserved(), "new" | "extends") && self.tokens[self.token().partner + 1].is("with") {
+            (opener, region.closer) = ("a ( {", Some("} )"));
+        } else {
+            self.leave_parents();
+        }
+        self.open(opener, region);
+    }
+
+    fn open(&mut self, words: &str, region: Region) {
+        self.write_then(words, After::Start);
+        self.outer.push(std::mem::replace(&mut self.region, region));
+    }
+
+    fn close(&mut self, word: &str) {
+        self.write_then(self.region.closer.unwrap_or(word), self.region.after_close);
+        if let Some(outer) = self.outer.pop() {
+            self.region = outer;
+        }
+    }
+}
+
+/// Finds the arrow of `x =>`, `x: T =>` or `(…) =>`.
+fn header_arrow(tokens: &[Token], start: usize) -> Option<usize> {
+    let first = &tokens[start];
+    if !first.is_name() && !matches!(first.reserved(), "_" | "this" | "(") {
+        return None;
+    }
+    let mut rest = same_depth(tokens, start).skip(1);
+    let second = rest.next()?;
+    let continues_type = |&index: &usize| {
+        let token = &tokens[index];
+        let is_new_statement =
+            token.gap != Gap::SameLine && token.can_begin_statement() && tokens[index - 1].can_end_statement();
+        let is_part = token.can_begin_operand()
+            || matches!(token.reserved(), "[" | "." | "#" | "@" | "with" | "type" | "forSome");
+        is_part && !is_new_statement
+    };
+    let is_typed = tokens[second].is(":") && !first.is("(");
+    let end = if is_typed { rest.find(|index| !continues_type(index))? } else { second };
+    tokens[end].is("=>").then_some(end)
+}
