@@ -8,6 +8,8 @@ mod assets;
 mod compare;
 mod folds;
 mod pane;
+#[cfg(test)]
+mod tests;
 
 pub use assets::assets;
 

@@ -60,7 +60,10 @@ export function followPointer(element, lines, lineAt, point) {
   /** @type {(line?: Line, byKey?: boolean) => void} */
   const move = (line, byKey = false) => point((current = line), byKey);
   element.tabIndex = 0;
-  element.onmousemove = element.onclick = (event) => lineAt(event) === current || move(lineAt(event));
+  element.onclick = element.onmousemove = (event) => {
+    const line = lineAt(event);
+    if (line !== current) move(line);
+  };
   element.onmouseleave = element.onblur = () => move();
   element.onfocus = () => element.matches(":focus-visible") && move(lines()[0]);
   element.onkeydown = (event) => {
