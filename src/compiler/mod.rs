@@ -5,8 +5,11 @@ pub mod diagnostic;
 mod driver;
 pub mod name;
 pub mod source;
+pub mod symbols;
 pub mod syntax;
 pub mod target;
+pub mod tree;
+pub mod types;
 
 pub use diagnostic::{Diagnostic, Fault};
 pub use driver::{Classpath, Compiled, Exports, Job, STACK_SIZE, compile};

@@ -50,7 +50,12 @@ pub struct Syntax {
 
 /// What the typer infers and inserts.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Typing {}
+pub struct Typing {
+    /// `##` is declared with an empty parameter list.
+    pub hash_has_parentheses: bool,
+    /// `F[_]` can be inferred from `Either[E, A]`, by fixing the first arguments.
+    pub unifies_partially: bool,
+}
 
 /// What is rejected after typing.
 #[derive(Debug, PartialEq, Eq)]
@@ -92,7 +97,7 @@ pub static SCALA_2_12: Target = Target {
         right_operand_prefix: "x$",
     },
     // How it is typed.
-    typing: Typing {},
+    typing: Typing { hash_has_parentheses: true, unifies_partially: false },
     // What is then rejected.
     checks: Checks {},
     // How matches are expanded.
@@ -125,7 +130,7 @@ pub static SCALA_2_13: Target = Target {
         right_operand_prefix: "rassoc$",
     },
     // How it is typed.
-    typing: Typing {},
+    typing: Typing { hash_has_parentheses: false, unifies_partially: true },
     // What is then rejected.
     checks: Checks {},
     // How matches are expanded.

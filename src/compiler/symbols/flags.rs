@@ -1,0 +1,76 @@
+//! What is true of a symbol.
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Flags: u64 {
+        /// Not set by `private[p]`, which only sets [`super::Sym::within`].
+        const PRIVATE = 1 << 0;
+        const PROTECTED = 1 << 1;
+        /// `private[this]` or `protected[this]`.
+        const THIS_ONLY = 1 << 2;
+        /// A class that cannot be instantiated. Every trait has it.
+        const ABSTRACT = 1 << 3;
+        /// A member with no definition.
+        const DEFERRED = 1 << 4;
+        const FINAL = 1 << 5;
+        const SEALED = 1 << 6;
+        const OVERRIDE = 1 << 7;
+        const ABSTRACT_OVERRIDE = 1 << 8;
+        const IMPLICIT = 1 << 9;
+        const LAZY = 1 << 10;
+        /// A case class or object, or the `apply` and `unapply` made for one.
+        const CASE = 1 << 11;
+        /// A trait or a Java interface.
+        const TRAIT = 1 << 12;
+        /// A trait with only abstract members, which therefore has no `$init$`; or a Java interface.
+        const INTERFACE = 1 << 13;
+        /// The class of an `object`.
+        const MODULE = 1 << 14;
+        /// A `var`: its local, its field or its getter.
+        const MUTABLE = 1 << 15;
+        /// The getter of a `val`.
+        const STABLE = 1 << 16;
+        /// A getter or a setter.
+        const ACCESSOR = 1 << 17;
+        /// A parameter of a method or a function.
+        const PARAM = 1 << 18;
+        /// The member that holds a class parameter.
+        const PARAM_ACCESSOR = 1 << 19;
+        /// The member that holds a parameter of a case class's first list.
+        const CASE_ACCESSOR = 1 << 20;
+        /// A parameter with a default, or the `f$default$1` method that computes one.
+        const DEFAULT = 1 << 21;
+        const COVARIANT = 1 << 22;
+        const CONTRAVARIANT = 1 << 23;
+        /// Not written by the author.
+        const SYNTHETIC = 1 << 24;
+        /// Synthetic in the class file too.
+        const ARTIFACT = 1 << 25;
+        const BRIDGE = 1 << 26;
+        /// Read from a Java class file.
+        const JAVA = 1 << 27;
+        const JAVA_ENUM = 1 << 28;
+        const JAVA_ANNOTATION = 1 << 29;
+        /// Static in the class file. Java's statics are members of the class's companion.
+        const STATIC = 1 << 30;
+        const MACRO = 1 << 31;
+        /// A type bound by `forSome`, or one that stands for what such a type hides.
+        const EXISTENTIAL = 1 << 32;
+        /// `var x: T = _`.
+        const DEFAULT_INIT = 1 << 33;
+        /// An early definition.
+        const EARLY = 1 << 34;
+        /// The `super$f` method of a trait.
+        const SUPER_ACCESSOR = 1 << 35;
+        /// Renamed to hold its owner's name, as in `Foo$$x`.
+        const EXPANDED_NAME = 1 << 36;
+        /// Defined by the compiler itself, like `Any` and `==`.
+        const BUILTIN = 1 << 37;
+        /// The class that owns the members of a refinement.
+        const REFINEMENT = 1 << 38;
+        /// Its signature has an `@uncheckedVariance`.
+        const UNCHECKED_VARIANCE = 1 << 39;
+        /// The author left its type to be inferred.
+        const INFERRED = 1 << 40;
+    }
+}

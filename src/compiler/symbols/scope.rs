@@ -1,0 +1,46 @@
+//! Symbols by name, in the order of their definition.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Sym;
+use crate::compiler::name::Name;
+
+/// The few symbols that share a name.
+pub type Syms = SmallVec<[Sym; 2]>;
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    all: Vec<Sym>,
+    by_name: FxHashMap<Name, Syms>,
+}
+
+impl Scope {
+    pub fn enter(&mut self, sym: Sym) {
+        self.all.push(sym);
+        self.by_name.entry(sym.name()).or_default().push(sym);
+    }
+
+    /// Returns where the symbol stood.
+    pub fn remove(&mut self, sym: Sym) -> Option<usize> {
+        let index = self.all.iter().rposition(|&other| other == sym)?;
+        self.all.remove(index);
+        self.by_name.entry(sym.name()).or_default().retain(|other| *other != sym);
+        Some(index)
+    }
+
+    pub(super) fn insert(&mut self, index: usize, sym: Sym) {
+        self.all.insert(index, sym);
+        let namesakes = self.all.iter().copied().filter(|other| other.name() == sym.name());
+        self.by_name.insert(sym.name(), namesakes.collect());
+    }
+
+    /// Both terms and types.
+    pub fn named(&self, name: Name) -> &[Sym] {
+        self.by_name.get(&name).map_or(&[], |syms| syms)
+    }
+
+    pub fn all(&self) -> &[Sym] {
+        &self.all
+    }
+}

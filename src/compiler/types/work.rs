@@ -1,0 +1,43 @@
+//! Bounds the type checker's effort. Subtyping is undecidable, so a depth limit alone is not enough.
+
+use std::cell::Cell;
+
+/// Counts steps, not seconds, so that every machine gives the same answer.
+pub struct Work;
+
+thread_local! {
+    static STEPS_LEFT: Cell<u64> = const { Cell::new(u64::MAX) };
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+}
+
+impl Work {
+    const DEPTH_LIMIT: u32 = 1_000;
+
+    pub fn allow(steps: u64) {
+        STEPS_LEFT.set(steps);
+        DEPTH.set(0);
+    }
+
+    /// Once this is true, answers about types mean nothing and the compilation must be refused.
+    pub fn is_exhausted() -> bool {
+        STEPS_LEFT.get() == 0
+    }
+
+    /// Returns whether any steps are left.
+    pub fn spend(steps: u64) -> bool {
+        STEPS_LEFT.set(STEPS_LEFT.get().saturating_sub(steps));
+        !Self::is_exhausted()
+    }
+
+    /// Takes one recursive step, if the limits allow it.
+    pub fn deeper<T>(step: impl FnOnce() -> T) -> Option<T> {
+        let depth = DEPTH.get();
+        if !Self::spend(if depth < Self::DEPTH_LIMIT { 1 } else { u64::MAX }) {
+            return None;
+        }
+        DEPTH.set(depth + 1);
+        let result = step();
+        DEPTH.set(depth);
+        Some(result)
+    }
+}
