@@ -8,6 +8,7 @@
 //! | [`compiler`] | Turns Scala into the class files that scalac would write. |
 //! | [`views`] | Prints trees and class files for a reader. |
 //! | [`page`] | Makes the panel that a reader sees under a block. |
+//! | [`scalac`] | Runs a real scalac, for those who ask for one. |
 //! | [`book`] | Finds the blocks of a book, compiles them in chapter scope and checks the results. |
 //! | [`cli`] | The commands. |
 
@@ -16,4 +17,5 @@ pub mod classfile;
 pub mod cli;
 pub mod compiler;
 pub mod page;
+pub mod scalac;
 pub mod views;

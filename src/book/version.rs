@@ -24,6 +24,15 @@ impl ScalaVersion {
         Version::parse(release).is_ok_and(|release| self.wanted.matches(&release))
     }
 
+    pub fn line(&self) -> &'static str {
+        self.line
+    }
+
+    /// The embedded release that serves it, or else the version as it was written.
+    pub fn release(&self) -> String {
+        self.target().map_or_else(|_| self.to_string(), |target| target.release.to_owned())
+    }
+
     /// What the embedded compiler reproduces for this version's line.
     pub fn target(&self) -> Result<&'static Target, Diagnostic> {
         let line: Self = self.line.parse().expect("each line is a version");

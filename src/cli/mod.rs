@@ -1,28 +1,44 @@
 //! The command line.
 
+mod books;
+mod check;
 mod files;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::book::protocol;
 use crate::book::report::{Problem, Severity};
 use crate::compiler::{Diagnostic, Fault, STACK_SIZE};
 
 /// Shows what the Scala blocks of an mdBook compile to.
+///
+/// With no command, it is the preprocessor that mdBook runs for `[preprocessor.scala]` in book.toml.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Add [preprocessor.scala] to book.toml, with the version under which most of the book compiles
+    Init(books::Root),
+    /// Build the book, with no need for mdbook
+    Build(books::Root),
+    /// Fail if the book no longer compiles to what was recorded, or to what its excerpts say
+    Check(check::Check),
+    /// Compare every block with a real scalac
+    Verify(books::Verify),
     /// Print one view of a Scala block, a class file or a jar
     Show(files::Show),
     /// Write the class files that scalac would write
     Compile(files::Compile),
+    /// Tell mdBook whether to run us for a back end
+    Supports { renderer: String },
 }
 
 /// The exit statuses.
@@ -62,8 +78,27 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> anyhow::Result<Exit> {
+    // mdBook's library logs its warnings, such as an include that is not found.
+    let log = tracing_subscriber::fmt().without_time().with_target(false).with_writer(io::stderr);
+    log.init();
     match arguments.command {
-        Command::Show(show) => show.run(),
-        Command::Compile(compile) => compile.run(),
+        None => books::preprocess(),
+        Some(Command::Supports { renderer }) => {
+            Ok(if protocol::supports(&renderer) { Exit::Success } else { Exit::Failure })
+        }
+        Some(Command::Init(root)) => books::init(&root.path),
+        Some(Command::Build(root)) => books::build(&root.path),
+        Some(Command::Check(check)) => check.run(),
+        Some(Command::Verify(verify)) => verify.run(),
+        Some(Command::Show(show)) => show.run(),
+        Some(Command::Compile(compile)) => compile.run(),
+    }
+}
+
+/// A reader that stops early, such as `head`, is no failure.
+fn print(text: impl std::fmt::Display) -> anyhow::Result<Exit> {
+    match io::stdout().write_all(text.to_string().as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(Exit::Success),
     }
 }

@@ -18,14 +18,19 @@ impl Listing {
                 keep[definition.lines.clone()].fill(false);
             }
         }
-        self.drop_stray_blank_lines(&mut keep);
-        let mut narrowed = self.filter(&keep);
+        let mut narrowed = self.retain(keep);
         for definition in &mut narrowed.definitions {
             let is_exact = |selector: &str| definition.member.as_deref() == selector.rsplit('.').next();
             definition.is_boilerplate &= !selectors.iter().any(|selector| is_exact(selector.as_ref()));
         }
         narrowed.unfold_classes();
         narrowed
+    }
+
+    /// Keeps the lines that are marked, less the blank ones that no longer separate anything.
+    pub fn retain(&self, mut keep: Vec<bool>) -> Listing {
+        self.drop_stray_blank_lines(&mut keep);
+        self.filter(&keep)
     }
 
     /// Whether a selector names anything here.

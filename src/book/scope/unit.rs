@@ -1,0 +1,169 @@
+//! Writes a block as a file that scalac accepts.
+//!
+//! ```scala
+//! case class Item(price: Int)          import Snippet_rate.{_}
+//! val total = Item(2).price * rate     case class Item(price: Int)
+//!                                      object Snippet_total {
+//!                                      val total = Item(2).price * rate
+//!                                      }
+//! ```
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::item::{Item, Items, Kind};
+use super::plan::Plan;
+use super::table::{Id, Table};
+use crate::book::mapped::Mapped;
+use crate::compiler::Source;
+use crate::scalac::fingerprint;
+
+const WRAPPER: &str = "Snippet";
+
+/// Past this length, a wrapper's name gives only the first of its members.
+const MAX_SPELLED_OUT: usize = 20;
+
+/// The object that we put around loose definitions and statements.
+pub struct Wrapper {
+    pub name: String,
+    members: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Unit {
+    pub code: Mapped,
+    pub wrapper: Option<Rc<Wrapper>>,
+    pub(super) borrowed_wrapper: Option<Rc<Wrapper>>,
+    /// The block's own classes and objects, in its order.
+    pub own_classes: Vec<String>,
+    /// Whether the file also holds definitions of earlier blocks.
+    pub has_borrowed: bool,
+}
+
+impl Unit {
+    pub fn source(&self) -> Source {
+        Source { name: format!("{WRAPPER}.scala"), text: self.code.text().to_owned() }
+    }
+
+    pub(super) fn verbatim(code: &Mapped) -> Self {
+        Self { code: code.clone(), ..Self::default() }
+    }
+
+    pub(super) fn new(table: &Table, plan: &Plan, items: &Items) -> Self {
+        let own_classes = items.list.iter().filter(|item| item.kind.is_top_level()).flat_map(|item| item.names.clone());
+        let mut unit =
+            Self { own_classes: own_classes.collect(), has_borrowed: !plan.borrowed.is_empty(), ..Self::default() };
+        unit.import_earlier(table, plan, Id::MAX);
+        let mut borrowed: Vec<&Item> = plan.borrowed.iter().map(|&id| &*table[id].item).collect();
+        borrowed.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        let (loose, classes): (Vec<&Item>, Vec<&Item>) = borrowed.into_iter().partition(|item| item.kind.is_loose());
+        if !loose.is_empty() {
+            let wrapper = unit.wrap(&loose, items);
+            let is_borrowed = |name: &str| plan.borrowed.iter().any(|&id| table[id].name.as_deref() == Some(name));
+            unit.import_from(&wrapper, is_borrowed);
+            unit.borrowed_wrapper = Some(wrapper);
+        }
+        unit.add_block(items);
+        unit.add_all(classes);
+        unit
+    }
+
+    /// A file that compiles only if a carried wildcard import offers `name`.
+    pub(super) fn probe(table: &Table, plan: &Plan, wildcard: Id, name: &str) -> Self {
+        let mut unit = Self::default();
+        unit.import_earlier(table, plan, wildcard);
+        if let Kind::Wildcard { qualifier, .. } = &table[wildcard].item.kind {
+            unit.import_all(qualifier, [name]);
+        }
+        unit
+    }
+
+    /// Wrappers come first, since a carried import may start from one of their members.
+    fn import_earlier(&mut self, table: &Table, plan: &Plan, before: Id) {
+        let used = || plan.used.range(..before).map(|&id| (id, &table[id]));
+        let mut wrappers: BTreeMap<&str, (&Wrapper, Vec<&str>)> = BTreeMap::new();
+        for (wrapper, name) in used().filter_map(|(_, it)| it.wrapper.as_deref().zip(it.name.as_deref())) {
+            wrappers.entry(&wrapper.name).or_insert((wrapper, Vec::new())).1.push(name);
+        }
+        for (wrapper, names) in wrappers.into_values() {
+            self.import_from(wrapper, |name| names.contains(&name));
+        }
+        for (id, definition) in used().filter(|(_, it)| it.item.kind.is_import()) {
+            if let Kind::Wildcard { qualifier, hidden } = &definition.item.kind {
+                let masks = plan.masks.iter().filter(|(masked, name)| *masked == id && !hidden.contains(name));
+                self.import_all(qualifier, hidden.iter().chain(masks.map(|(_, name)| name)).map(String::as_str));
+            } else {
+                self.code.push_ours(&format!("{}\n", definition.item.code.text()));
+            }
+        }
+    }
+
+    /// A wildcard binds weakly, so an import that the author writes in the block still wins.
+    fn import_from(&mut self, wrapper: &Wrapper, is_wanted: impl Fn(&str) -> bool) {
+        self.import_all(&wrapper.name, wrapper.members.iter().map(String::as_str).filter(|name| !is_wanted(name)));
+    }
+
+    fn import_all<'a>(&mut self, qualifier: &str, except: impl IntoIterator<Item = &'a str>) {
+        let hidden: String = except.into_iter().map(|name| format!("`{name}` => _, ")).collect();
+        self.code.push_ours(&format!("import {qualifier}.{{{hidden}_}}\n"));
+    }
+
+    fn add_block(&mut self, items: &Items) {
+        let list: Vec<&Item> = items.list.iter().map(|item| &**item).collect();
+        if items.has_package() || !list.iter().any(|item| item.kind.is_loose()) {
+            self.code.push(&items.code);
+            return self.code.push_ours("\n");
+        }
+        let last_class = list.iter().rposition(|item| item.kind.is_top_level());
+        let leading = last_class.map_or(0, |_| list.iter().take_while(|item| item.kind.is_import()).count());
+        let inside: Vec<&Item> = list[leading..].iter().copied().filter(|item| !item.kind.is_top_level()).collect();
+        let outside =
+            list[leading..last_class.map_or(0, |last| last + 1)].iter().copied().filter(|item| !item.kind.is_loose());
+        let needed: Vec<&String> = items.loose_names_that_classes_need().collect();
+        self.add_all(list[..leading].iter().copied());
+        if needed.is_empty() && !outside.clone().any(|item| item.kind.is_import()) {
+            self.add_all(outside);
+            self.wrapper = Some(self.wrap(&inside, items));
+        } else {
+            let wrapper = self.wrap(&inside, items);
+            self.import_from(&wrapper, |name| needed.iter().any(|needed| *needed == name));
+            self.add_all(outside);
+            self.wrapper = Some(wrapper);
+        }
+    }
+
+    fn wrap(&mut self, inside: &[&Item], items: &Items) -> Rc<Wrapper> {
+        let mut members: Vec<String> =
+            inside.iter().filter(|item| item.is_exported()).flat_map(|item| item.names.clone()).collect();
+        let mut seen = rustc_hash::FxHashSet::default();
+        members.retain(|name| seen.insert(name.clone()));
+        let mut name = wrapper_name(&members);
+        while items.defines(&name) || items.free_names().any(|free| free == name) {
+            name.push('0');
+        }
+        self.code.push_ours(&format!("object {name} {{\n"));
+        self.add_all(inside.iter().copied());
+        self.code.push_ours("}\n");
+        Rc::new(Wrapper { name, members })
+    }
+
+    /// The empty line keeps `a; { b }` from becoming a call.
+    fn add_all<'a>(&mut self, items: impl IntoIterator<Item = &'a Item>) {
+        for item in items {
+            self.code.push(&item.code);
+            self.code.push_ours("\n\n");
+        }
+    }
+}
+
+/// Depends on nothing but the members, so no other block can change it. Two wrappers share a name only when the
+/// newer replaces every member of the older.
+fn wrapper_name(members: &[String]) -> String {
+    let is_plain = |name: &&String| name.chars().all(char::is_alphanumeric);
+    let spelled_out: String = members.iter().map(|name| format!("_{name}")).collect();
+    if members.iter().all(|name| is_plain(&name)) && (members.len() == 1 || spelled_out.len() <= MAX_SPELLED_OUT) {
+        return format!("{WRAPPER}{spelled_out}");
+    }
+    let first = members.iter().find(is_plain).map(|name| format!("_{name}")).unwrap_or_default();
+    format!("{WRAPPER}{first}_{}", &fingerprint(members)[..4])
+}
