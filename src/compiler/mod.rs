@@ -3,6 +3,7 @@
 pub mod constant;
 pub mod diagnostic;
 mod driver;
+pub mod lower;
 pub mod name;
 pub mod source;
 pub mod symbols;

@@ -60,6 +60,10 @@ bitflags::bitflags! {
         const DEFAULT_INIT = 1 << 33;
         /// An early definition.
         const EARLY = 1 << 34;
+        /// A method that was local, and is now a member. It has no generic signature.
+        const LIFTED = 1 << 50;
+        /// A constructor that does nothing with its `$outer` parameter.
+        const IGNORES_OUTER = 1 << 51;
         /// The `super$f` method of a trait.
         const SUPER_ACCESSOR = 1 << 35;
         /// Renamed to hold its owner's name, as in `Foo$$x`.

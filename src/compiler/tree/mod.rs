@@ -3,12 +3,14 @@
 //! Every name is resolved to a symbol, every member is selected from an explicit qualifier, and every type argument,
 //! implicit argument, default argument and conversion is written out.
 
+mod dynamic;
 mod make;
 mod pattern;
 mod walk;
 
 use std::rc::Rc;
 
+pub use dynamic::{Bootstrap, Dynamic, Lambda};
 pub use pattern::{Case, Pattern, PatternKind};
 
 use super::constant::Constant;
@@ -96,6 +98,8 @@ pub enum TreeKind {
         element: Type,
         items: Vec<Tree>,
     },
+    /// An `invokedynamic` instruction. Only the last phases make these.
+    Dynamic(Dynamic),
     /// A place to jump to. A jump assigns its arguments to `params`.
     Label {
         sym: Sym,

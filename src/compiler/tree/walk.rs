@@ -1,6 +1,6 @@
 //! Visiting and rewriting trees.
 
-use super::{DefDef, Function, Import, Match, Pattern, PatternKind, Tree, TreeKind};
+use super::{DefDef, Dynamic, Function, Import, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::symbols::Sym;
 
 /// Writes one traversal for both `&` and `&mut`.
@@ -32,7 +32,9 @@ macro_rules! traversal {
                     TreeKind::If(condition, then, otherwise) => [condition, then, otherwise].into_iter().for_each(visit),
                     TreeKind::Apply(function, args) => std::iter::once(function).chain(args).for_each(visit),
                     TreeKind::Block(statements, result) => statements.into_iter().chain([result]).for_each(visit),
-                    TreeKind::ArrayValue { items, .. } | TreeKind::ClassDef(_, items) => items.into_iter().for_each(visit),
+                    TreeKind::ArrayValue { items, .. }
+                    | TreeKind::Dynamic(Dynamic { args: items, .. })
+                    | TreeKind::ClassDef(_, items) => items.into_iter().for_each(visit),
                     TreeKind::Switch(selector, arms) => {
                         std::iter::once(selector).chain(arms.into_iter().map(|(_, body)| body)).for_each(visit)
                     }

@@ -1,0 +1,41 @@
+//! Lowering: from the typed tree to one that maps directly onto class files.
+//!
+//! The phases are scalac's, in scalac's order, because that order decides the order of members, the numbers in
+//! invented names and the slots of locals. No phase knows about source text or instructions.
+
+mod check;
+
+use super::diagnostic::Result;
+use super::tree::{Tree, Unit};
+
+#[rustfmt::skip]
+const PHASES: &[Phase] = &[
+    // Sugar that the typer left becomes plain methods, conditions and jumps.
+
+    // Members take the shapes that the JVM has, and types are erased.
+
+    // Nesting disappears, until only flat classes of fields and methods are left.
+];
+
+struct Phase {
+    name: &'static str,
+    run: fn(&mut Unit) -> Result<()>,
+    /// The phase's promise: what is true of every node from here on.
+    leaves: fn(&Tree) -> bool,
+}
+
+/// Runs every phase, and shows `watch` the unit after each.
+pub fn run(unit: &mut Unit, watch: &mut dyn FnMut(&str, &Unit)) -> Result<()> {
+    for (index, phase) in PHASES.iter().enumerate() {
+        (phase.run)(unit)?;
+        watch(phase.name, unit);
+        if cfg!(debug_assertions) {
+            check::unit(unit, &PHASES[..=index])?;
+        }
+    }
+    Ok(())
+}
+
+pub fn phase_names() -> impl Iterator<Item = &'static str> {
+    PHASES.iter().map(|phase| phase.name)
+}
