@@ -70,6 +70,7 @@ fn code_units(bytes: &[u8]) -> Vec<u16> {
 
 impl MethodHandle<'_> {
     pub const INVOKE_STATIC: u8 = 6;
+    pub const INVOKE_SPECIAL: u8 = 7;
     pub const NEW_INVOKE_SPECIAL: u8 = 8;
 
     const KINDS: [&'static str; 9] = [

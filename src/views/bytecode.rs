@@ -1,13 +1,22 @@
 //! The Bytecode view: what `javap -p -c -s` prints, less the `Compiled from` line and constant-pool numbers.
 
-use super::roles::{self, Method};
+use rayon::prelude::*;
+
+use super::roles::{self, Method, Program};
 use super::{Line, Listing, Note};
 use crate::classfile::{ClassFile, Code, Insn, Label, Result, javap};
 
 /// Where comments start: javap's column, less the room that it gives to pool numbers.
 const COMMENT_COLUMN: usize = 27;
 
-pub(super) fn class(class: &ClassFile, methods: &[Method]) -> Result<Listing> {
+pub(super) fn classes<'a>(classes: &'a [ClassFile<'a>], program: &Program<'a>) -> anyhow::Result<Vec<Listing>> {
+    let listing = |it: &'a ClassFile<'a>| class(it, &program.methods(it)?);
+    // A block's few classes are done sooner than they can be handed to other threads.
+    let classes = classes.par_iter().with_min_len(32);
+    classes.map(|it| listing(it).map_err(|cause| super::unreadable(it.name(), cause))).collect()
+}
+
+fn class(class: &ClassFile, methods: &[Method]) -> Result<Listing> {
     let mut listing = Listing::default();
     listing.push(javap::class_declaration(class)? + " {", None);
     for field in class.fields() {
@@ -25,6 +34,7 @@ pub(super) fn class(class: &ClassFile, methods: &[Method]) -> Result<Listing> {
         listing.define(start, class.name(), Some(method.member.name)).is_boilerplate = method.role.is_boilerplate;
     }
     listing.push("}", None);
+    listing.define(0, class.name(), None).is_boilerplate = roles::is_mirror(class, methods);
     Ok(listing)
 }
 

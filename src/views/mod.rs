@@ -1,6 +1,7 @@
 //! The four views. Java and Bytecode see class files alone; Desugared and Lowered see the compiler's trees.
 
 mod bytecode;
+mod java;
 mod listing;
 mod narrow;
 mod notes;
@@ -10,10 +11,7 @@ pub use listing::{Definition, Line, Listing};
 pub use notes::Note;
 pub use roles::ELIDED;
 
-use anyhow::Context;
-use rayon::prelude::*;
-
-use crate::classfile::{self, ClassFile, RawClass};
+use crate::classfile::{self, RawClass};
 use crate::compiler::Compiled;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
@@ -36,30 +34,22 @@ pub fn render(view: View, compiled: &Compiled) -> anyhow::Result<Listing> {
 
 /// The Java or Bytecode view of any class files.
 pub fn render_classes(view: View, classes: &[RawClass]) -> anyhow::Result<Listing> {
-    let context = |name: &str| format!("cannot read {name}.class");
-    let parsed = classes.iter().map(|raw| raw.parse().with_context(|| context(&raw.name)));
+    let parsed = classes.iter().map(|raw| raw.parse().map_err(|cause| unreadable(&raw.name, cause)));
     let parsed = parsed.collect::<anyhow::Result<Vec<_>>>()?;
     let program = roles::Program::new(&parsed);
-    // A block's few classes are done sooner than they can be handed to other threads.
-    let listings = parsed.par_iter().with_min_len(32);
-    let listings = listings.map(|class| render_class(view, class, &program).with_context(|| context(class.name())));
+    let parts =
+        if view == View::Java { java::units(&parsed, &program)? } else { bytecode::classes(&parsed, &program)? };
     let mut whole = Listing::default();
-    for listing in listings.collect::<anyhow::Result<Vec<_>>>()? {
+    for part in parts {
         // javap puts nothing between two classes.
         if view == View::Java && !whole.lines.is_empty() {
             whole.push("", None);
         }
-        whole.append(listing);
+        whole.append(part);
     }
     Ok(whole)
 }
 
-fn render_class<'a>(view: View, class: &'a ClassFile, program: &roles::Program<'a>) -> classfile::Result<Listing> {
-    let methods = program.methods(class)?;
-    let mut listing = match view {
-        View::Java => Listing::default(),
-        _ => bytecode::class(class, &methods)?,
-    };
-    listing.define(0, class.name(), None).is_boilerplate = roles::is_mirror(class, &methods);
-    Ok(listing)
+fn unreadable(class: &str, cause: classfile::Error) -> anyhow::Error {
+    anyhow::Error::new(cause).context(format!("cannot read {class}.class"))
 }

@@ -73,6 +73,10 @@ notes! {
         "Every case class and case object has this member: the compiler writes it unless the author does.",
     NonLocalReturn "non-local return"
         "A `return` inside a closure cannot leave the enclosing method, so it throws an exception that the method catches.",
+    Concatenation "string concatenation"
+        "The JVM has no `+` for strings: the bytecode appends each part to a `StringBuilder`, or uses `invokedynamic`.",
+    Finally "copied finaliser"
+        "The JVM has no `finally`: the bytecode has a copy of this block for each way out of the `try`.",
     Elided "left out"
         "The source leaves this body out, so there is no code to show.",
     Unstructured "not valid Java"

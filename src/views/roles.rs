@@ -72,6 +72,21 @@ impl<'a> Program<'a> {
         self.classes.get(name).copied()
     }
 
+    /// A class and then its ancestors, as far as they are shown. Each superclass comes before its own.
+    pub fn ancestry(&self, name: &str) -> Vec<&'a ClassFile<'a>> {
+        let mut found: Vec<_> = self.class(name).into_iter().collect();
+        let mut next = 0;
+        while let Some(&class) = found.get(next) {
+            for parent in class.super_name().into_iter().chain(class.interfaces()).filter_map(|name| self.class(name)) {
+                if !found.iter().any(|&known| std::ptr::eq(known, parent)) {
+                    found.push(parent);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
     pub fn methods(&self, class: &'a ClassFile<'a>) -> Result<Vec<Method<'a>>> {
         let mut methods = class.methods().map(decode).collect::<Result<Vec<_>>>()?;
         let case_class = CaseClass::of(class)?;
@@ -207,17 +222,20 @@ pub(super) fn note_for_name(name: &str) -> Option<Note> {
 /// The idiom that the instruction at `index` is part of.
 pub(super) fn note_for_instruction(code: &[Insn], index: usize) -> Option<Note> {
     match &code[index] {
-        Insn::Invoke(_, callee) if callee.owner == "scala/runtime/BoxesRunTime" => {
-            (callee.name.starts_with("boxTo") || callee.name.starts_with("unboxTo")).then_some(Note::Boxing)
-        }
-        Insn::Invoke(_, member) | Insn::Field(_, member) => {
-            note_for_runtime_class(member.owner).or_else(|| note_for_name(member.name))
-        }
+        Insn::Invoke(_, member) | Insn::Field(_, member) => note_for_member(member),
         Insn::InvokeDynamic(site) if site.name.starts_with("apply") => Some(Note::Lambda),
         Insn::Type(Op::Checkcast, _) => {
             matches!(code[..index].last(), Some(Insn::Invoke(..) | Insn::Field(..))).then_some(Note::ErasureCast)
         }
         _ => None,
+    }
+}
+
+/// The idiom that a use of a field or a method is part of.
+pub(super) fn note_for_member(member: &MemberRef) -> Option<Note> {
+    match member.owner {
+        "scala/runtime/BoxesRunTime" => member.name.contains("boxTo").then_some(Note::Boxing),
+        owner => note_for_runtime_class(owner).or_else(|| note_for_name(member.name)),
     }
 }
 
