@@ -15,6 +15,7 @@ pub mod javap;
 mod opcode;
 mod pool;
 pub mod signature;
+pub mod write;
 
 pub use annotation::{Annotation, ElementValue};
 pub use attributes::{Attributes, BootstrapMethod, EnclosingMethod, InnerClass, MethodParameter};

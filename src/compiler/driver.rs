@@ -1,6 +1,6 @@
 //! The pipeline, from sources to class files.
 
-use super::{Diagnostic, Source, Span, Target};
+use super::{Classpath, Diagnostic, Source, Span, Target};
 use crate::classfile::RawClass;
 
 /// The stack that a thread needs to compile anything within the limits.
@@ -14,17 +14,6 @@ pub struct Job<'a> {
     /// Earlier compilations on this thread, seen as scalac sees classes on its classpath.
     /// Where two define the same top-level name, the later one wins.
     pub earlier: &'a [&'a Exports],
-}
-
-/// An author's jars.
-#[derive(Clone, Default)]
-pub struct Classpath {}
-
-impl Classpath {
-    /// Takes the bytes of each jar.
-    pub fn new(_jars: Vec<Vec<u8>>) -> anyhow::Result<Self> {
-        todo!()
-    }
 }
 
 /// The top-level definitions of one compilation. They belong to the thread that compiled them.

@@ -3,6 +3,7 @@
 pub mod constant;
 pub mod diagnostic;
 mod driver;
+pub mod library;
 pub mod lower;
 pub mod name;
 pub mod source;
@@ -13,6 +14,7 @@ pub mod tree;
 pub mod types;
 
 pub use diagnostic::{Diagnostic, Fault};
-pub use driver::{Classpath, Compiled, Exports, Job, STACK_SIZE, compile};
+pub use library::Classpath;
+pub use driver::{Compiled, Exports, Job, STACK_SIZE, compile};
 pub use source::{Source, Span};
 pub use target::Target;

@@ -6,6 +6,7 @@
 pub struct Target {
     /// The scalac release, such as `2.13.18`.
     pub release: &'static str,
+    pub library: Library,
     pub syntax: Syntax,
     pub typing: Typing,
     pub checks: Checks,
@@ -13,6 +14,13 @@ pub struct Target {
     pub members: Members,
     pub classes: Classes,
     pub codegen: Codegen,
+}
+
+/// How the signatures of libraries are read.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Library {
+    /// `Object` in a Java parameter or bound is `Any`. Otherwise every `Object` from Java is a type that accepts anything.
+    pub java_object_is_any: bool,
 }
 
 /// What the parser accepts, and what it expands sugar into.
@@ -79,6 +87,7 @@ pub struct Codegen {}
 
 pub static SCALA_2_12: Target = Target {
     release: "2.12.21",
+    library: Library { java_object_is_any: true },
     // How source is read.
     syntax: Syntax {
         unicode_escapes_everywhere: true,
@@ -112,6 +121,7 @@ pub static SCALA_2_12: Target = Target {
 
 pub static SCALA_2_13: Target = Target {
     release: "2.13.18",
+    library: Library { java_object_is_any: false },
     // How source is read.
     syntax: Syntax {
         unicode_escapes_everywhere: false,

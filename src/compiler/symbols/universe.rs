@@ -14,9 +14,6 @@ pub trait SignatureSource {
     /// Enters in `package` whatever it has under `name`: a class, an object, both, or a package.
     /// It is called once for each package and name, and may look up others.
     fn load(&self, package: Sym, name: Name);
-
-    /// Whether scalac could find `name` in `package` although we do not hold its signatures.
-    fn omits(&self, package: Sym, name: Name) -> bool;
 }
 
 pub struct Universe {
