@@ -49,9 +49,20 @@ pub fn parse(skeleton: &Skeleton, tokens: &[Token]) -> Result<Concrete> {
         None => {
             let offset = first_error(&skeleton.text).filter(|&offset| offset < skeleton.text.len());
             let word = offset.and_then(|offset| word_at(&skeleton.words, offset));
-            Err(unexpected(&tokens[word.map_or(tokens.len() - 1, |word| word.first)]))
+            Err(refusal(tokens, word.map_or(tokens.len() - 1, |word| word.first)))
         }
     }
+}
+
+/// Blames the author, except in the two places where tree-sitter's grammar is known to fall short.
+fn refusal(tokens: &[Token], index: usize) -> Diagnostic {
+    let is_loop_body = |pair: &[Token]| pair[0].is_closer() && pair[1].is("do");
+    let construct = match tokens[index].reserved() {
+        "=>" | "forSome" if tokens[index.saturating_sub(1)].is("}") => "a structural type here, without parentheses",
+        "while" if tokens[..index].windows(2).any(is_loop_body) => "`do` as the body of `for`, without braces",
+        _ => return unexpected(&tokens[index]),
+    };
+    Diagnostic::unsupported(tokens[index].span, construct)
 }
 
 pub fn unexpected(token: &Token) -> Diagnostic {

@@ -13,6 +13,8 @@ mod lexer;
 mod literals;
 pub mod outline;
 mod skeleton;
+#[cfg(test)]
+mod tests;
 pub(crate) mod token;
 
 pub use outline::{Outline, outline};

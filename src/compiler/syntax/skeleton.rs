@@ -332,7 +332,7 @@ impl<'a> Speller<'a> {
                 self.after = After::Keyword
             }
             "super" if next.is("[") => self.write_through("a", next.partner),
-            "_" if next.is_plain("*") && self.tokens[self.index + 2].is_closer() => {
+            "_" if next.is_plain("*") && self.ends_list(self.index + 2) => {
                 self.write_through("_", self.index + 1)
             }
             "_" => self.write_then(word, After::Operand),
@@ -343,6 +343,10 @@ impl<'a> Speller<'a> {
             "<:" if self.region.head == Head::Declaration => self.keyword("extends"),
             _ => self.keyword(word),
         }
+    }
+
+    fn ends_list(&self, index: usize) -> bool {
+        self.tokens[index + usize::from(self.tokens[index].is(","))].is_closer()
     }
 
     fn keyword(&mut self, word: &str) {
@@ -460,7 +464,7 @@ impl<'a> Speller<'a> {
     fn open_brace(&mut self) {
         let (before, head) = (self.back(1), self.region.head);
         let mut region = Region::new(Enclosure::Block, Reading::Code);
-        let mut opener = "{";
+        let (mut opener, following) = ("{", self.tokens[self.token().partner + 1].reserved());
         if self.after != After::Operand || head != Head::Other {
             region.after_close = After::Body;
         }
@@ -470,7 +474,10 @@ impl<'a> Speller<'a> {
             region.enclosure = Enclosure::List;
         } else if matches!(before.kind, Kind::Text(_)) && self.region.reading == Reading::Pattern {
             (opener, region) = ("(", Region { closer: Some(")"), ..Region::new(Enclosure::List, Reading::Pattern) });
-        } else if matches!(before.reserved(), "new" | "extends") && self.tokens[self.token().partner + 1].is("with") {
+        } else if before.is("catch") && matches!(following, "else" | "catch") {
+            // Only this tells tree-sitter that the `try` is over.
+            region.closer = Some("} finally 0");
+        } else if matches!(before.reserved(), "new" | "extends") && following == "with" {
             (opener, region.closer) = ("a ( {", Some("} )"));
         } else {
             self.leave_parents();

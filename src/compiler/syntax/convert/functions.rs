@@ -87,7 +87,7 @@ impl Converter<'_> {
     pub(super) fn lambda_params(&mut self, node: &Concrete) -> Result<Vec<Node<ValDef>>> {
         let params = &node.children[0];
         let is_implicit = self.first(node).is("implicit");
-        if is_implicit && self.first(params).is("(") {
+        if is_implicit && self.first(params).is("(") && (self.is_header(node) || params.children.len() != 1) {
             return Err(self.error(params, "only a single parameter without parentheses can be `implicit`"));
         }
         if is_implicit && self.first(params).is("_") && !self.rules.wildcard_is_a_pattern {

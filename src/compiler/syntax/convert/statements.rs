@@ -37,10 +37,29 @@ impl Converter<'_> {
 
     pub(super) fn statements(&mut self, nodes: &[Concrete], place: Place) -> Result<Vec<Statement>> {
         let mut statements = Vec::new();
-        for node in nodes {
-            statements.extend(self.confining_placeholders(|this| this.statement(node, place))?);
+        let tokens = self.tokens;
+        // Outside a block, the body of `(x: T) =>` is only the next expression.
+        for group in nodes.split_inclusive(|node| !tokens[node.last].is("=>")) {
+            statements.extend(self.confining_placeholders(|this| match group {
+                [node] if !this.is_header(node) => this.statement(node, place),
+                _ => Ok(vec![Statement::Expr(this.curried_function(group, place)?)]),
+            })?);
         }
         Ok(statements)
+    }
+
+    fn curried_function(&mut self, nodes: &[Concrete], place: Place) -> Result<Expr> {
+        let (body, headers) = (&nodes[nodes.len() - 1], &nodes[..nodes.len() - 1]);
+        self.check_placement(body, place)?;
+        if self.is_header(body) || !self.first(&nodes[0]).is("(") {
+            return Err(self.error(&nodes[0], "as a statement of a class, a function is written `(x: T) => body`"));
+        }
+        if headers.len() > MAX_NESTING {
+            return Err(too_deep(self.span(body)));
+        }
+        let lists = self.each(headers, Self::lambda_params)?;
+        let body = self.expression(body)?;
+        Ok(headers.iter().zip(lists).rfold(body, |body, (header, params)| self.function(header, params, body)))
     }
 
     fn statement(&mut self, node: &Concrete, place: Place) -> Result<Vec<Statement>> {

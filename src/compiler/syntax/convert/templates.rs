@@ -10,7 +10,7 @@ use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::syntax_error;
-use crate::compiler::{Diagnostic, Span};
+use crate::compiler::Span;
 
 /// Types, argument lists and bodies in their written order, however tree-sitter has nested them.
 fn pieces<'n>(nodes: impl IntoIterator<Item = &'n Concrete>) -> Vec<&'n Concrete> {
@@ -134,9 +134,6 @@ impl Converter<'_> {
             && (!self.first(header).is("(") || binding.children.len() == 1)
         {
             (template.self_def, nodes) = (Some(self.self_def(binding)?), rest);
-        }
-        if let Some(header) = nodes.iter().find(|node| self.is_header(node)) {
-            return Err(Diagnostic::unsupported(self.span(header), "a function literal as a statement of a class"));
         }
         template.body.extend(self.statements(nodes, place)?);
         Ok(template)
