@@ -1,8 +1,10 @@
 //! The embedded Scala compiler: a function from sources to class files. It does no I/O and runs no author's code.
 
+pub mod checks;
 pub mod constant;
 pub mod diagnostic;
 mod driver;
+mod folding;
 pub mod library;
 pub mod lower;
 pub mod name;
@@ -14,7 +16,7 @@ pub mod tree;
 pub mod types;
 
 pub use diagnostic::{Diagnostic, Fault};
-pub use library::Classpath;
 pub use driver::{Compiled, Exports, Job, STACK_SIZE, compile};
+pub use library::Classpath;
 pub use source::{Source, Span};
 pub use target::Target;

@@ -52,6 +52,8 @@ pub struct Syntax {
     pub constructors_pass_implicits_on: bool,
     /// Whether `case class C(implicit x: X)` is an error.
     pub case_classes_need_explicit_list: bool,
+    /// Whether `-Limit` and `1.toLong` are constants.
+    pub folds_unary_operations: bool,
     /// What the left operand of `::` is called while the right one is evaluated.
     pub right_operand_prefix: &'static str,
 }
@@ -67,7 +69,10 @@ pub struct Typing {
 
 /// What is rejected after typing.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Checks {}
+pub struct Checks {
+    /// Whether a `private[this] def` counts as overriding, which is then an error.
+    pub private_methods_override: bool,
+}
 
 /// How case classes, matches and interpolated strings are expanded.
 #[derive(Debug, PartialEq, Eq)]
@@ -103,12 +108,13 @@ pub static SCALA_2_12: Target = Target {
         total_catch_handlers: false,
         constructors_pass_implicits_on: true,
         case_classes_need_explicit_list: false,
+        folds_unary_operations: false,
         right_operand_prefix: "x$",
     },
     // How it is typed.
     typing: Typing { hash_has_parentheses: true, unifies_partially: false },
     // What is then rejected.
-    checks: Checks {},
+    checks: Checks { private_methods_override: false },
     // How matches are expanded.
     matching: Matching {},
     // How members are lowered.
@@ -137,12 +143,13 @@ pub static SCALA_2_13: Target = Target {
         total_catch_handlers: true,
         constructors_pass_implicits_on: false,
         case_classes_need_explicit_list: true,
+        folds_unary_operations: true,
         right_operand_prefix: "rassoc$",
     },
     // How it is typed.
     typing: Typing { hash_has_parentheses: false, unifies_partially: true },
     // What is then rejected.
-    checks: Checks {},
+    checks: Checks { private_methods_override: true },
     // How matches are expanded.
     matching: Matching {},
     // How members are lowered.

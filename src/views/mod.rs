@@ -1,6 +1,7 @@
 //! The four views. Java and Bytecode see class files alone; Desugared and Lowered see the compiler's trees.
 
 mod bytecode;
+pub mod desugared;
 mod java;
 mod listing;
 mod narrow;

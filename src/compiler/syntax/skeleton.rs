@@ -332,9 +332,7 @@ impl<'a> Speller<'a> {
                 self.after = After::Keyword
             }
             "super" if next.is("[") => self.write_through("a", next.partner),
-            "_" if next.is_plain("*") && self.ends_list(self.index + 2) => {
-                self.write_through("_", self.index + 1)
-            }
+            "_" if next.is_plain("*") && self.ends_list(self.index + 2) => self.write_through("_", self.index + 1),
             "_" => self.write_then(word, After::Operand),
             "this" | "super" | "..." => self.write_then("a", After::Operand),
             "type" if self.back(1).is(".") => self.write_then(word, After::Operand),

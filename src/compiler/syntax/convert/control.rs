@@ -67,7 +67,7 @@ impl Converter<'_> {
         let body = self.expression(self.part(node, "body")?)?;
         let catches = self.optional(node.child_of_rule("catch_clause"), Self::catches)?.unwrap_or_default();
         let clause = node.child_of_rule("finally_clause").filter(|clause| self.first(clause).is("finally"));
-let finalizer = clause.and_then(|clause| clause.children.first());
+        let finalizer = clause.and_then(|clause| clause.children.first());
         let finalizer = self.optional(finalizer, Self::expression)?;
         Ok(Node::new(ExprKind::Try { body, catches, finalizer }, self.span(node)))
     }

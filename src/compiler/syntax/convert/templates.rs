@@ -5,12 +5,12 @@
 
 use super::modifiers::Place;
 use super::{Converter, build};
+use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::syntax_error;
-use crate::compiler::Span;
 
 /// Types, argument lists and bodies in their written order, however tree-sitter has nested them.
 fn pieces<'n>(nodes: impl IntoIterator<Item = &'n Concrete>) -> Vec<&'n Concrete> {

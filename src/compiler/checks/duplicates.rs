@@ -1,0 +1,104 @@
+//! Names that are defined twice, and methods that the JVM could not tell apart.
+
+use rustc_hash::FxHashSet;
+
+use super::{Report, describe, describe_member};
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind, erasure};
+
+const CODE: &str = "double-definition";
+
+pub(super) fn check_top_level(trees: &[Tree], report: &mut Report) {
+    check_distinct(trees.iter().filter_map(Tree::defined), report);
+}
+
+pub(super) fn check(tree: &Tree, report: &mut Report) {
+    match &*tree.kind {
+        TreeKind::Block(statements, _) => check_distinct(statements.iter().filter_map(Tree::defined), report),
+        TreeKind::Function(function) => check_distinct(function.params.iter().copied(), report),
+        TreeKind::DefDef(method) => {
+            check_distinct(method.sym.type_params().iter().chain(method.params.iter().flatten()).copied(), report);
+        }
+        TreeKind::TypeDef(sym) => check_distinct(sym.type_params().iter().copied(), report),
+        TreeKind::ClassDef(class, _) => {
+            let types = class.decls().into_iter().filter(|member| member.is_type() && !member.is_module_class());
+            check_distinct(class.type_params().iter().copied().chain(types), report);
+            class
+                .decls()
+                .into_iter()
+                .filter(|member| member.is_term())
+                .for_each(|member| check_overloads(member, report));
+        }
+        _ => {}
+    }
+}
+
+/// For places where nothing can be overloaded.
+pub(super) fn check_distinct(syms: impl Iterator<Item = Sym>, report: &mut Report) {
+    let mut seen = FxHashSet::default();
+    for sym in syms.filter(|sym| sym.name() != "_" && !sym.is(Flags::SYNTHETIC) && !sym.is_anonymous_class()) {
+        let package = sym.is_top_level().then(|| sym.owner());
+        if !seen.insert((package, sym.name(), sym.is_term() || sym.is_module_class())) {
+            report_twice(sym, report);
+        }
+    }
+}
+
+fn report_twice(sym: Sym, report: &mut Report) {
+    report.at(CODE, sym, format!("`{}` is already defined", sym.name().decode()));
+}
+
+fn check_overloads(member: Sym, report: &mut Report) {
+    let class = member.owner();
+    let this = Type::this(class);
+    let earlier = class.decls_named(member.name()).into_iter().take_while(|&other| other != member);
+    for other in earlier.filter(|other| other.is_term() && member.name() != "_") {
+        let is_plain_param = |sym: Sym| sym.is(Flags::PARAM_ACCESSOR) && !sym.is_method();
+        let is_written_method = |sym: Sym| sym.is_method() && !sym.is(Flags::ACCESSOR);
+        if is_plain_param(other) && is_written_method(member) || is_plain_param(member) && is_written_method(other) {
+            continue;
+        }
+        if this.members_match(member, other) {
+            report_twice(member, report);
+        } else if has_defaults(member) && has_defaults(other) {
+            report.at(CODE, member, format!("only one overload of {} can have default arguments", describe(member)));
+        } else if erases_alike(member, other) {
+            report.at(
+                CODE,
+                member,
+                format!("two overloads of {} have the same signature after erasure", describe(member)),
+            );
+        }
+    }
+    if member.is_method() && !member.is_constructor() && !member.is(Flags::PRIVATE | Flags::SYNTHETIC) {
+        check_inherited_overloads(member, report);
+    }
+}
+
+fn check_inherited_overloads(member: Sym, report: &mut Report) {
+    let class = member.owner();
+    let inherited = class.linearization()[1..].iter().flat_map(|ancestor| ancestor.decls_named(member.name()));
+    let mut overloads = inherited.filter(|&other| {
+        other.is_method()
+            && !other.is(Flags::PRIVATE | Flags::BUILTIN | Flags::ARTIFACT)
+            && !Type::this(class).members_match(member, other)
+    });
+    if let Some(other) = overloads.find(|&other| erases_alike(member, other)) {
+        let (ours, theirs) = (describe(member), describe_member(other));
+        report.at(CODE, member, format!("{ours} does not override {theirs}, yet has the same signature after erasure"));
+    }
+}
+
+fn has_defaults(method: Sym) -> bool {
+    method.info().param_lists().into_iter().flatten().any(|param| param.sym.is(Flags::DEFAULT))
+}
+
+fn erases_alike(first: Sym, second: Sym) -> bool {
+    let descriptor = |method: Sym| {
+        let erased = erasure::signature(method);
+        let types = erased.params().iter().map(|param| param.ty).chain([erased.final_result()]);
+        types.map(|ty| if let TypeKind::ErasedValue { underlying, .. } = ty.kind() { underlying } else { ty })
+    };
+    first.is_method() && second.is_method() && descriptor(first).eq(descriptor(second))
+}

@@ -1,0 +1,102 @@
+//! Rejects typed programs that break a rule which typing alone does not notice. Nothing here changes the tree.
+
+mod abstract_members;
+mod bounds;
+mod duplicates;
+mod escapes;
+mod expressions;
+mod forward_references;
+mod inheritance;
+mod overriding;
+mod patterns;
+mod value_classes;
+mod variance;
+
+use rustc_hash::FxHashSet;
+
+use super::symbols::{Flags, Sym, SymKind};
+use super::tree::{Match, Tree, TreeKind, Unit};
+use super::{Diagnostic, Span};
+
+/// The errors, in source order.
+pub fn check(unit: &Unit) -> Vec<Diagnostic> {
+    let mut report = Report::default();
+    let top_level: FxHashSet<Sym> = unit.trees.iter().filter_map(Tree::defined).collect();
+    duplicates::check_top_level(&unit.trees, &mut report);
+    for tree in &unit.trees {
+        tree.walk(&mut |tree| check_tree(tree, &top_level, &mut report));
+        forward_references::check(tree, &mut report);
+    }
+    report.errors.sort_by_key(|error| error.span.point);
+    report.errors.dedup_by_key(|error| error.span.point);
+    report.errors
+}
+
+fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
+    bounds::check(tree, report);
+    duplicates::check(tree, report);
+    expressions::check(tree, report);
+    match &*tree.kind {
+        TreeKind::ClassDef(class, body) => check_class(*class, body, top_level, report),
+        TreeKind::Match(Match { cases, .. }) | TreeKind::Try { catches: cases, .. } => {
+            cases.iter().for_each(|case| patterns::check(&case.pattern, report));
+        }
+        _ => {}
+    }
+}
+
+fn check_class(class: Sym, body: &[Tree], top_level: &FxHashSet<Sym>, report: &mut Report) {
+    let known = report.errors.len();
+    inheritance::check(class, top_level, report);
+    // With illegal parents, what follows would only report the consequences.
+    if report.errors.len() == known {
+        overriding::check(class, report);
+        abstract_members::check(class, report);
+    }
+    value_classes::check(class, body, report);
+    variance::check(class, report);
+    escapes::check(class, report);
+}
+
+#[derive(Default)]
+struct Report {
+    errors: Vec<Diagnostic>,
+}
+
+impl Report {
+    fn error(&mut self, code: &'static str, span: Span, message: impl Into<String>) -> &mut Diagnostic {
+        self.errors.push_mut(Diagnostic::error(code, span, message))
+    }
+
+    /// An error at the name of a definition.
+    fn at(&mut self, code: &'static str, sym: Sym, message: impl Into<String>) -> &mut Diagnostic {
+        let span = sym.owners().find_map(|owner| owner.span().or_else(|| owner.module()?.span())).unwrap_or_default();
+        let end = if sym.is_anonymous_class() {
+            span.point + "new".len() as u32
+        } else {
+            span.point + sym.name().decode().len() as u32
+        };
+        self.error(code, Span { start: span.point, end: end.min(span.end).max(span.point), ..span }, message)
+    }
+}
+
+/// Such as ``method `f` ``.
+fn describe(sym: Sym) -> String {
+    let kind = match sym.kind() {
+        _ if sym.is_anonymous_class() => return "this anonymous class".to_owned(),
+        _ if sym.is_constructor() => return "the constructor".to_owned(),
+        _ if sym.is_module() || sym.is_module_class() => "object",
+        _ if sym.is_trait() => "trait",
+        SymKind::Class => "class",
+        _ if sym.is_type() => "type",
+        _ if sym.is(Flags::MUTABLE) => "variable",
+        SymKind::Method if !sym.is_getter() => "method",
+        _ => "value",
+    };
+    format!("{kind} `{}`", sym.name().decode())
+}
+
+/// Such as ``method `f` of class `C` ``.
+fn describe_member(member: Sym) -> String {
+    format!("{} of {}", describe(member), describe(member.owner()))
+}

@@ -1,0 +1,56 @@
+//! A covariant type parameter may appear only where values come out, a contravariant one only where they go in
+//! (specification, section 4.5).
+
+use super::{Report, describe};
+use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::types::{Type, Variance};
+
+pub(super) fn check(class: Sym, report: &mut Report) {
+    // What only the instance itself can reach is safe, so that ends the search for parameters in scope.
+    let is_reachable = |sym: &Sym| !sym.is(Flags::THIS_ONLY);
+    let mut params: Vec<Sym> = Vec::new();
+    for owner in class.owners().take_while(|owner| owner.is_class()) {
+        params.extend(owner.type_params().iter().filter(|&&param| Variance::of(param) != Variance::Invariant));
+        if !is_reachable(&owner.module().unwrap_or(owner)) {
+            break;
+        }
+    }
+    if !class.is(Flags::UNCHECKED_VARIANCE) {
+        class.parents().iter().for_each(|&parent| check_type(class, parent, Variance::Covariant, &params, report));
+    }
+    let is_exempt = |member: &Sym| {
+        member.is_class() || member.is_constructor() || member.is(Flags::SYNTHETIC | Flags::UNCHECKED_VARIANCE)
+    };
+    for member in class.decls().into_iter().filter(is_reachable).filter(|member| !is_exempt(member)) {
+        let is_alias = member.kind() == SymKind::Alias;
+        let is_variable = member.is(Flags::MUTABLE);
+        let place = if is_alias || is_variable { Variance::Invariant } else { Variance::Covariant };
+        check_type(member, member.info(), place, &params, report);
+        if is_alias && !member.type_params().is_empty() {
+            check_type(member, member.info().result(), Variance::Covariant, member.type_params(), report);
+        }
+    }
+}
+
+fn check_type(definition: Sym, ty: Type, place: Variance, params: &[Sym], report: &mut Report) {
+    for &param in params {
+        let (declared, used) = (Variance::of(param), place.then(ty.variance_in(param)));
+        if declared.and(used) != declared {
+            let (name, definition_name) = (param.name().decode(), describe(definition));
+            let message = format!(
+                "`{name}` is {}, but {definition_name} uses it in {} position",
+                adjective(declared),
+                position(used)
+            );
+            report.at("variance", definition, message);
+        }
+    }
+}
+
+fn adjective(variance: Variance) -> &'static str {
+    if variance == Variance::Covariant { "covariant" } else { "contravariant" }
+}
+
+fn position(variance: Variance) -> String {
+    if variance == Variance::Invariant { "an invariant".to_owned() } else { format!("a {}", adjective(variance)) }
+}
