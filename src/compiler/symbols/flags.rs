@@ -68,6 +68,12 @@ bitflags::bitflags! {
         const SUPER_ACCESSOR = 1 << 35;
         /// Renamed to hold its owner's name, as in `Foo$$x`.
         const EXPANDED_NAME = 1 << 36;
+        /// A class defined before its owner's `this` exists: in an early definition, or in a constructor's first call.
+        const IN_CONSTRUCTOR = 1 << 50;
+        /// A method that holds its object's monitor.
+        const SYNCHRONIZED = 1 << 51;
+        /// A trait's accessor, which each class that mixes the trait in implements with a field of its own.
+        const NEEDS_FIELD = 1 << 52;
         /// Defined by the compiler itself, like `Any` and `==`.
         const BUILTIN = 1 << 37;
         /// The class that owns the members of a refinement.

@@ -65,7 +65,7 @@ type Completer = Box<dyn FnOnce(Sym)>;
 
 struct Symbol {
     id: u32,
-    kind: SymKind,
+    kind: Cell<SymKind>,
     builtin: Option<Builtin>,
     completing: Cell<bool>,
     span: Cell<Option<Span>>,
@@ -80,6 +80,7 @@ struct Symbol {
     annotations: Cell<&'static [Annotation]>,
     /// A module's class, and that class's module.
     twin: Cell<Option<Sym>>,
+    alias: Cell<Option<Sym>>,
     completer: Cell<Option<Completer>>,
     class: Option<&'static ClassData>,
 }
@@ -98,7 +99,7 @@ impl Sym {
         let is_plain_class = kind == SymKind::Class && !flags.contains(Flags::MODULE);
         Self(keep(Symbol {
             id: NEXT_ID.replace(NEXT_ID.get() + 1),
-            kind,
+            kind: Cell::new(kind),
             builtin: owner.filter(|_| is_plain_class).and_then(|owner| Builtin::recognise(owner, name)),
             completing: Cell::new(false),
             span: Cell::new(None),
@@ -111,6 +112,7 @@ impl Sym {
             type_params: Cell::new(None),
             annotations: Cell::new(&[]),
             twin: Cell::new(None),
+            alias: Cell::new(None),
             completer: Cell::new(None),
             class: matches!(kind, SymKind::Class | SymKind::Package).then(|| keep(ClassData::default())),
         }))
@@ -167,7 +169,7 @@ impl Sym {
     }
 
     pub fn kind(self) -> SymKind {
-        self.0.kind
+        self.0.kind.get()
     }
 
     /// Grows in the order of creation. Only the order of one compilation's own symbols is reproducible.
@@ -248,6 +250,23 @@ impl Sym {
     pub fn annotations(self) -> &'static [Annotation] {
         self.complete();
         self.0.annotations.get()
+    }
+
+    /// What a super accessor calls, or the superclass's `val` that a class parameter repeats.
+    pub fn alias(self) -> Option<Sym> {
+        self.complete();
+        self.0.alias.get()
+    }
+
+    pub fn set_alias(self, alias: Sym) {
+        assign(&self.0.alias, Some(alias));
+    }
+
+    /// Turns an object or a lazy value into the method that gives it.
+    pub fn become_method(self) {
+        self.set_info(Type::nullary(self.info()));
+        self.add_flags(Flags::STABLE);
+        assign(&self.0.kind, SymKind::Method);
     }
 
     pub fn set_name(self, name: impl Into<Name>) {
