@@ -17,3 +17,8 @@ pub enum Constant {
     Double(u64),
     String(Ustr),
 }
+
+/// Java's `String.hashCode`.
+pub fn string_hash(text: &str) -> i32 {
+    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}

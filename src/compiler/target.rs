@@ -76,7 +76,50 @@ pub struct Checks {
 
 /// How case classes, matches and interpolated strings are expanded.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Matching {}
+pub struct Matching {
+    /// How a serializable object stays single.
+    pub module_serialization: ModuleSerialization,
+    /// Whether `productElement` leaves a bad index to `Statics.ioobe`.
+    pub runtime_reports_bad_index: bool,
+    /// Whether a case class's `equals` compares its primitive fields before the others.
+    pub compares_primitives_first: bool,
+    /// Whether a case class's name is part of its `hashCode`.
+    pub hashes_class_name: bool,
+    /// Whether matches are expanded after `refchecks`, which then does not simplify what they become.
+    pub expands_matches_late: bool,
+    /// Whether `null` fails to match before `unapply` is called, and a value class is known not to be `null`.
+    pub extractors_never_get_null: bool,
+    /// Whether a match on strings is a switch on their hashes.
+    pub switches_on_strings: bool,
+    /// Whether the tests of `3 match { … }` use `3`, and not the local that holds it.
+    pub inlines_constant_scrutinee: bool,
+    /// Whether `case x: B` on an `A` holds `x` as an `A with B` even if `A` is abstract.
+    pub typed_variables_keep_scrutinee_type: bool,
+    /// Whether the locals of typed and constant patterns are numbered after those of every extractor.
+    pub numbers_tested_values_last: bool,
+    /// Whether `rest @ _*` is an `immutable.Seq`, whatever sequence the extractor gave.
+    pub rest_is_immutable_seq: bool,
+    /// Whether `case NonFatal(e)` calls `NonFatal.apply` in place of `unapply`.
+    pub non_fatal_is_a_guard: bool,
+    /// Whether `x.isInstanceOf[a.type]` is `a eq x`, and not `x eq a`.
+    pub singleton_leads_comparison: bool,
+    /// Whether `s"a${"b"}"` is a constant.
+    pub interpolations_are_constants: bool,
+    /// Whether an `f` string with nothing but `%s` is a concatenation.
+    pub plain_formats_concatenate: bool,
+    /// Whether an `f` string puts each value in a local first.
+    pub formats_store_values: bool,
+    /// Whether `%b` rejects anything but a `Boolean` or `null`.
+    pub boolean_format_needs_boolean: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModuleSerialization {
+    /// `readResolve` swaps the copy for the object.
+    ReadResolve,
+    /// `writeReplace` writes a `ModuleSerializationProxy` in the object's place.
+    Proxy,
+}
 
 /// How members are lowered, up to erasure.
 #[derive(Debug, PartialEq, Eq)]
@@ -116,7 +159,25 @@ pub static SCALA_2_12: Target = Target {
     // What is then rejected.
     checks: Checks { private_methods_override: false },
     // How matches are expanded.
-    matching: Matching {},
+    matching: Matching {
+        module_serialization: ModuleSerialization::ReadResolve,
+        runtime_reports_bad_index: false,
+        compares_primitives_first: false,
+        hashes_class_name: false,
+        expands_matches_late: false,
+        extractors_never_get_null: false,
+        switches_on_strings: false,
+        inlines_constant_scrutinee: false,
+        typed_variables_keep_scrutinee_type: true,
+        numbers_tested_values_last: true,
+        rest_is_immutable_seq: false,
+        non_fatal_is_a_guard: false,
+        singleton_leads_comparison: false,
+        interpolations_are_constants: false,
+        plain_formats_concatenate: false,
+        formats_store_values: true,
+        boolean_format_needs_boolean: true,
+    },
     // How members are lowered.
     members: Members {},
     // How classes are lowered.
@@ -151,7 +212,25 @@ pub static SCALA_2_13: Target = Target {
     // What is then rejected.
     checks: Checks { private_methods_override: true },
     // How matches are expanded.
-    matching: Matching {},
+    matching: Matching {
+        module_serialization: ModuleSerialization::Proxy,
+        runtime_reports_bad_index: true,
+        compares_primitives_first: true,
+        hashes_class_name: true,
+        expands_matches_late: true,
+        extractors_never_get_null: true,
+        switches_on_strings: true,
+        inlines_constant_scrutinee: true,
+        typed_variables_keep_scrutinee_type: false,
+        numbers_tested_values_last: false,
+        rest_is_immutable_seq: true,
+        non_fatal_is_a_guard: true,
+        singleton_leads_comparison: true,
+        interpolations_are_constants: true,
+        plain_formats_concatenate: true,
+        formats_store_values: false,
+        boolean_format_needs_boolean: false,
+    },
     // How members are lowered.
     members: Members {},
     // How classes are lowered.

@@ -4,6 +4,12 @@
 //! invented names and the slots of locals. No phase knows about source text or instructions.
 
 mod check;
+mod interpolators;
+mod loops;
+mod partial_functions;
+mod patmat;
+mod synthetics;
+mod tailcalls;
 
 use super::diagnostic::Result;
 use super::tree::{Tree, Unit};
@@ -11,8 +17,15 @@ use super::tree::{Tree, Unit};
 #[rustfmt::skip]
 const PHASES: &[Phase] = &[
     // Sugar that the typer left becomes plain methods, conditions and jumps.
+    synthetics::PHASE,          // Case classes get `equals`, `hashCode` and the methods of `Product`.
+    partial_functions::PHASE,   // A partial function becomes a class.
+    interpolators::PHASE,       // `s"…"` becomes a concatenation, and `f"…"` a call of `format`.
+    loops::PHASE,               // `while` becomes a label and a jump.
+    patmat::EARLY_PHASE,        // A match becomes tests and jumps, or a switch.
 
     // Members take the shapes that the JVM has, and types are erased.
+    patmat::LATE_PHASE,         // Some targets expand matches only here.
+    tailcalls::PHASE,           // A call of the method itself in tail position becomes a jump.
 
     // Nesting disappears, until only flat classes of fields and methods are left.
 ];

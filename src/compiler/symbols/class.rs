@@ -1,10 +1,10 @@
 //! What only classes and packages have: parents and members.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::arena::keep_slice;
 use super::journal::{assign, record};
-use super::{Flags, Scope, Sym, Syms, universe};
+use super::{Flags, Scope, Sym, SymKind, Syms, universe};
 use crate::compiler::name::Name;
 use crate::compiler::types::Type;
 
@@ -16,6 +16,7 @@ pub(super) struct ClassData {
     pub(super) decls: RefCell<Scope>,
     children: RefCell<Vec<Sym>>,
     pub(super) companion: Cell<Option<Sym>>,
+    statement_owner: OnceCell<Sym>,
 }
 
 impl Sym {
@@ -127,6 +128,11 @@ impl Sym {
     /// The members that hold the class's parameters, in order, without their setters.
     pub fn param_accessors(self) -> Vec<Sym> {
         self.decls().into_iter().filter(|sym| sym.is(Flags::PARAM_ACCESSOR) && !sym.is_setter()).collect()
+    }
+
+    /// Owns what the statements of the class's body define.
+    pub fn statement_owner(self) -> Sym {
+        *self.class_data().statement_owner.get_or_init(|| Sym::new(SymKind::Anonymous, "<local>", self, Flags::empty()))
     }
 
     /// Adds a member.

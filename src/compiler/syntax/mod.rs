@@ -10,7 +10,7 @@ mod convert;
 mod dialect;
 mod imports;
 mod lexer;
-mod literals;
+pub(crate) mod literals;
 pub mod outline;
 mod skeleton;
 #[cfg(test)]

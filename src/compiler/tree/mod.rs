@@ -3,13 +3,16 @@
 //! Every name is resolved to a symbol, every member is selected from an explicit qualifier, and every type argument,
 //! implicit argument, default argument and conversion is written out.
 
+mod copy;
 mod dynamic;
 mod make;
+mod operators;
 mod pattern;
 mod walk;
 
 use std::rc::Rc;
 
+pub use copy::Copier;
 pub use dynamic::{Bootstrap, Dynamic, Lambda};
 pub use pattern::{Case, Pattern, PatternKind};
 

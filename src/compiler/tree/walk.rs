@@ -1,7 +1,7 @@
 //! Visiting and rewriting trees.
 
 use super::{DefDef, Dynamic, Function, Import, Match, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Sym, universe};
 
 /// Writes one traversal for both `&` and `&mut`.
 macro_rules! traversal {
@@ -109,6 +109,33 @@ impl Tree {
             }
         });
         outcome
+    }
+
+    /// What owns the locals directly inside this tree, which itself stands inside `owner`.
+    pub fn owner_inside(&self, owner: Sym) -> Sym {
+        match *self.kind {
+            TreeKind::ClassDef(class, _) => class.statement_owner(),
+            TreeKind::Function(Function { sym, .. }) => sym,
+            _ => self.defined().unwrap_or(owner),
+        }
+    }
+
+    /// Like [`Tree::rewrite`] on each of a unit's trees, but also says what would own a new local there.
+    pub fn rewrite_owned<E>(
+        trees: &mut [Tree],
+        change: &mut impl FnMut(&mut Tree, Sym) -> Result<(), E>,
+    ) -> Result<(), E> {
+        trees.iter_mut().try_for_each(|tree| tree.rewrite_inside(universe().root, change))
+    }
+
+    fn rewrite_inside<E>(
+        &mut self,
+        owner: Sym,
+        change: &mut impl FnMut(&mut Tree, Sym) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let inner = self.owner_inside(owner);
+        self.try_each_child_mut(&mut |child| child.rewrite_inside(inner, change))?;
+        change(self, owner)
     }
 
     /// Gives what `from` owns in this tree to `to`. Call it on a tree that moves into another definition.

@@ -1,0 +1,146 @@
+//! Turns a partial function literal into a class.
+//!
+//! before: `{ case 1 => "one" }`
+//! after:
+//! ```scala
+//! final class $anonfun extends AbstractPartialFunction[Int, String] with Serializable {
+//!   def applyOrElse[A1 <: Int, B1 >: String](x1: A1, default: A1 => B1): B1 =
+//!     x1 match { case 1 => "one"; case _ => default(x1) }
+//!   def isDefinedAt(x1: Int): Boolean = x1 match { case 1 => true; case _ => false }
+//! }
+//! new $anonfun
+//! ```
+
+use super::Phase;
+use super::patmat::fallback_case;
+use crate::compiler::Span;
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::FreshNames;
+use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym, SymKind, known_module};
+use crate::compiler::tree::{Case, Copier, Function, Match, Pattern, PatternKind, Tree, TreeKind, Unit};
+use crate::compiler::types::Type;
+
+pub(super) const PHASE: Phase = Phase { name: "partialfunctions", run, leaves: |tree| !is_partial_function(tree) };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    let Unit { trees, fresh, .. } = unit;
+    trees.iter_mut().try_for_each(|tree| visit(tree, fresh))
+}
+
+/// Goes from the outside in, since a guard is copied, and may hold another literal.
+fn visit(tree: &mut Tree, fresh: &mut FreshNames) -> Result<()> {
+    if is_partial_function(tree) {
+        let Tree { kind, ty, span } = tree.take();
+        let TreeKind::Function(function) = *kind else { unreachable!("a partial function is a function") };
+        *tree = Literal::new(&function, ty, span).instance(function, fresh)?.ascribed(ty);
+    }
+    tree.try_each_child_mut(&mut |child| visit(child, fresh))
+}
+
+fn is_partial_function(tree: &Tree) -> bool {
+    matches!(*tree.kind, TreeKind::Function(_)) && tree.ty.is_class("scala.PartialFunction")
+}
+
+struct Literal {
+    class: Sym,
+    argument: Type,
+    result: Type,
+    span: Span,
+}
+
+impl Literal {
+    fn new(function: &Function, ty: Type, span: Span) -> Self {
+        let class =
+            Sym::new(SymKind::Class, "$anonfun", function.sym.owner(), Flags::FINAL | Flags::SYNTHETIC).at(span);
+        let (argument, result) = (ty.args()[0], ty.args()[1]);
+        let serializable = Type::this(known_module("scala")).type_member("Serializable").expect("a standard type");
+        let superclass = Type::known("scala.runtime.AbstractPartialFunction", &[argument, result]);
+        let args = &[AnnotationArg::Constant(Constant::Long(0))];
+        class.set_type_params(&[]);
+        class.set_parents(&[superclass, serializable.type_constructor().dealias()]);
+        class.set_annotations(&[Annotation { ty: Type::known("scala.SerialVersionUID", &[]), args }]);
+        Self { class, argument, result, span }
+    }
+
+    fn instance(&self, mut function: Function, fresh: &mut FreshNames) -> Result<Tree> {
+        let param = function.params[0];
+        let mut cases = as_match(function.body.take(), param);
+        if param.name().starts_with("x0$") {
+            param.set_name(fresh.next("x"));
+            cases.selector = cases.selector.ascribed(self.argument);
+        }
+        let constructor = self.member("<init>", Flags::empty()).with_info(Type::method(&[], self.class.own_type()));
+        let apply_or_else = self.member("applyOrElse", Flags::FINAL | Flags::OVERRIDE);
+        let is_defined_at = self.is_defined_at(&function, &cases)?;
+        let body =
+            vec![self.constructor(constructor), self.apply_or_else(apply_or_else, &function, cases), is_defined_at];
+        let creation = Tree::construct(self.class.own_type(), constructor, self.span).apply(Vec::new());
+        Ok(Tree::block(vec![Tree::class_def(self.class, body, self.span)], creation))
+    }
+
+    fn member(&self, name: &str, flags: Flags) -> Sym {
+        self.class.enter(Sym::new(SymKind::Method, name, self.class, flags).at(self.span))
+    }
+
+    fn constructor(&self, constructor: Sym) -> Tree {
+        let parent = self.class.parents()[0];
+        let inherited = parent.class().expect("a superclass").constructors()[0];
+        let call = Tree::new(TreeKind::Super { class: self.class, mix: None }, parent, self.span).select(inherited);
+        Tree::def_def(constructor, Tree::block(vec![call.apply(Vec::new())], Tree::unit(self.span)), self.span)
+    }
+
+    fn apply_or_else(&self, method: Sym, function: &Function, mut cases: Match) -> Tree {
+        let type_param = |name, lower, upper| {
+            Sym::new(SymKind::TypeParam, name, method, Flags::empty()).with_info(Type::bounds(lower, upper))
+        };
+        let type_params =
+            [type_param("A1", Type::nothing(), self.argument), type_param("B1", self.result, Type::any())];
+        let [argument, result] = type_params.map(Sym::type_constructor);
+        let param = function.params[0];
+        param.set_owner(method);
+        param.set_info(argument);
+        let default = Sym::new(SymKind::Value, "default", method, Flags::PARAM);
+        default.set_info(Type::function(&[argument], result));
+        method.set_info(Type::poly(&type_params, Type::method(&[param, default], result)));
+
+        let fallback = Tree::ident(default, self.span).call("apply", vec![Tree::ident(param, self.span)]);
+        cases.cases.push(fallback_case(fallback, method));
+        let body = Tree::new(TreeKind::Match(cases), result, self.span);
+        body.change_owner(function.sym, method);
+        Tree::def_def(method, body, self.span)
+    }
+
+    fn is_defined_at(&self, function: &Function, cases: &Match) -> Result<Tree> {
+        let method = self.member("isDefinedAt", Flags::FINAL);
+        let param = Sym::new(SymKind::Value, function.params[0].name(), method, Flags::PARAM).with_info(self.argument);
+        method.set_info(Type::method(&[param], Type::boolean()));
+
+        let accepting = |Case { pattern, guard, body }: &Case| Case {
+            pattern: pattern.clone(),
+            guard: guard.clone(),
+            body: Tree::boolean(true, body.span),
+        };
+        let rejecting = fallback_case(Tree::boolean(false, self.span), method);
+        let tests = Match {
+            selector: cases.selector.clone(),
+            cases: cases.cases.iter().map(accepting).chain([rejecting]).collect(),
+            is_unchecked: true,
+        };
+        let mut copier = Copier::default();
+        copier.redirect(function.sym, method);
+        copier.redirect(function.params[0], param);
+        let tests = Tree::new(TreeKind::Match(tests), Type::boolean(), self.span);
+        Ok(Tree::def_def(method, copier.copy(&tests, "a guard of a partial function")?, self.span))
+    }
+}
+
+/// A body that is not a match is defined everywhere.
+fn as_match(body: Tree, param: Sym) -> Match {
+    if let TreeKind::Match(cases) = *body.kind {
+        return cases;
+    }
+    let selector = Tree::ident(param, body.span);
+    let pattern = Pattern::new(PatternKind::Wildcard, param.info(), body.span);
+    Match { selector, cases: vec![Case { pattern, guard: Tree::empty(), body }], is_unchecked: true }
+}

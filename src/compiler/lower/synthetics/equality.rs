@@ -1,0 +1,124 @@
+//! `equals` and `hashCode`.
+
+use super::Members;
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
+use crate::compiler::tree::{PatternKind, Tree};
+use crate::compiler::types::{Primitive, Type};
+
+/// Where MurmurHash3 starts for a product.
+const SEED: i32 = 0xcafe_babe_u32 as i32;
+
+impl Members<'_> {
+    /// `(this eq that) || that.isInstanceOf[C] && { val C$1 = that.asInstanceOf[C]; x == C$1.x && C$1.canEqual(this) }`
+    pub(super) fn equals(&self, that: Sym) -> Tree {
+        let that = Tree::ident(that, self.span);
+        let is_instance = self.is_instance(that.clone());
+        let cast = that.clone().cast(self.class.own_type());
+        if self.fields.is_empty() {
+            return self.can_equal(cast).into_iter().fold(is_instance, Tree::and);
+        }
+        let other = self.local(&self.class.name().append("$1"), self.class.own_type(), Flags::empty());
+        let read_other = || Tree::ident(other, self.span);
+        let compare = |field| self.this().select(field).is_equal_to(read_other().select(field));
+        let checks = self.compared_fields().into_iter().map(compare).chain(self.can_equal(read_other()));
+        let all_hold = checks.reduce(Tree::and).unwrap_or_else(|| Tree::boolean(true, self.span));
+        let is_equal = is_instance.and(Tree::block(vec![Tree::val_def(other, cast, self.span)], all_hold));
+        match self.class.is_value_class() {
+            true => is_equal,
+            false => self.this().is_identical_to(that.cast(Type::object())).or(is_equal),
+        }
+    }
+
+    /// A match, since that also compares the outer instances.
+    fn is_instance(&self, that: Tree) -> Tree {
+        let test = PatternKind::Typed { tested: self.class.own_type(), tag: Tree::empty() };
+        let cases = [(test, true), (PatternKind::Wildcard, false)];
+        self.match_on(that, cases.map(|(pattern, answer)| (pattern, Tree::boolean(answer, self.span))), Type::boolean())
+    }
+
+    /// Leaves out those whose type has at most one value.
+    fn compared_fields(&self) -> Vec<Sym> {
+        let can_differ = |ty: Type| !(ty.is_unit() || ty.is_null() || ty.is_nothing());
+        let mut fields: Vec<_> = self.fields.iter().copied().filter(|&field| can_differ(field_type(field))).collect();
+        if target().matching.compares_primitives_first {
+            fields.sort_by_key(|&field| field_type(field).primitive().is_none());
+        }
+        fields
+    }
+
+    /// Nothing need be asked of a final class whose `canEqual` is ours.
+    fn can_equal(&self, other: Tree) -> Option<Tree> {
+        let is_ours = || self.class.term("canEqual").is_some_and(|method| method.is(Flags::SYNTHETIC));
+        let is_needless = self.class.is_value_class() || self.class.is(Flags::FINAL) && is_ours();
+        (!is_needless).then(|| other.call("canEqual", vec![self.this()]))
+    }
+
+    pub(super) fn underlying_hash(&self) -> Tree {
+        self.this().select(self.fields[0]).call("hashCode", Vec::new())
+    }
+
+    /// The library would box primitives, so with any of those the hash is written out.
+    pub(super) fn hash_code(&self) -> Tree {
+        if self.fields.iter().any(|&field| field_type(field).primitive().is_some()) {
+            self.unrolled_hash()
+        } else if !target().matching.hashes_class_name {
+            self.call_runtime("_hashCode")
+        } else if self.fields.is_empty() {
+            Tree::int(self.name_hash(), self.span)
+        } else {
+            let seed = Tree::int(murmur_mix(SEED, self.name_hash()), self.span);
+            let args = vec![self.this(), seed, Tree::boolean(true, self.span)];
+            Tree::call_static("scala.util.hashing.MurmurHash3", "productHash", args, self.span)
+        }
+    }
+
+    fn unrolled_hash(&self) -> Tree {
+        let hash = self.local("acc", Type::int(), Flags::MUTABLE);
+        let read = || Tree::ident(hash, self.span);
+        let name = target().matching.hashes_class_name.then(|| Tree::int(self.name_hash(), self.span));
+        let parts = name.into_iter().chain(self.fields.iter().map(|&field| self.field_hash(field)));
+        let mixes = parts.map(|part| read().assign(self.call_statics("mix", vec![read(), part])));
+        let start = Tree::val_def(hash, Tree::int(SEED, self.span), self.span);
+        let result = self.call_statics("finalizeHash", vec![read(), Tree::int(self.fields.len() as i32, self.span)]);
+        Tree::block(std::iter::once(start).chain(mixes).collect(), result)
+    }
+
+    fn field_hash(&self, field: Sym) -> Tree {
+        let (value, ty) = (self.this().select(field), field_type(field));
+        let int = |number| Tree::int(number, self.span);
+        match ty.primitive() {
+            Some(Primitive::Unit) => int(0),
+            Some(Primitive::Boolean) => Tree::if_else(value, int(1231), int(1237), Type::int()),
+            Some(Primitive::Int) => value,
+            Some(Primitive::Byte | Primitive::Short | Primitive::Char) => value.select_named("toInt"),
+            Some(Primitive::Long) => self.call_statics("longHash", vec![value]),
+            Some(Primitive::Float) => self.call_statics("floatHash", vec![value]),
+            Some(Primitive::Double) => self.call_statics("doubleHash", vec![value]),
+            None if ty.is_null() => int(0),
+            None => self.call_statics("anyHash", vec![value]),
+        }
+    }
+
+    pub(super) fn name_hash(&self) -> i32 {
+        crate::compiler::constant::string_hash(&self.class.name().decode())
+    }
+
+    fn call_statics(&self, method: &str, args: Vec<Tree>) -> Tree {
+        Tree::call_static("scala.runtime.Statics", method, args, self.span)
+    }
+
+    /// The method that it ends up in takes it over from the class.
+    fn local(&self, name: &str, ty: Type, flags: Flags) -> Sym {
+        Sym::new(SymKind::Value, name, self.class, flags | Flags::SYNTHETIC).with_info(ty)
+    }
+}
+
+fn field_type(accessor: Sym) -> Type {
+    accessor.info().final_result()
+}
+
+/// One round of MurmurHash3.
+fn murmur_mix(hash: i32, data: i32) -> i32 {
+    let scrambled = (data as u32).wrapping_mul(0xcc9e_2d51).rotate_left(15).wrapping_mul(0x1b87_3593);
+    (hash as u32 ^ scrambled).rotate_left(13).wrapping_mul(5).wrapping_add(0xe654_6b64) as i32
+}

@@ -1,0 +1,142 @@
+//! Adds the methods that case classes, value classes and serializable objects get for free.
+//!
+//! before: `case class P(x: Int)`
+//! after:  `case class P(x: Int) { def productArity = 1; …; override def equals(x$1: Any) = … }`
+
+mod accessors;
+mod equality;
+mod product;
+
+pub use accessors::case_accessors;
+
+use super::Phase;
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class, permanently, target};
+use crate::compiler::target::ModuleSerialization;
+use crate::compiler::tree::{Tree, TreeKind, Unit};
+use crate::compiler::types::Type;
+
+pub(super) const PHASE: Phase = Phase { name: "synthetics", run, leaves: |_| true };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    for change in [add_members, accessors::use_in_extractor] {
+        unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut { change }));
+    }
+    Ok(())
+}
+
+fn add_members(tree: &mut Tree) {
+    let TreeKind::ClassDef(class, body) = &mut *tree.kind else { return };
+    let mut members = Members { class: *class, fields: Vec::new(), body, span: tree.span };
+    if members.class.is(Flags::CASE) {
+        members.add_public_accessors();
+        members.fields = case_accessors(members.class);
+        members.add_product_methods();
+    } else if members.class.is_value_class() {
+        members.fields = members.class.param_accessors();
+    }
+    members.add_object_methods();
+    members.add_serialization();
+}
+
+/// A class, as its synthetic members are added.
+struct Members<'a> {
+    class: Sym,
+    /// What equality and `Product` look at.
+    fields: Vec<Sym>,
+    body: &'a mut Vec<Tree>,
+    span: Span,
+}
+
+impl Members<'_> {
+    fn add_object_methods(&mut self) {
+        let inherited = |name| Type::any().member(name).expect("a builtin method");
+        let (hash_code, equals, to_string) = (inherited("hashCode"), inherited("equals"), inherited("toString"));
+        if self.class.is_value_class() {
+            self.implement(hash_code, |this, _| this.underlying_hash());
+            self.implement(equals, |this, params| this.equals(params[0]));
+        }
+        if !self.class.is(Flags::CASE) {
+            return;
+        }
+        if self.class.is_module_class() {
+            self.implement(hash_code, |this, _| Tree::int(this.name_hash(), this.span));
+            self.implement(to_string, |this, _| this.name());
+        } else {
+            self.implement(hash_code, |this, _| this.hash_code());
+            self.implement(to_string, |this, _| this.call_runtime("_toString"));
+            self.implement(equals, |this, params| this.equals(params[0]));
+        }
+    }
+
+    /// Keeps an object single when it is deserialized.
+    fn add_serialization(&mut self) {
+        let Some(module) = self.class.module().filter(|module| module.is_static()) else { return };
+        let style = target().matching.module_serialization;
+        let name = match style {
+            ModuleSerialization::ReadResolve => "readResolve",
+            ModuleSerialization::Proxy => "writeReplace",
+        };
+        let is_written = || self.class.own_type().members(name).iter().any(|method| !method.is(Flags::DEFERRED));
+        if !self.class.is_subclass_of(known_class("java.io.Serializable")) || is_written() {
+            return;
+        }
+        let body = match style {
+            ModuleSerialization::ReadResolve => Tree::reference(module, self.span),
+            ModuleSerialization::Proxy => {
+                let proxy = known_class("scala.runtime.ModuleSerializationProxy");
+                let class = Tree::class_of(self.class.own_type(), self.span);
+                Tree::construct(proxy.own_type(), proxy.constructors()[0], self.span).apply(vec![class])
+            }
+        };
+        let method = self.new_method(name, Flags::PRIVATE).with_info(Type::method(&[], Type::object()));
+        self.body.push(Tree::def_def(method, body, self.span));
+    }
+
+    /// Overrides `inherited`, unless the author has. `body` is given the new method's parameters.
+    fn implement(&mut self, inherited: Sym, body: impl FnOnce(&Self, &[Sym]) -> Tree) {
+        if self.is_overridden(inherited) {
+            return;
+        }
+        let method = self.new_method(&inherited.name(), Flags::OVERRIDE);
+        let copy = |ty| Sym::new(SymKind::Value, "x$1", method, Flags::PARAM | Flags::SYNTHETIC).with_info(ty);
+        let signature = inherited.info();
+        let params: Vec<_> = signature.params().iter().map(|param| copy(param.ty)).collect();
+        let method =
+            method.with_info(if params.is_empty() { signature } else { Type::method(&params, signature.result()) });
+        let body = body(self, &params);
+        body.change_owner(self.class, method);
+        self.body.push(Tree::def_def(method, body, self.span));
+    }
+
+    fn is_overridden(&self, inherited: Sym) -> bool {
+        let site = Type::this(self.class);
+        let is_root = |class: Sym| matches!(class.builtin(), Some(Builtin::Any | Builtin::AnyVal | Builtin::Object));
+        let is_always_replaced =
+            self.class.is_value_class() && is_root(inherited.owner()) && inherited.name() != "toString";
+        let classes = if is_always_replaced { &[self.class] } else { self.class.linearization() };
+        let others = classes.iter().filter(|&&class| class != inherited.owner() && !is_root(class));
+        others
+            .filter_map(|&class| inherited.matching_in(class, site))
+            .any(|own| !own.is(Flags::DEFERRED | Flags::PRIVATE))
+    }
+
+    /// Later compilations see the member, as they would in a class file.
+    fn new_method(&self, name: &str, flags: Flags) -> Sym {
+        let method = Sym::new(SymKind::Method, name, self.class, flags | Flags::SYNTHETIC).at(self.span);
+        permanently(|| self.class.enter(method))
+    }
+
+    fn this(&self) -> Tree {
+        Tree::this(self.class, self.span)
+    }
+
+    fn name(&self) -> Tree {
+        Tree::string(&self.class.name().decode(), self.span)
+    }
+
+    fn call_runtime(&self, method: &str) -> Tree {
+        Tree::call_static("scala.runtime.ScalaRunTime", method, vec![self.this()], self.span)
+    }
+}

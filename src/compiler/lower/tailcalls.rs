@@ -1,0 +1,167 @@
+//! Turns a method's calls of itself in tail position into jumps.
+//!
+//! before: `final def gcd(a: Int, b: Int): Int = if (b == 0) a else gcd(b, a % b)`
+//! after:  `… = { val _$this = this; _gcd(_$this, a, b) { if (b == 0) a else _gcd(this, b, a % b) } }`
+
+use super::Phase;
+use crate::compiler::Span;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
+use crate::compiler::types::{Type, TypeKind};
+
+pub(super) const PHASE: Phase = Phase { name: "tailcalls", run, leaves: |_| true };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    unit.trees.iter_mut().try_for_each(visit)
+}
+
+fn visit(tree: &mut Tree) -> Result<()> {
+    if let TreeKind::DefDef(method) = &mut *tree.kind {
+        eliminate_tail_calls(method, tree.span)?;
+    }
+    tree.try_each_child_mut(&mut visit)
+}
+
+fn eliminate_tail_calls(method: &mut DefDef, span: Span) -> Result<()> {
+    let sym = method.sym;
+    let is_required = sym.annotation("scala.annotation.tailrec").is_some();
+    let refusal = |span, reason: &str| {
+        let name = sym.name().decode();
+        Err(Diagnostic::error("tailrec", span, format!("`{name}` is marked `@tailrec`, but {reason}")))
+    };
+    let is_recursive = !sym.is(Flags::ACCESSOR) && first_call(&method.body, sym).is_some();
+    match (is_recursive, is_required) {
+        (false, true) => return refusal(span, "it never calls itself"),
+        (true, true) if can_be_overridden(sym) => {
+            return refusal(span, "it is neither private nor final, so a subclass could override it");
+        }
+        (true, _) if !can_be_overridden(sym) => Loop::new(method).wrap(&mut method.body),
+        _ => {}
+    }
+    match is_required.then(|| first_call(&method.body, sym)).flatten() {
+        Some(call) => refusal(call, "this call of it cannot become a jump").map_err(|error: Diagnostic| {
+            error.with_hint("the call must be the last thing that the method does, on an object of the same type")
+        }),
+        None => Ok(()),
+    }
+}
+
+fn first_call(body: &Tree, method: Sym) -> Option<Span> {
+    let mut found = None;
+    body.walk(&mut |tree| {
+        if found.is_none() && matches!(*tree.kind, TreeKind::Ident(sym) | TreeKind::Select(_, sym) if sym == method) {
+            found = Some(tree.span);
+        }
+    });
+    found
+}
+
+fn can_be_overridden(method: Sym) -> bool {
+    let class = method.owner();
+    let leaves_it = |child: Sym| {
+        let child = child.module_class();
+        child.is_effectively_final() && method.matching_in(child, Type::this(child)).is_none()
+    };
+    !(method.is_effectively_final() || class.is(Flags::SEALED) && class.children().into_iter().all(leaves_it))
+}
+
+struct Loop {
+    method: Sym,
+    class: Sym,
+    label: Sym,
+    /// `_$this`, then the method's own.
+    params: Vec<Sym>,
+    /// The ends of matches that are in tail position: so is the argument of a jump to one.
+    exits: Vec<Sym>,
+    is_used: bool,
+}
+
+impl Loop {
+    fn new(definition: &DefDef) -> Self {
+        let method = definition.sym;
+        let class = method.enclosing_class().expect("a method lies in a class");
+        let this = Sym::new(SymKind::Value, "_$this", method, Flags::SYNTHETIC).with_info(class.self_type());
+        let params: Vec<_> = std::iter::once(this).chain(definition.params.concat()).collect();
+        let signature = Type::method(&params, method.info().final_result());
+        let label = Sym::new(SymKind::Label, format!("_{}", method.name()), method, Flags::empty());
+        Self { method, class, label: label.with_info(signature), params, exits: Vec::new(), is_used: false }
+    }
+
+    fn wrap(mut self, body: &mut Tree) {
+        self.rewrite(body, true);
+        if self.is_used {
+            let span = body.span;
+            let this = Tree::val_def(self.params[0], Tree::this(self.class, span), span);
+            let result = body.take().ascribed(self.label.info().result());
+            *body = Tree::block(vec![this], Tree::label(self.label, self.params, result));
+        }
+    }
+
+    fn rewrite(&mut self, tree: &mut Tree, is_tail: bool) {
+        match &mut *tree.kind {
+            TreeKind::DefDef(_) | TreeKind::ClassDef(..) => {}
+            TreeKind::Block(statements, result) => {
+                self.exits.extend(match_end(result).filter(|_| is_tail));
+                statements.iter_mut().for_each(|statement| self.rewrite(statement, false));
+                self.rewrite(result, is_tail);
+            }
+            TreeKind::If(condition, then, otherwise) => {
+                self.rewrite(condition, false);
+                self.rewrite(then, is_tail);
+                self.rewrite(otherwise, is_tail);
+            }
+            TreeKind::Switch(_, arms) => arms.iter_mut().for_each(|(_, body)| self.rewrite(body, is_tail)),
+            TreeKind::Try { catches, finalizer, .. } if finalizer.is_empty() => {
+                catches.iter_mut().for_each(|case| self.rewrite(&mut case.body, is_tail))
+            }
+            TreeKind::Try { .. } | TreeKind::Select(..) => {}
+            TreeKind::Apply(..) => self.rewrite_call(tree, is_tail),
+            _ => tree.for_each_child_mut(&mut |child| self.rewrite(child, is_tail)),
+        }
+    }
+
+    fn rewrite_call(&mut self, call: &mut Tree, is_tail: bool) {
+        let TreeKind::Apply(function, args) = &mut *call.kind else { return };
+        match function.symbol() {
+            Some(label) if self.exits.contains(&label) => self.rewrite(&mut args[0], true),
+            Some(operator) if is_tail && is_short_circuit(operator) => self.rewrite(&mut args[0], true),
+            Some(method) if is_tail && method == self.method => {
+                let Some(receiver) = self.receiver(function) else { return };
+                let args = args.drain(..).zip(&self.params[1..]).map(|(arg, param)| conform(arg, param.info()));
+                *call = Tree::jump(self.label, std::iter::once(receiver).chain(args).collect(), call.span);
+                self.is_used = true;
+            }
+            _ => {}
+        }
+    }
+
+    /// What `this` becomes in the next round, which must be of the same type.
+    fn receiver(&self, function: &Tree) -> Option<Tree> {
+        match function.receiver() {
+            None => Some(Tree::this(self.class, function.span)),
+            Some(receiver) => receiver.ty.widen().is_same(self.class.self_type().widen()).then(|| receiver.clone()),
+        }
+    }
+}
+
+/// The label of `matchEnd(x) { x }`.
+fn match_end(tree: &Tree) -> Option<Sym> {
+    let TreeKind::Label { sym, params, body } = &*tree.kind else { return None };
+    matches!(*body.kind, TreeKind::Ident(result) if params[..] == [result]).then_some(*sym)
+}
+
+fn is_short_circuit(method: Sym) -> bool {
+    method.is_named("scala.Boolean.$amp$amp") || method.is_named("scala.Boolean.$bar$bar")
+}
+
+/// A generic method may call itself with other type arguments, which a label cannot take.
+fn conform(arg: Tree, expected: Type) -> Tree {
+    match expected.kind() {
+        TypeKind::ByName(_) | TypeKind::Repeated(_) => {
+            let own = arg.ty.widen();
+            arg.ascribed(own)
+        }
+        _ => arg.cast(expected),
+    }
+}
