@@ -44,6 +44,9 @@ fn clause(tokens: &[Token], qualifier: Range<usize>, start: usize) -> Result<Cla
             [name, arrow, alias] if name.is_name() && arrow.is("=>") => (name, alias.is_name().then(|| alias.name())),
             [_, second, ..] | [second] => return Err(unexpected(second)),
         };
+        if clause.selectors.iter().any(|earlier| earlier.name == name.name() && earlier.visible_as == visible_as) {
+            return Err(syntax_error(name.span, format!("`{}` is imported twice", name.text)));
+        }
         clause.selectors.push(Selector { name: name.name(), visible_as, span: name.span });
     }
     Ok(clause)

@@ -113,6 +113,9 @@ impl Converter<'_> {
             [tuple] if tuple.rule == "tuple_type" && tuple.first == params.first => &tuple.children,
             params => params,
         };
+        if params.len() > build::MAX_ARITY {
+            return Err(self.error(node, format!("a function takes at most {} parameters", build::MAX_ARITY)));
+        }
         let params = self.each(params, Self::param_type)?;
         Ok(build::function_type(params, self.ty(result)?, self.span(node)))
     }
