@@ -14,9 +14,14 @@
 //! | `new C(1)(2)` | `new a ( 0 ) with a ( 0 )` | Both lists belong to the constructor. |
 //! | `extends { … } with T` | `extends a ( { … } ) with a` | Early definitions are no type. |
 
-use super::token::{Gap, Kind, Token, same_depth};
+mod regions;
+mod state;
+mod statements;
+
+use super::token::{Gap, Kind, Token};
 use super::{MAX_NESTING, too_deep};
 use crate::compiler::diagnostic::Result;
+use state::{After, Enclosure, Head, Reading, Region};
 
 #[derive(Default)]
 pub struct Skeleton {
@@ -47,77 +52,6 @@ pub fn build(tokens: &[Token]) -> Result<Skeleton> {
         speller.index += 1;
     }
     Ok(speller.out)
-}
-
-/// The inside of a pair of brackets, or of `case` and `=>`.
-struct Region {
-    enclosure: Enclosure,
-    reading: Reading,
-    head: Head,
-    /// What to write at the end, where that is not the closing token itself.
-    closer: Option<&'static str>,
-    after_close: After,
-    /// How many `do` await their `while`.
-    open_loops: usize,
-    /// How many `if` the current statement has. tree-sitter takes quadratic time over a chain of them.
-    branches: usize,
-    /// The `=>` that ends the parameters at the start of the current statement, and how to spell it.
-    header_arrow: Option<(usize, &'static str)>,
-}
-
-impl Region {
-    fn new(enclosure: Enclosure, reading: Reading) -> Self {
-        let (head, after_close) = (Head::Other, After::Operand);
-        Self { enclosure, reading, head, closer: None, after_close, open_loops: 0, branches: 0, header_arrow: None }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Enclosure {
-    File,
-    Block,
-    Enumerators { has_braces: bool },
-    Case,
-    Types,
-    List,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Reading {
-    Code,
-    Pattern,
-    /// The `T` of the pattern `x: T`.
-    PatternType,
-}
-
-/// Which part of a statement we are in, where that changes the meaning of a token or a line break.
-#[derive(Clone, Copy, PartialEq)]
-enum Head {
-    /// Annotations and modifiers.
-    Prefix,
-    /// From `def` or `class` to the end of the parameters.
-    Signature,
-    /// From `trait`, `object` or `package` to the end of the name, or a method's result type.
-    Declaration,
-    Parents,
-    Import,
-    Other,
-}
-
-/// What the previous token leaves us expecting.
-#[derive(Clone, Copy, PartialEq)]
-enum After {
-    /// A statement, or an element of a list, begins.
-    Start,
-    Keyword,
-    /// An `if`, `while` or `for` whose body follows its brackets, unlike a guard or the end of a `do` loop.
-    Control,
-    /// The brackets of `if`, `while` or `for`.
-    Condition,
-    Operator,
-    Operand,
-    /// An operand that takes no arguments: a block or a class body.
-    Body,
 }
 
 struct Speller<'a> {
@@ -174,78 +108,6 @@ impl<'a> Speller<'a> {
         self.after = After::Start;
         self.region.head = Head::Other;
         self.region.branches = 0;
-    }
-
-    fn separate_statements(&mut self) {
-        let token = self.token();
-        let is_enumerator = matches!(self.region.enclosure, Enclosure::Enumerators { .. });
-        let is_guard = is_enumerator && token.is("if") && self.follows_operand();
-        if is_guard || token.gap != Gap::SameLine && self.line_break_separates() && !self.line_break_is_optional() {
-            self.semicolon();
-        }
-    }
-
-    fn line_break_separates(&self) -> bool {
-        use Enclosure::{Block, Enumerators, File};
-        let is_enabled = matches!(self.region.enclosure, File | Block | Enumerators { has_braces: true });
-        let is_clause = self.is_case_clause() && self.region.enclosure == Block;
-        is_enabled && self.back(1).can_end_statement() && self.token().can_begin_statement() && !is_clause
-    }
-
-    /// The places where the grammar skips a line break.
-    fn line_break_is_optional(&self) -> bool {
-        let (token, head) = (self.token(), self.region.head);
-        let continues = match self.after {
-            After::Operator => token.can_begin_expression(),
-            After::Operand if token.is("{") => head != Head::Import,
-            After::Operand => token.is("(") && head == Head::Signature,
-            _ => false,
-        };
-        continues && token.gap == Gap::LineBreak
-            || self.after == After::Condition
-            || head == Head::Prefix
-            || self.back(1).is("type") && self.after == After::Keyword
-            || self.ends_do_loop(token)
-    }
-
-    fn ends_do_loop(&self, token: &Token) -> bool {
-        token.is("while") && self.region.open_loops > 0 && (self.follows_operand() || self.back(1).is(";"))
-    }
-
-    fn is_case_clause(&self) -> bool {
-        self.token().is("case") && !matches!(self.next().reserved(), "class" | "object")
-    }
-
-    fn begin_statement(&mut self) {
-        let token = self.token();
-        if self.after != After::Start || token.is(";") {
-            return;
-        }
-        if token.is("@") || token.modifier().is_some() && !self.is_case_clause() {
-            self.region.head = Head::Prefix;
-        }
-        match self.region.enclosure {
-            Enclosure::File => self.out.statement_starts.push(self.index),
-            Enclosure::Block => self.begin_header(),
-            Enclosure::Enumerators { .. } => self.region.reading = Reading::Pattern,
-            _ => {}
-        }
-    }
-
-    /// Makes `x: T =>`, at the start of a statement, into a statement of its own.
-    fn begin_header(&mut self) {
-        let start = self.index + usize::from(self.token().is("implicit"));
-        let Some(arrow) = header_arrow(self.tokens, start) else { return };
-        self.semicolon();
-        if start > self.index {
-            self.write("implicit");
-            self.index = start;
-        }
-        let has_parentheses = self.token().is("(");
-        if !has_parentheses {
-            self.write("(");
-        }
-        self.region.header_arrow = Some((arrow, if has_parentheses { "=> 0" } else { ") => 0" }));
     }
 
     fn spell(&mut self) {
@@ -404,115 +266,4 @@ impl<'a> Speller<'a> {
             self.write_then(comma, if is_in_list { After::Start } else { After::Keyword });
         }
     }
-
-    fn case(&mut self) {
-        if !self.is_case_clause() {
-            self.keyword("final");
-        } else if matches!(self.region.enclosure, Enclosure::Enumerators { .. }) {
-            self.after = After::Keyword;
-        } else {
-            self.write("case");
-            self.region.head = Head::Other;
-            self.open("(", Region { closer: Some(")"), ..Region::new(Enclosure::Case, Reading::Pattern) });
-        }
-    }
-
-    fn end_case_pattern(&mut self) {
-        if let Some(closer) = self.region.closer.take() {
-            self.index -= 1;
-            self.write(closer);
-            self.index += 1;
-        }
-    }
-
-    fn arrow(&mut self) {
-        if self.region.enclosure == Enclosure::Case {
-            self.end_case_pattern();
-            self.close("=>");
-            self.region.branches = 0;
-            self.after = After::Start;
-        } else if let Some((_, words)) = self.region.header_arrow.filter(|&(arrow, _)| arrow == self.index) {
-            self.write(words);
-            self.semicolon();
-        } else {
-            self.write_then("=>", After::Keyword);
-        }
-    }
-
-    fn open_parenthesis(&mut self) {
-        let mut region = Region::new(Enclosure::List, Reading::Code);
-        match self.back(1).reserved() {
-            "for" => region.enclosure = Enclosure::Enumerators { has_braces: false },
-            ")" if self.region.head == Head::Parents => self.write("with a"),
-            _ if self.region.reading == Reading::Pattern => region.reading = Reading::Pattern,
-            _ => {}
-        }
-        if self.after == After::Control {
-            region.after_close = After::Condition;
-        }
-        let is_signature = self.region.head == Head::Signature;
-        let is_call = self.after == After::Operand && !is_signature;
-        let is_using = is_call && self.next().is_plain("using") && self.tokens[self.index + 2].can_begin_expression();
-        self.open("(", region);
-        if is_using || is_signature && self.next().is("implicit") {
-            self.index += 1;
-        }
-    }
-
-    fn open_brace(&mut self) {
-        let (before, head) = (self.back(1), self.region.head);
-        let mut region = Region::new(Enclosure::Block, Reading::Code);
-        let (mut opener, following) = ("{", self.tokens[self.token().partner + 1].reserved());
-        if self.after != After::Operand || head != Head::Other {
-            region.after_close = After::Body;
-        }
-        if before.is("for") {
-            (region.enclosure, region.after_close) = (Enclosure::Enumerators { has_braces: true }, After::Condition);
-        } else if head == Head::Import {
-            region.enclosure = Enclosure::List;
-        } else if matches!(before.kind, Kind::Text(_)) && self.region.reading == Reading::Pattern {
-            (opener, region) = ("(", Region { closer: Some(")"), ..Region::new(Enclosure::List, Reading::Pattern) });
-        } else if before.is("catch") && matches!(following, "else" | "catch") {
-            // Only this tells tree-sitter that the `try` is over.
-            region.closer = Some("} finally 0");
-        } else if matches!(before.reserved(), "new" | "extends") && following == "with" {
-            (opener, region.closer) = ("a ( {", Some("} )"));
-        } else {
-            self.leave_parents();
-        }
-        self.open(opener, region);
-    }
-
-    fn open(&mut self, words: &str, region: Region) {
-        self.write_then(words, After::Start);
-        self.outer.push(std::mem::replace(&mut self.region, region));
-    }
-
-    fn close(&mut self, word: &str) {
-        self.write_then(self.region.closer.unwrap_or(word), self.region.after_close);
-        if let Some(outer) = self.outer.pop() {
-            self.region = outer;
-        }
-    }
-}
-
-/// Finds the arrow of `x =>`, `x: T =>` or `(…) =>`.
-fn header_arrow(tokens: &[Token], start: usize) -> Option<usize> {
-    let first = &tokens[start];
-    if !first.is_name() && !matches!(first.reserved(), "_" | "this" | "(") {
-        return None;
-    }
-    let mut rest = same_depth(tokens, start).skip(1);
-    let second = rest.next()?;
-    let continues_type = |&index: &usize| {
-        let token = &tokens[index];
-        let is_new_statement =
-            token.gap != Gap::SameLine && token.can_begin_statement() && tokens[index - 1].can_end_statement();
-        let is_part = token.can_begin_operand()
-            || matches!(token.reserved(), "[" | "." | "#" | "@" | "with" | "type" | "forSome");
-        is_part && !is_new_statement
-    };
-    let is_typed = tokens[second].is(":") && !first.is("(");
-    let end = if is_typed { rest.find(|index| !continues_type(index))? } else { second };
-    tokens[end].is("=>").then_some(end)
 }
