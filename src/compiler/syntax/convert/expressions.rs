@@ -89,6 +89,7 @@ impl Converter<'_> {
             ("identifier" | "operator_identifier" | "type_identifier", _) => {
                 self.path_step(None, node.first, self.span(node))
             }
+            "method_value" => Err(unexpected(&self.tokens[node.last + 1])),
             _ => self.open_expression(node),
         }
     }
@@ -115,11 +116,15 @@ impl Converter<'_> {
 
     fn call(&mut self, node: &Concrete) -> Result<Expr> {
         let (function, arguments) = (self.part(node, "function")?, self.part(node, "arguments")?);
-        if matches!(function.rule, "block" | "case_block" | "instance_expression") {
-            return Err(self.unexpected(arguments));
-        }
-        let function = self.open_expression(function)?;
+        let function = self.callee(function)?;
         Ok(build::apply(function, self.arguments(arguments)?, self.span_at(node, arguments)))
+    }
+
+    fn callee(&mut self, node: &Concrete) -> Result<Expr> {
+        match node.rule {
+            "block" | "case_block" | "instance_expression" => Err(unexpected(&self.tokens[node.last + 1])),
+            _ => self.open_expression(node),
+        }
     }
 
     pub(super) fn arguments(&mut self, node: &Concrete) -> Result<Vec<Expr>> {
@@ -142,7 +147,7 @@ impl Converter<'_> {
     }
 
     fn type_application(&mut self, node: &Concrete) -> Result<Expr> {
-        let function = self.open_expression(self.part(node, "function")?)?;
+        let function = self.callee(self.part(node, "function")?)?;
         let arguments = self.each(&self.part(node, "type_arguments")?.children, Self::ty)?;
         let span = Span { point: function.span.point, ..self.span(node) };
         Ok(Node::new(ExprKind::TypeApply(function, arguments), span))

@@ -60,7 +60,8 @@ impl Converter<'_> {
         };
         let name = match self.last(written) {
             name if name.is("_") && self.rules.wildcard_is_a_pattern => self.fresh.next("_$$"),
-            name => name.name(),
+            name if name.is("_") || name.is_name() && !name.is_plain("+") && !name.is_plain("-") => name.name(),
+            _ => return Err(self.unexpected(written)),
         };
         let header = Header { annotations, modifiers, within: None };
         let param = TypeDef {

@@ -122,7 +122,7 @@ impl Converter<'_> {
             template.body = self.early_definitions(self.only_child(early)?)?;
             parents = rest;
         }
-        let body = parents.split_last().filter(|(last, _)| is_body(last));
+        let body = parents.split_last().filter(|(last, _)| is_body(last) && self.before(last) != "with");
         template.parents = self.constructions(body.map_or(parents, |(_, parents)| parents))?;
         if let Some(mixin) = template.parents.iter().skip(1).find(|parent| has_arguments(parent)) {
             return Err(syntax_error(mixin.class.span, "only the first parent can take arguments"));

@@ -157,7 +157,7 @@ impl<'a> Speller<'a> {
         self.leave_parents();
         if token.is_plain("|") && self.region.reading != Reading::Code {
             self.region.reading = Reading::Pattern;
-            self.write_then(",", After::Keyword);
+            self.write_then(if next.can_begin_operand() { "," } else { ", ," }, After::Keyword);
         } else if token.is_plain("*") && matches!(next.reserved(), ")" | "," | "=") {
             self.write_then("*", After::Operand);
         } else if next.is("[") {
@@ -252,7 +252,8 @@ impl<'a> Speller<'a> {
     }
 
     fn comma(&mut self) {
-        let is_trailing = self.next().is_closer() && self.next().gap != Gap::SameLine;
+        let is_in_list = matches!(self.region.enclosure, Enclosure::List | Enclosure::Types);
+        let is_trailing = is_in_list && self.next().is_closer() && self.next().gap != Gap::SameLine;
         if self.region.enclosure == Enclosure::List && self.region.reading == Reading::PatternType {
             self.region.reading = Reading::Pattern;
         }
@@ -260,7 +261,6 @@ impl<'a> Speller<'a> {
             self.region.head = Head::Other;
         }
         if !is_trailing {
-            let is_in_list = matches!(self.region.enclosure, Enclosure::List | Enclosure::Types);
             // No rule takes two commas, whereas tree-sitter would pass over one.
             let comma = if self.next().is_closer() { ", ," } else { "," };
             self.write_then(comma, if is_in_list { After::Start } else { After::Keyword });
