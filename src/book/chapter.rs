@@ -15,7 +15,7 @@ use super::report::{Place, Problem};
 use super::scope::{Attempt, Scope};
 use super::snippet::scala_in;
 use super::version::ScalaVersion;
-use crate::compiler::{Diagnostic, Target};
+use crate::compiler::Diagnostic;
 
 pub struct Chapter<'a> {
     pub text: &'a str,
@@ -101,11 +101,7 @@ pub struct Lane<E: Engine> {
 
 impl<E: Engine> Lane<E> {
     pub fn new(engine: E, version: &ScalaVersion) -> Self {
-        Self {
-            scope: Scope::new(engine, version.target().unwrap_or(Target::DEFAULT)),
-            version: version.clone(),
-            next: 0,
-        }
+        Self { scope: Scope::new(engine, version.target().ok()), version: version.clone(), next: 0 }
     }
 
     /// Blocks must be asked for in the chapter's order.

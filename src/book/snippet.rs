@@ -4,6 +4,9 @@ use super::mapped::Mapped;
 
 const PROMPT: &str = "scala>";
 
+/// How the REPL starts to speak where no prompt has come just before.
+const GREETINGS: [&str; 3] = ["$ scala", "Welcome to Scala", "// Exiting paste mode"];
+
 pub fn scala_in(fenced: &Mapped, hidden_prefix: Option<&str>) -> Mapped {
     let code = reveal(fenced, hidden_prefix.unwrap_or_default());
     let is_transcript = code.lines().any(|(_, line)| line.trim_start().starts_with(PROMPT));
@@ -27,7 +30,8 @@ fn reveal(fenced: &Mapped, prefix: &str) -> Mapped {
 enum Reading {
     /// Before the first prompt, or after `:paste`.
     PlainCode,
-    Input,
+    /// With the number of brackets that are open. While one is, the input goes on even without a `|`.
+    Input(isize),
     Reply,
 }
 
@@ -35,32 +39,38 @@ fn typed_at_prompts(transcript: &Mapped) -> Mapped {
     let mut code = Mapped::default();
     let mut reading = Reading::PlainCode;
     for (start, line) in transcript.lines() {
-        let content = line.trim_start();
-        let mut typed = "";
-        if let Some(input) = content.strip_prefix(PROMPT).map(|input| input.trim_start_matches([' ', '\t'])) {
+        let end = start + line.len();
+        let typed;
+        (reading, typed) = reading.read(line);
+        if line.trim_start().starts_with(PROMPT) {
             // An empty line keeps two inputs from being read as one statement.
             code.push_ours("\n");
-            (reading, typed) = match input.strip_prefix(':') {
-                Some(command) if command.starts_with("pa") => (Reading::PlainCode, ""),
-                Some(_) => (Reading::Reply, ""),
-                None => (Reading::Input, input),
-            };
-            if let Some(name) =
-                result_used_later(&transcript.text()[start + line.len()..]).filter(|_| !typed.is_empty())
-            {
+            if let Some(name) = result_used_later(&transcript.text()[end..]).filter(|_| !typed.is_empty()) {
                 code.push_ours(&format!("val {name} = "));
             }
-        } else if let Some(continued) = content.strip_prefix('|').filter(|_| reading == Reading::Input) {
-            typed = continued;
-        } else if reading == Reading::PlainCode && !content.starts_with("// Exiting paste mode") {
-            typed =
-                if content.starts_with("Welcome to Scala") || content.starts_with("Type in expr") { "" } else { line };
-        } else {
-            reading = Reading::Reply;
         }
-        code.push_slice(transcript, start + line.len() - typed.len()..start + line.len());
+        code.push_slice(transcript, end - typed.len()..end);
     }
     code
+}
+
+impl Reading {
+    /// What is being read after `line`, and the end of it that is Scala.
+    fn read(self, line: &str) -> (Self, &str) {
+        let content = line.trim_start();
+        let count = |text: &str, brackets: [char; 2]| text.matches(brackets).count() as isize;
+        let input = |open, text| (Self::Input(open + count(text, ['(', '{']) - count(text, [')', '}'])), text);
+        match (self, content.strip_prefix(PROMPT).map(|typed| typed.trim_start_matches([' ', '\t']))) {
+            (_, Some(command)) if command.starts_with(":pa") => (Self::PlainCode, ""),
+            (_, Some(command)) if command.starts_with(':') => (Self::Reply, ""),
+            (_, Some(typed)) => input(0, typed),
+            (Self::Input(open), None) if content.starts_with('|') => input(open, &content[1..]),
+            (Self::Input(open), None) if open > 0 && line.starts_with([' ', '\t', '}', ')', '\n']) => input(open, line),
+            (Self::PlainCode, None) if GREETINGS.iter().any(|it| content.starts_with(it)) => (Self::Reply, ""),
+            (Self::PlainCode, None) => (self, line),
+            _ => (Self::Reply, ""),
+        }
+    }
 }
 
 /// The `res0` of a reply at the start of `rest`, if a later input needs that name.

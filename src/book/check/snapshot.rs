@@ -12,7 +12,7 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
@@ -82,8 +82,7 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn path_for(folder: &Path, chapter: &Path) -> PathBuf {
-        let name =
-            chapter.components().filter_map(|part| matches!(part, std::path::Component::Normal(_)).then_some(part));
+        let name = chapter.components().filter(|part| matches!(part, Component::Normal(_)));
         folder.join(name.collect::<PathBuf>()).with_added_extension(EXTENSION)
     }
 

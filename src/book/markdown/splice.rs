@@ -66,3 +66,65 @@ impl<'a> Splicer<'a> {
         before.chars().map(|c| if matches!(c, '>' | '\t') { c } else { ' ' }).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+
+    use super::super::fence::{EXTENSIONS, fences};
+    use super::*;
+
+    const PANEL: &str = "<div class='panel'></div>";
+
+    /// Lines of Markdown, nested in lists, quotes and footnotes.
+    fn lines() -> impl Strategy<Value = Vec<String>> {
+        let leaves = [
+            "é text",
+            "",
+            "# Title",
+            "```scala\nval x = 1\n\n\tx\n```",
+            "  ~~~Scala\n  ~~~  ",
+            "````\n```scala\n```\n````",
+        ];
+        let leaf =
+            proptest::sample::select(leaves.to_vec()).prop_map(|text| text.split('\n').map(String::from).collect());
+        leaf.prop_recursive(4, 24, 4, |inner| {
+            let markers =
+                [("", ""), ("> ", "> "), (">", ">"), ("- ", "  "), ("7. ", "   "), ("*\t", "\t"), ("[^a]: ", "    ")];
+            (proptest::sample::select(markers.to_vec()), proptest::collection::vec(inner, 1..4)).prop_map(
+                |((first, rest), parts)| {
+                    let prefixes = std::iter::once(first).chain(std::iter::repeat(rest));
+                    prefixes.zip(parts.concat()).map(|(prefix, line): (_, String)| format!("{prefix}{line}")).collect()
+                },
+            )
+        })
+    }
+
+    fn structure(markdown: &str) -> Vec<Event<'_>> {
+        let is_html = |event: &Event<'_>| {
+            matches!(event, Event::Html(_) | Event::Start(Tag::HtmlBlock) | Event::End(TagEnd::HtmlBlock))
+        };
+        let is_indentation = |event: &Event<'_>| matches!(event, Event::Text(text) if text.trim().is_empty());
+        Parser::new_ext(markdown, EXTENSIONS).filter(|event| !is_html(event) && !is_indentation(event)).collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 1000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn splicing_keeps_all_other_bytes_and_the_structure(lines in lines(), newline in "\r?\n") {
+            let chapter = lines.join(&newline) + &newline;
+            let mut splicer = Splicer::new(&chapter);
+            let closed: Vec<Fence> = fences(&chapter).into_iter().filter(|fence| fence.is_closed).collect();
+            closed.iter().for_each(|fence| splicer.add_html_under(fence, PANEL));
+            let spliced = splicer.finish();
+            let others: String = spliced.split_inclusive('\n').filter(|line| !line.contains(PANEL)).collect();
+            prop_assert_eq!(&others, &chapter);
+            prop_assert_eq!(structure(&spliced), structure(&chapter));
+            let panels = Parser::new_ext(&spliced, EXTENSIONS).filter(|it| matches!(it, Event::Html(html) if html.contains(PANEL)));
+            prop_assert_eq!(panels.count(), closed.len());
+        }
+    }
+}

@@ -11,7 +11,7 @@ use crate::book::snippet::words;
 use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::{Modifiers, Selector};
 use crate::compiler::syntax::outline::{self, ImportClause, ItemKind};
-use crate::compiler::{Diagnostic, Target};
+use crate::compiler::{Diagnostic, Span, Target};
 use crate::views::ELIDED;
 
 pub const ELISION: &str = "it leaves out code with `...`";
@@ -28,7 +28,8 @@ pub enum Kind {
     Value,
     #[default]
     Statement,
-    Package,
+    /// A package, or other text that is compiled as a file of its own.
+    File,
     Import,
     /// The `_` of an import, which brings all but the `hidden` names.
     Wildcard {
@@ -81,8 +82,10 @@ pub enum Reading {
     Unparsed(Diagnostic),
 }
 
-pub fn read(code: &Mapped, target: &Target) -> Reading {
-    let outline = match guarded(|| outline::outline(code.text(), target).map_err(|error| vec![error])) {
+pub fn read(code: &Mapped, target: Option<&Target>) -> Reading {
+    let unknown = || Diagnostic::unsupported(Span::default(), "this version's syntax");
+    let outline = || target.ok_or_else(unknown).and_then(|target| outline::outline(code.text(), target));
+    let outline = match guarded(|| outline().map_err(|error| vec![error])) {
         Ok(outline) if outline.has_other_elision => return Reading::Elision,
         Ok(outline) => outline,
         // An excerpt may well leave its brackets open.
@@ -124,7 +127,7 @@ impl Item {
             ItemKind::Type => Kind::Type,
             ItemKind::Val | ItemKind::Def => Kind::Value,
             ItemKind::Expr => Kind::Statement,
-            ItemKind::Package => Kind::Package,
+            ItemKind::Package => Kind::File,
             ItemKind::Import => Kind::Import,
         };
         let mut mentions: Vec<String> = outlined.mentions.iter().copied().map(Name::decode).collect();
@@ -230,8 +233,8 @@ impl Items {
         self.list.iter().flat_map(|item| &item.mentions).filter(move |name| !defined.contains(name)).map(String::as_str)
     }
 
-    pub fn has_package(&self) -> bool {
-        self.list.iter().any(|item| item.kind == Kind::Package)
+    pub fn is_whole_file(&self) -> bool {
+        self.list.iter().any(|item| item.kind == Kind::File)
     }
 
     /// The members of the block's own wrapper that its top-level classes, and the imports before those, may use.

@@ -37,32 +37,24 @@ pub enum Attempt<T> {
 
 pub struct Scope<E: Engine> {
     pub engine: E,
-    /// Decides how blocks are parsed.
-    target: &'static Target,
+    /// Decides how blocks are parsed. There is none for a version that only a real scalac knows.
+    target: Option<&'static Target>,
     table: Table,
     outputs: Vec<Rc<E::Output>>,
-    /// The outputs of blocks with a `package` clause, which every later block can import from.
-    packages: Vec<usize>,
+
     /// Whether a carried wildcard import offers a name.
     offers: FxHashMap<(Id, String), bool>,
 }
 
 impl<E: Engine> Scope<E> {
-    pub fn new(engine: E, target: &'static Target) -> Self {
-        Self {
-            engine,
-            target,
-            table: Table::default(),
-            outputs: Vec::new(),
-            packages: Vec::new(),
-            offers: FxHashMap::default(),
-        }
+    pub fn new(engine: E, target: Option<&'static Target>) -> Self {
+        Self { engine, target, table: Table::default(), outputs: Vec::new(), offers: FxHashMap::default() }
     }
 
     pub fn reset(&mut self) {
         self.table = Table::default();
         self.outputs.clear();
-        self.packages.clear();
+
         self.offers.clear();
     }
 
@@ -75,7 +67,7 @@ impl<E: Engine> Scope<E> {
             Reading::Items(items) => self.add_items(&items),
             Reading::Elision => Ok(Attempt::Fragment(item::ELISION)),
             Reading::Unparsed(_) if self.engine.has_own_parser() => {
-                match self.add_items(&Items::opaque(code, Kind::Class))? {
+                match self.add_items(&Items::opaque(code, Kind::File))? {
                     Attempt::Failed(..) => self.add_items(&Items::opaque(code, Kind::Statement)),
                     compiled => Ok(compiled),
                 }
@@ -151,7 +143,7 @@ impl<E: Engine> Scope<E> {
 
     fn compile(&self, plan: &Plan, unit: &Unit) -> Result<Verdict<E::Output>> {
         let used = plan.used.iter().map(|&id| &self.table[id]).filter(|it| !it.item.kind.is_import());
-        let mut indices: Vec<usize> = used.map(|it| it.output).chain(self.packages.iter().copied()).collect();
+        let mut indices: Vec<usize> = used.map(|it| it.output).chain(plan.files.iter().copied()).collect();
         indices.sort_unstable();
         indices.dedup();
         let earlier: Vec<&E::Output> = indices.into_iter().map(|index| &*self.outputs[index]).collect();
@@ -160,8 +152,8 @@ impl<E: Engine> Scope<E> {
 
     fn keep(&mut self, plan: Plan, items: &Items, unit: Unit, output: E::Output) -> Attempt<E::Output> {
         let index = self.outputs.len();
-        if items.has_package() {
-            self.packages.push(index);
+        if items.is_whole_file() {
+            self.table.files.push(index);
         } else {
             self.table.record(plan, items, &unit, index);
         }

@@ -19,6 +19,8 @@ pub struct Plan {
     pub borrowed: BTreeSet<Id>,
     /// The names that a carried wildcard import must not bring.
     pub masks: BTreeSet<(Id, String)>,
+    /// The compilations of earlier whole files.
+    pub files: Vec<usize>,
     /// Whether part of the scope has been given up.
     pub is_reduced: bool,
 }
@@ -34,8 +36,8 @@ enum Cause {
 
 impl Plan {
     pub fn in_scope(table: &Table, items: &Items) -> Self {
-        let mut plan = Self::default();
-        if !items.has_package() {
+        let mut plan = Self { files: table.files.clone(), ..Self::default() };
+        if !items.is_whole_file() {
             items.definitions().for_each(|item| plan.make_way(table, items, item, true));
             while plan.borrow_more(table, items) {}
             plan.use_what_is_wanted(table, items);
@@ -59,9 +61,10 @@ impl Plan {
         let mut plan = Self::alone(table, items);
         let needs_stale_class = |id: Id| plan.state(table, id) == State::Stale && table[id].item.kind.is_top_level();
         if !self.borrowed.is_empty() && !plan.wanted(table, items).into_iter().any(needs_stale_class) {
+            plan.files.clone_from(&table.files);
             plan.use_what_is_wanted(table, items);
         }
-        (!self.borrowed.is_empty() || !self.used.is_empty()).then_some(plan)
+        (!self.borrowed.is_empty() || !self.used.is_empty() || !self.files.is_empty()).then_some(plan)
     }
 
     pub fn state(&self, table: &Table, id: Id) -> State {

@@ -42,6 +42,8 @@ pub struct Table {
     by_name: FxHashMap<String, Vec<Id>>,
     /// Implicits and imports, which a block can use without naming them.
     pub ambient: Vec<Id>,
+    /// The compilations of blocks that are whole files. Every later block sees their packages.
+    pub files: Vec<usize>,
     /// The names from blocks that are not supported yet, and whether each is a class or an object.
     declined: FxHashMap<String, bool>,
     has_declined_ambient: bool,
@@ -113,7 +115,7 @@ impl Table {
     pub fn decline(&mut self, plan: Plan, items: &Items) {
         self.apply(&plan);
         let only_imports = items.list.iter().all(|item| item.kind.is_import());
-        self.has_declined_ambient |= items.has_package();
+        self.has_declined_ambient |= items.is_whole_file();
         for item in items.definitions().filter(|item| only_imports || !item.kind.is_import()) {
             self.has_declined_ambient |= item.is_ambient();
             self.declined.extend(item.names.iter().map(|name| (name.clone(), !item.kind.is_loose())));

@@ -38,11 +38,14 @@ pub struct Unit {
     pub own_classes: Vec<String>,
     /// Whether the file also holds definitions of earlier blocks.
     pub has_borrowed: bool,
+    /// Scala 3 names a class after the file that has top-level definitions, so whole files must differ in name.
+    file_name: Option<String>,
 }
 
 impl Unit {
     pub fn source(&self) -> Source {
-        Source { name: format!("{WRAPPER}.scala"), text: self.code.text().to_owned() }
+        let name = self.file_name.as_deref().unwrap_or(WRAPPER);
+        Source { name: format!("{name}.scala"), text: self.code.text().to_owned() }
     }
 
     pub(super) fn verbatim(code: &Mapped) -> Self {
@@ -53,6 +56,7 @@ impl Unit {
         let own_classes = items.list.iter().filter(|item| item.kind.is_top_level()).flat_map(|item| item.names.clone());
         let mut unit =
             Self { own_classes: own_classes.collect(), has_borrowed: !plan.borrowed.is_empty(), ..Self::default() };
+        unit.file_name = items.is_whole_file().then(|| format!("{WRAPPER}_{}", short_hash(&[items.code.text()])));
         unit.import_earlier(table, plan, Id::MAX);
         let mut borrowed: Vec<&Item> = plan.borrowed.iter().map(|&id| &*table[id].item).collect();
         borrowed.dedup_by(|a, b| std::ptr::eq(*a, *b));
@@ -110,7 +114,7 @@ impl Unit {
 
     fn add_block(&mut self, items: &Items) {
         let list: Vec<&Item> = items.list.iter().map(|item| &**item).collect();
-        if items.has_package() || !list.iter().any(|item| item.kind.is_loose()) {
+        if items.is_whole_file() || !list.iter().any(|item| item.kind.is_loose()) {
             self.code.push(&items.code);
             return self.code.push_ours("\n");
         }
@@ -165,5 +169,9 @@ fn wrapper_name(members: &[String]) -> String {
         return format!("{WRAPPER}{spelled_out}");
     }
     let first = members.iter().find(is_plain).map(|name| format!("_{name}")).unwrap_or_default();
-    format!("{WRAPPER}{first}_{}", &fingerprint(members)[..4])
+    format!("{WRAPPER}{first}_{}", short_hash(members))
+}
+
+fn short_hash(parts: &[impl AsRef<[u8]>]) -> String {
+    fingerprint(parts)[..4].to_owned()
 }
