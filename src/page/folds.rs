@@ -10,7 +10,7 @@ static BLANK: Line = Line { text: String::new(), source_line: None, notes: Vec::
 /// A folded class or member.
 #[derive(Clone, Copy)]
 pub(super) struct Plumbing<'a> {
-    /// Neighbours of one kind share a fold.
+    /// Neighbours of one kind share a fold. Empty for what is outside all classes, such as imports.
     kind: &'static str,
     definition: &'a Definition,
 }
@@ -37,20 +37,25 @@ fn row(line: &Line) -> Row<'_> {
 }
 
 fn kind(definition: &Definition, lines: &[Line], wrapper: Option<&str>) -> Option<&'static str> {
-    let has = |note| lines.iter().any(|line| line.notes.contains(&note));
-    if definition.is_boilerplate {
-        let kinds = [
-            (Note::CaseClassMember, "case-class members"),
-            (Note::StaticForwarder, "static forwarders"),
-            (Note::DeserializeLambda, "serialisation"),
-            (Note::ModuleSerialization, "serialisation"),
-        ];
-        return Some(kinds.into_iter().find(|(note, _)| has(*note)).map_or("generated", |(_, kind)| kind));
+    const KINDS: [(Note, &str); 6] = [
+        (Note::CaseClassMember, "case-class members"),
+        (Note::StaticForwarder, "static forwarders"),
+        (Note::DefaultArgument, "case-class members"),
+        (Note::MixinForwarder, "case-class members"),
+        (Note::DeserializeLambda, "serialisation"),
+        (Note::ModuleSerialization, "serialisation"),
+    ];
+    if sets_up_wrapper(definition, wrapper) && lines.iter().all(|line| line.source_line.is_none()) {
+        return Some("our wrapper");
     }
-    let class = definition.class.rsplit(['/', '.']).next()?.trim_end_matches('$');
-    let sets_up_instance = matches!(definition.member.as_deref()?, "MODULE$" | "<init>" | "<clinit>");
-    let runs_authors_code = lines.iter().any(|line| line.source_line.is_some());
-    (Some(class) == wrapper && sets_up_instance && !runs_authors_code).then_some("our wrapper")
+    let is_noted = |(note, _): &(Note, _)| lines.iter().any(|line| line.notes.contains(note));
+    let otherwise = if definition.class.is_empty() { "" } else { "generated" };
+    definition.is_boilerplate.then(|| KINDS.into_iter().find(is_noted).map_or(otherwise, |(_, kind)| kind))
+}
+
+fn sets_up_wrapper(Definition { class, member, .. }: &Definition, wrapper: Option<&str>) -> bool {
+    class.rsplit(['/', '.']).next().map(|name| name.trim_end_matches('$')) == wrapper
+        && matches!(member.as_deref(), Some("MODULE$" | "<init>" | "<clinit>"))
 }
 
 fn move_folded_classes_last<'a>(rows: Vec<Row<'a>>, listing: &Listing) -> Vec<Row<'a>> {

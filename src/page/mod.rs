@@ -96,7 +96,8 @@ impl<'a> Views<'a> {
         let mut other = Pane::new(other, self.wrapper);
         compare::mark_differences(view, &mut main.rows, &mut other.rows);
         (main.release, other.release) = (Some(self.main.release), Some(release));
-        vec![main, other]
+        // The older release comes first, as in a diff.
+        if self.main.release <= release { vec![main, other] } else { vec![other, main] }
     }
 
     /// The wording of each note that the listings refer to by number.

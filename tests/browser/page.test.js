@@ -174,8 +174,8 @@ pageTest("compare= marks what differs between two targets", "outcomes", async (p
   await shown(panel);
   assert.match(await panel.locator(".ms-title").textContent(), /2\.13\.18 and 2\.12\.21/);
   const differing = (index) => texts(panel.locator(".ms-pane:visible").nth(index).locator(".ms-differs"));
-  assert.match(await differing(0), /private static final int width/);
-  assert.match(await differing(1), /private final int width/);
+  assert.match(await differing(1), /private static final int width/);
+  assert.match(await differing(0), /private final int width/);
   assert.doesNotMatch(await differing(1), /public int width\(\)/);
 });
 

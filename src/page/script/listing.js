@@ -1,6 +1,6 @@
 // Draws one listing: its rows, notes, folds and jumps.
 
-import { make, set, span } from "./dom.js";
+import { all, make, set, span } from "./dom.js";
 import { highlight, INSTRUCTION } from "./highlight.js";
 import { explain } from "./opcodes.js";
 
@@ -20,19 +20,24 @@ import { explain } from "./opcodes.js";
 /** @type {(pane: HTMLElement) => Marks} */
 const marksOf = (pane) => JSON.parse(pane.dataset.marks ?? "");
 
+/** @param {HTMLElement} pane */
+const linesOf = (pane) => (pane.dataset.text ?? "").split("\n");
+
 /**
  * Gives a pane its final height before it is drawn, so that the page does not move later.
  * @param {HTMLElement} pane
  */
 export function reserve(pane) {
-  const { source, folds } = marksOf(pane);
-  pane.style.setProperty("--rows", `${folds.reduce((rows, [start, end]) => rows - (end - start) + 1, source.length)}`);
+  /** @type {number[]} */
+  const heights = linesOf(pane).map((text) => (text ? 1 : 0.5));
+  for (const [start, end] of marksOf(pane).folds) heights.fill(0, start, end)[start] = 1;
+  pane.style.setProperty("--rows", `${heights.reduce((sum, height) => sum + height)}`);
 }
 
 /** @type {(pane: HTMLElement, view: string, notes: Notes) => void} */
 export function draw(pane, view, notes) {
   const marks = marksOf(pane);
-  const lines = (pane.dataset.text ?? "").split("\n");
+  const lines = linesOf(pane);
   const rows = lines.map((text, index) => {
     /** @type {Row} */
     const row = make("div", { class: "ms-row" }, ...highlight(text, view));
@@ -47,7 +52,20 @@ export function draw(pane, view, notes) {
   for (const [start, end, kind, names] of marks.folds) {
     fold(rows.slice(start, end), lines[start].search(/\S/), kind, names);
   }
+  dropRepeatedBadges(body);
   pane.append(body);
+}
+
+/**
+ * Every member keeps its badge. Inside their bodies, one badge of a kind is enough, and pointing still explains the rest.
+ * @param {HTMLElement} body
+ */
+function dropRepeatedBadges(body) {
+  const seen = new Set();
+  for (const badge of all(body, ":scope > .ms-row > .ms-note")) {
+    if (seen.has(badge.dataset.note) && /^ {5}/.test(badge.parentElement?.textContent ?? "")) badge.remove();
+    seen.add(badge.dataset.note);
+  }
 }
 
 /** @type {(lines: string[], rows: Row[]) => void} */
@@ -59,7 +77,7 @@ function explainInstructions(lines, rows) {
     if (offset === "0") offsets = {};
     if (opcode) {
       offsets[offset] = index;
-      rows[index].help = `\`${opcode}\` ${explain(opcode)} ${rows[index].help}`;
+      rows[index].help = `\`${opcode}\` · ${explain(opcode)} ${rows[index].help}`;
     }
     return offsets;
   });
@@ -77,7 +95,7 @@ function explainInstructions(lines, rows) {
 
 /** @type {(rows: Row[], indent: number, kind: string, names: string) => void} */
 function fold(rows, indent, kind, names) {
-  const label = make("button", { class: "ms-row ms-fold", "aria-expanded": "false" }, span("kind", kind), " ", names);
+  const label = make("button", { class: "ms-row ms-fold", "aria-expanded": "false" }, kind && span("kind", kind), " ", names);
   const inside = make("div", { hidden: "" });
   label.style.setProperty("--indent", `${indent}ch`);
   label.classList.toggle("ms-differs", rows.some((row) => row.matches(".ms-differs")));
