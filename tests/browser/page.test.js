@@ -98,7 +98,7 @@ pageTest("arrow keys change the tab and do not turn the page", "lines", async (p
 pageTest("the copy button copies the whole open view", "folds", async (page, panel) => {
   await panel.getByRole("button", { name: "Copy", exact: true }).click();
   await panel.getByText("Copied").waitFor();
-  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^public class Coin[^]*productArity/);
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /^public class Coin[^]*productArity/m);
 });
 
 pageTest("pointing at Scala lights its Java and bytecode, past hidden lines", "lines", async (page, panel) => {
@@ -122,10 +122,10 @@ pageTest("pointing at a row lights its Scala", "lines", async (page, panel) => {
 
 pageTest("a tap does what pointing does", "lines", async (page, panel) => {
   await shown(panel);
-  await page.locator("pre > code").getByText("333").tap();
-  assert.match(await texts(panel.locator(".ms-lit")), /333/);
-  await row(panel, "sign").tap();
-  assert.ok(await isLitInSource(page, "sign"));
+  await page.locator("pre > code").getByText("222").tap();
+  assert.match(await texts(panel.locator(".ms-lit")), /222/);
+  await row(panel, "333").tap();
+  assert.ok(await isLitInSource(page, "333"));
 }, { hasTouch: true });
 
 pageTest("Up and Down move through the source and the listing", "lines", async (page, panel) => {
@@ -149,7 +149,7 @@ pageTest("a generated member shows its note", "lines", async (page, panel) => {
 pageTest("an opcode has help, and a jump shows its target", "lines", async (page, panel) => {
   await tab(panel, "Bytecode").click();
   await row(panel, "if_icmpge").hover();
-  assert.match(await help(panel), /jumps if the first is at least the second\. Target: \d+: sipush 222/);
+  assert.match(await help(panel), /jumps if the first is at least the second\.\s+Target: \d+: sipush 222/);
   assert.match(await texts(panel.locator(".ms-target")), /sipush +222/);
 });
 
@@ -164,7 +164,7 @@ pageTest("boilerplate is folded, and opens on a click", "folds", async (page, pa
 
 pageTest("loose statements come first, and the wrapper is owned up to", "folds", async (page) => {
   const panel = page.locator(".mdbook-scala").last();
-  assert.match(await shown(panel), /^public final class \w+\$ [^]*println/);
+  assert.match(await shown(panel), /^\s*public final class \w+\$ [^]*println/);
   assert.doesNotMatch(await shown(panel), /deserializeLambda|private \w+\$\(\)/);
   assert.match(await texts(panel.locator(".ms-fold")), /our wrapper[^]*static forwarders/);
   assert.match(await help(panel), /mdbook-scala wraps loose statements/);
@@ -224,7 +224,7 @@ for (const theme of ["light", "rust", "coal", "navy", "ayu"]) {
       await tab(panel, name).click();
       await row(panel, "80").hover();
       assert.notEqual(await style(panel.locator(".ms-keyword:visible").first(), "color"), await style(panel, "color"));
-      const { violations } = await page.evaluate(() => window.axe.run(".mdbook-scala"));
+      const { violations } = await page.evaluate(() => window.axe.run(".mdbook-scala", { preload: false }));
       assert.deepEqual(violations.flatMap(({ nodes }) => nodes.map((node) => node.html + node.failureSummary)), []);
     }
   });

@@ -64,7 +64,8 @@ export function followPointer(element, lines, lineAt, point) {
     const line = lineAt(event);
     if (line !== current) move(line);
   };
-  element.onmouseleave = element.onblur = () => move();
+  // A tap on another element lights its line before this one loses the focus, and that light must stay.
+  element.onmouseleave = element.onblur = () => current && move();
   element.onfocus = () => element.matches(":focus-visible") && move(lines()[0]);
   element.onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

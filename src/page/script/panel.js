@@ -45,7 +45,7 @@ function enhance(panel, index) {
   panel.classList.add("ms-ready");
   set(panel, { role: "group", "aria-label": title });
   // mdBook turns the page on Left and Right.
-  panel.onkeydown = (event) => /Left|Right/.test(event.key) && event.stopPropagation();
+  panel.addEventListener("keydown", (event) => /Left|Right/.test(event.key) && event.stopPropagation());
   if (!views.length) return showMessage(panel, title);
 
   const hint = wrapper
