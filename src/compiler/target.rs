@@ -111,6 +111,8 @@ pub struct Matching {
     pub formats_store_values: bool,
     /// Whether `%b` rejects anything but a `Boolean` or `null`.
     pub boolean_format_needs_boolean: bool,
+    /// Whether a trait's specialised subtraits have unboxed copies of its concrete methods.
+    pub specializes_trait_methods: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,6 +179,7 @@ pub static SCALA_2_12: Target = Target {
         plain_formats_concatenate: false,
         formats_store_values: true,
         boolean_format_needs_boolean: true,
+        specializes_trait_methods: false,
     },
     // How members are lowered.
     members: Members {},
@@ -230,6 +233,7 @@ pub static SCALA_2_13: Target = Target {
         plain_formats_concatenate: true,
         formats_store_values: false,
         boolean_format_needs_boolean: false,
+        specializes_trait_methods: true,
     },
     // How members are lowered.
     members: Members {},

@@ -8,6 +8,7 @@ mod interpolators;
 mod loops;
 mod partial_functions;
 mod patmat;
+pub mod specialize;
 mod synthetics;
 mod tailcalls;
 
@@ -26,6 +27,7 @@ const PHASES: &[Phase] = &[
     // Members take the shapes that the JVM has, and types are erased.
     patmat::LATE_PHASE,         // Some targets expand matches only here.
     tailcalls::PHASE,           // A call of the method itself in tail position becomes a jump.
+    specialize::PHASE,          // What is `@specialized` gets unboxed variants, and calls go to them.
 
     // Nesting disappears, until only flat classes of fields and methods are left.
 ];

@@ -4,20 +4,35 @@ use rustc_hash::FxHashMap;
 
 use super::{Case, DefDef, Function, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::Sym;
-use crate::compiler::types::Type;
+use crate::compiler::symbols::{Sym, SymKind};
+use crate::compiler::types::{Param, Type, TypeKind};
 
 #[derive(Default)]
 pub struct Copier {
     copies: FxHashMap<Sym, Sym>,
     from: Vec<Sym>,
     to: Vec<Type>,
+    /// A class, and the one whose `this` takes the place of its own.
+    this: Option<(Sym, Sym)>,
 }
 
 impl Copier {
     /// What refers to `original`, or is owned by it, will have `copy` instead.
     pub fn redirect(&mut self, original: Sym, copy: Sym) {
         self.copies.insert(original, copy);
+        match original.kind() {
+            SymKind::Value => self.substitute(original, Type::single(Type::none(), copy)),
+            _ if original.is_type() => self.substitute(original, copy.type_constructor()),
+            _ => {}
+        }
+    }
+
+    pub fn move_this(&mut self, from: Sym, to: Sym) {
+        self.this = Some((from, to));
+    }
+
+    pub fn replaces(&self, param: Sym) -> bool {
+        self.from.contains(&param)
     }
 
     /// Replaces a type parameter.
@@ -40,19 +55,22 @@ impl Copier {
         Ok(copy)
     }
 
-    fn copy_symbols(&mut self, originals: &[Sym]) {
-        for &original in originals {
-            let copy = original.blank_copy();
-            self.redirect(original, copy);
-            if original.is_type() {
-                self.substitute(original, copy.type_constructor());
-            }
-        }
-        for &original in originals {
-            let copy = self.sym(original);
+    pub fn copy_symbols(&mut self, originals: &[Sym]) -> Vec<Sym> {
+        let copies: Vec<_> = originals.iter().map(|original| original.blank_copy()).collect();
+        originals.iter().zip(&copies).for_each(|(&original, &copy)| self.redirect(original, copy));
+        for (original, copy) in originals.iter().zip(&copies) {
             copy.set_owner(self.sym(original.owner()));
-            copy.set_info(self.ty(original.info()));
+            copy.set_info(self.signature(original.info()));
         }
+        copies
+    }
+
+    /// A local method's copy has the copies of its parameters.
+    fn signature(&self, info: Type) -> Type {
+        let TypeKind::Method { params, result } = info.kind() else { return self.ty(info) };
+        let params: Vec<_> =
+            params.iter().map(|param| Param { sym: self.sym(param.sym), ty: self.ty(param.ty) }).collect();
+        Type::method_with(&params, self.signature(result))
     }
 
     fn sym(&self, sym: Sym) -> Sym {
@@ -60,20 +78,19 @@ impl Copier {
     }
 
     pub fn ty(&self, ty: Type) -> Type {
-        ty.substitute(&self.from, &self.to)
+        let ty = ty.substitute(&self.from, &self.to);
+        self.this.map_or(ty, |(from, to)| ty.substitute_this(from, Type::this(to)))
     }
 
     fn update(&self, tree: &mut Tree) {
         let redirect = |sym: &mut Sym| *sym = self.sym(*sym);
         tree.ty = self.ty(tree.ty);
         match &mut *tree.kind {
-            TreeKind::Ident(sym) if self.copies.contains_key(sym) => {
-                redirect(sym);
-                if tree.ty.is_singleton() {
-                    tree.ty = Type::single(Type::none(), *sym);
-                }
-            }
-            TreeKind::ValDef(sym, _) | TreeKind::TypeDef(sym) | TreeKind::Return { method: sym, .. } => redirect(sym),
+            TreeKind::This(class) => *class = self.this.filter(|(from, _)| from == class).map_or(*class, |(_, to)| to),
+            TreeKind::Ident(sym)
+            | TreeKind::ValDef(sym, _)
+            | TreeKind::TypeDef(sym)
+            | TreeKind::Return { method: sym, .. } => redirect(sym),
             TreeKind::DefDef(DefDef { sym, params, .. }) => params.iter_mut().flatten().chain([sym]).for_each(redirect),
             TreeKind::Function(Function { sym, params, .. }) | TreeKind::Label { sym, params, .. } => {
                 params.iter_mut().chain([sym]).for_each(redirect)

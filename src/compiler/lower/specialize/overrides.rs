@@ -1,0 +1,67 @@
+//! A method that overrides a specialised one moves its body into the variant that callers will reach.
+//!
+//! before: `class Next extends (Int => Int) { def apply(n: Int) = n + 1 }`
+//! after:  `… { def apply(n: Int) = apply$mcII$sp(n); def apply$mcII$sp(n: Int) = n + 1 }`
+
+use super::choice::{Choice, relevant_params};
+use super::variants::copy_member;
+use super::{Specializer, define, forward};
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Copier, DefDef, Tree, TreeKind};
+
+impl Specializer {
+    pub(super) fn declare_overrides(&mut self, class: Sym) {
+        for method in class.decls().into_iter().filter(|method| method.is_method() && !method.is_constructor()) {
+            if let Some(choice) = method.overridden().into_iter().find_map(|inherited| choice_of(inherited, method)) {
+                let name = choice.rename(method.name());
+                let variant = copy_member(method, name, class, Copier::default());
+                self.overrides.insert(method, class.enter(variant));
+            }
+        }
+    }
+
+    /// Gives the definitions of the variants.
+    pub(super) fn define_overrides(&mut self, body: &mut [Tree]) -> Vec<Tree> {
+        let mut definitions = Vec::new();
+        for member in body {
+            let Some((method, &variant)) = member.defined().and_then(|sym| Some((sym, self.overrides.get(&sym)?)))
+            else {
+                continue;
+            };
+            if method.is(Flags::DEFERRED) {
+                definitions.push(self.forwarder(variant, method, member.span));
+            } else {
+                let forwarder = hand_over(member, variant);
+                definitions.push(std::mem::replace(member, forwarder));
+            }
+        }
+        definitions
+    }
+}
+
+fn choice_of(inherited: Sym, method: Sym) -> Option<Choice> {
+    let params = relevant_params(inherited.owner(), inherited);
+    if params.is_empty() {
+        return None;
+    }
+    Choice::between(inherited.info(), method.info()).restricted_to(&params).filter(|choice| !choice.is_empty())
+}
+
+/// Makes `definition` that of `variant`, and gives a new one for its method. The two swap their parameters.
+fn hand_over(definition: &mut Tree, variant: Sym) -> Tree {
+    let TreeKind::DefDef(DefDef { sym, body, .. }) = &mut *definition.kind else {
+        unreachable!("a method's definition")
+    };
+    let method = std::mem::replace(sym, variant);
+    for (heir, signature) in [(variant, method.info()), (method, variant.info())] {
+        heir.set_info(signature);
+        let params = signature.param_lists().into_iter().flatten().map(|param| param.sym);
+        params.chain(signature.type_params().iter().copied()).for_each(|param| param.set_owner(heir));
+    }
+    body.change_owner(method, variant);
+    body.rewrite(&mut |tree| match &mut *tree.kind {
+        TreeKind::Return { method: left, .. } if *left == method => *left = variant,
+        _ => {}
+    });
+    define(method, forward(method, variant, definition.span))
+}

@@ -1,0 +1,207 @@
+//! Writes the subclasses of an author's `@specialized` class.
+//!
+//! before: `class Cell[@specialized(Int) T](val value: T)`
+//! after:
+//! ```scala
+//! class Cell[T](val value: T) { def value$mcI$sp: Int = value.asInstanceOf[Int]; def specInstance$ = false }
+//! class Cell$mcI$sp(val value$mcI$sp: Int) extends Cell[Int](null) {
+//!   override def value: Int = value$mcI$sp
+//!   def specInstance$ = true
+//! }
+//! ```
+
+use super::choice::{Choice, relevant_params};
+use super::variants::{class_copier, copy_member};
+use super::{Specializer, copy_body, define, params_of};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::tree::{Copier, Tree, TreeKind};
+
+/// Where the body of a subclass's member comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    /// A field or a method that does, unboxed, what this one of the generic class does.
+    Copy(Sym),
+    /// An override of a generic method, which calls this copy.
+    Forward(Sym),
+    Constructor(Sym),
+}
+
+impl Specializer {
+    /// Enters the members of a specialised subclass, once.
+    pub(super) fn declare_subclass(&mut self, class: Sym) {
+        let Some((generic, choice)) = self.generics.get(&class).cloned() else { return };
+        if self.roles.contains_key(&class) {
+            return;
+        }
+        self.declare_variants(generic);
+        let mut members = Vec::new();
+        for original in generic.decls() {
+            if original.is_constructor() {
+                members.push((self.in_subclass(original, class), Role::Constructor(original)));
+            } else if original.is_term() && (!generic.is_trait() || target().matching.specializes_trait_methods) {
+                members.extend(self.counterparts(original, class, &choice));
+            }
+        }
+        members.iter().for_each(|&(member, _)| _ = class.enter(member));
+        self.roles.insert(class, members);
+    }
+
+    fn counterparts(&mut self, member: Sym, class: Sym, choice: &Choice) -> Vec<(Sym, Role)> {
+        let (original, of_method) = self.origins.get(&member).cloned().unwrap_or((member, Choice::default()));
+        let own = choice.restricted_to(&relevant_params(member.owner(), member)).unwrap_or_default();
+        let is_class_variant = of_method.0.iter().any(|(param, _)| param.owner().is_class());
+        if own.is_empty() || is_class_variant || member.is(Flags::DEFERRED) || member.name() == "$init$" {
+            return Vec::new();
+        }
+        let name = of_method.and(&own).rename(original.name());
+        let copy = copy_member(member, name, class, class_copier(member.owner(), class, choice));
+        if !member.is_method() {
+            return vec![(copy, Role::Copy(member))];
+        }
+        let mut pair = vec![(self.in_subclass(member, class), Role::Forward(copy)), (copy, Role::Copy(member))];
+        if member.is(Flags::ACCESSOR) {
+            pair.reverse();
+        }
+        pair
+    }
+
+    /// `originals` is the generic class's body.
+    pub(super) fn define_subclass(&mut self, class: Sym, originals: &[Tree], span: Span) -> Result<Tree> {
+        self.declare_subclass(class);
+        let mut body = Vec::new();
+        for (member, role) in self.roles[&class].clone() {
+            body.push(match role {
+                Role::Forward(copy) => self.forwarder(member, copy, span),
+                Role::Constructor(original) => self.constructor_of_subclass(member, original, span),
+                Role::Copy(_) if !member.is_method() => Tree::val_def(member, Tree::empty(), span),
+                Role::Copy(original) => {
+                    let mut copy = copy_body(originals, original, member, self.copier(class))?;
+                    self.use_own_members(&mut copy, class);
+                    copy
+                }
+            });
+        }
+        Ok(Tree::class_def(class, body, span))
+    }
+
+    fn copier(&self, class: Sym) -> Copier {
+        let (generic, choice) = &self.generics[&class];
+        class_copier(*generic, class, choice)
+    }
+
+    /// The generic class gets `null` for whatever the subclass stores itself.
+    fn constructor_of_subclass(&self, constructor: Sym, original: Sym, span: Span) -> Tree {
+        let (class, generic) = (constructor.owner(), original.owner());
+        let argument = |param: Sym| {
+            let holders = generic.decls_named(param.name());
+            let field = holders.iter().find_map(|&field| self.copy_of(field, class).filter(|_| !field.is_method()));
+            let Some(field) = field.filter(|_| original.is_primary_constructor()) else {
+                return Tree::ident(param, span);
+            };
+            param.set_name(field.name());
+            let has_public_getter = holders.iter().any(|getter| getter.is_method() && !getter.is(Flags::PROTECTED));
+            if has_public_getter { Tree::null(span) } else { Tree::ident(param, span) }
+        };
+        let args = params_of(constructor).into_iter().map(argument).collect();
+        let inherited = Tree::new(TreeKind::Super { class, mix: None }, class.parents()[0], span).select(original);
+        let call = Tree::new(TreeKind::Apply(inherited, args), class.parents()[0], span);
+        define(constructor, Tree::block(vec![call], Tree::unit(span)))
+    }
+
+    fn copy_of(&self, original: Sym, class: Sym) -> Option<Sym> {
+        let is_copy = |(_, role): &&(Sym, Role)| matches!(*role, Role::Copy(of) if of == original);
+        self.roles[&class].iter().find(is_copy).map(|(copy, _)| *copy)
+    }
+
+    /// Makes copied code use the subclass's fields and overrides, and opens up what else it needs.
+    fn use_own_members(&self, tree: &mut Tree, class: Sym) {
+        let generic = self.generics[&class].0;
+        tree.rewrite(&mut |tree| {
+            let TreeKind::Select(receiver, member) = &mut *tree.kind else { return };
+            if member.owner() != generic {
+                return;
+            }
+            let own = if member.is_method() {
+                self.variants.get(&(*member, class.name())).copied()
+            } else {
+                self.copy_of(*member, class)
+            };
+            match own.filter(|_| matches!(*receiver.kind, TreeKind::This(_))) {
+                Some(own) => *member = own,
+                None => open_up(*member),
+            }
+        });
+    }
+
+    /// Whether the class's body reads or writes a specialised field as it starts, when only the subclass can.
+    pub(super) fn initializes_specialized_fields(&self, class: Sym, body: &[Tree]) -> bool {
+        let is_stored = |member: Sym| {
+            let is_storage = member.owner() == class && (!member.is_method() || member.is(Flags::ACCESSOR));
+            is_storage && member.is_term() && !relevant_params(class, member).is_empty()
+        };
+        body.iter()
+            .filter(|member| runs_in_constructor(member))
+            .any(|statement| statement.any(&mut |tree| tree.symbol().or(tree.defined()).is_some_and(is_stored)))
+    }
+
+    /// Repeats the generic class's initialization in each subclass, and skips the original for their instances.
+    pub(super) fn move_initialization(
+        &self,
+        body: &mut Vec<Tree>,
+        subclasses: &mut [Tree],
+        guard: Sym,
+        span: Span,
+    ) -> Result<()> {
+        let generic = guard.owner();
+        let mut statements = Vec::new();
+        for member in body.iter_mut().filter(|member| runs_in_constructor(member)) {
+            statements.push(match &mut *member.kind {
+                TreeKind::ValDef(field, value) => Tree::this(generic, span).select(*field).assign(value.take()),
+                _ => member.take(),
+            });
+        }
+        body.retain(|member| !member.is_empty());
+        let is_intricate = |tree: &Tree| tree.defined().is_some() || matches!(*tree.kind, TreeKind::Function(_));
+        let is_shared = |tree: &Tree| matches!(&*tree.kind, TreeKind::Assign(field, _) if field.symbol().is_some_and(|field| relevant_params(generic, field).is_empty()));
+        if statements.iter().any(|statement| is_shared(statement) || statement.any(&mut { is_intricate })) {
+            return Err(Diagnostic::unsupported(span, "a `@specialized` class with this much to initialize"));
+        }
+        for subclass in subclasses {
+            let TreeKind::ClassDef(class, members) = &mut *subclass.kind else { continue };
+            for statement in &statements {
+                let mut copy = self.copier(*class).copy(statement, "a `@specialized` class")?;
+                self.use_own_members(&mut copy, *class);
+                members.push(copy);
+            }
+        }
+        generic
+            .param_accessors()
+            .into_iter()
+            .filter(|getter| getter.is_method() && !relevant_params(generic, *getter).is_empty())
+            .for_each(|getter| getter.remove_flags(Flags::PARAM_ACCESSOR));
+        let is_generic = Tree::this(generic, span).select(guard).apply(Vec::new()).negated();
+        let is_generic = Tree::new(TreeKind::Apply(is_generic, Vec::new()), guard.info().result(), span);
+        let (initialization, nothing) = (Tree::block(statements, Tree::unit(span)), Tree::unit(span));
+        let ty = nothing.ty;
+        body.push(Tree::if_else(is_generic, initialization, nothing, ty));
+        Ok(())
+    }
+}
+
+fn runs_in_constructor(member: &Tree) -> bool {
+    match &*member.kind {
+        TreeKind::ValDef(_, value) => !value.is_empty(),
+        TreeKind::Import(_) | TreeKind::Empty => false,
+        _ => member.defined().is_none(),
+    }
+}
+
+/// A subclass must reach it, and it keeps its name.
+pub(super) fn open_up(member: Sym) {
+    if member.is(Flags::PRIVATE) {
+        member.remove_flags(Flags::PRIVATE);
+        member.add_flags(Flags::PROTECTED);
+    }
+}
