@@ -89,7 +89,7 @@ impl Converter<'_> {
             ("identifier" | "operator_identifier" | "type_identifier", _) => {
                 self.path_step(None, node.first, self.span(node))
             }
-            "method_value" => Err(unexpected(&self.tokens[node.last + 1])),
+            ("method_value", _) => Err(unexpected(&self.tokens[node.last + 1])),
             _ => self.open_expression(node),
         }
     }
