@@ -15,6 +15,12 @@ use super::stmt::{Action, Stmt};
 use super::temporaries;
 
 pub fn simplify(graph: &mut Graph) {
+    // A `return` inside a `try` leaves its value in a temporary, which would be propagated out of the `try`.
+    if !graph.tries.is_empty() {
+        skip_empty_blocks(graph);
+        temporaries::recount(graph);
+        return_directly(graph);
+    }
     shrink(graph);
     temporaries::recount(graph);
     if return_directly(graph) {

@@ -9,7 +9,7 @@ use super::types::*;
 use super::typing::fits;
 use super::variables::Variables;
 use super::{Context, idioms};
-use crate::classfile::{Access, Constant, Kind};
+use crate::classfile::{Access, ClassFile, Constant, Kind, Member};
 
 pub fn insert<'a>(body: &mut Body<'a>, variables: &mut Variables<'a>, context: &Context<'_, 'a>, result: Type<'a>) {
     stmt::rewrite(body, &mut |stmt| {
@@ -125,8 +125,10 @@ impl<'a> Converter<'_, 'a> {
     /// The other methods of a name, with as many parameters, in the classes that are shown.
     fn rivals(&self, owner: &'a str, name: &str, called: &MethodType) -> Vec<MethodType<'a>> {
         let classes = self.context.program.ancestry(owner);
-        let classes = classes.iter().take(if name == "<init>" { 1 } else { usize::MAX });
-        let methods = classes.flat_map(|class| class.methods()).filter(|method| method.name == name);
+        let is_inherited = |class: &ClassFile, method: &Member| name != "<init>" && !(class.is_interface() && method.is_static());
+        let methods = classes.iter().flat_map(|class| {
+            class.methods().filter(|method| method.name == name && (class.name() == owner || is_inherited(class, method)))
+        });
         let types = methods.filter_map(|method| MethodType::parse(method.descriptor).ok());
         types
             .filter(|it| it.parameters.len() == called.parameters.len() && it.parameters != called.parameters)
@@ -136,22 +138,29 @@ impl<'a> Converter<'_, 'a> {
     /// Java rejects a cast or a comparison that its types say must fail. Scala's patterns can make one.
     fn allow_test(&self, operand: &mut Expr<'a>, other: Type<'a>) {
         let actual = self.variables.type_of(operand);
-        let program = self.context.program;
-        let class = |of: Type| of.class_name().and_then(|name| program.class(name));
-        let is_final =
-            |of: Type| of == STRING || of.is_box() || class(of).is_some_and(|it| it.access.contains(Access::FINAL));
-        let is_class = |of: Type| is_final(of) || class(of).is_some_and(|it| !it.is_interface());
-        let extends = |sub: Type, parent: Type| {
-            let (ancestry, parent) = (program.ancestry(sub.class_name().unwrap_or_default()), parent.class_name());
-            ancestry.iter().any(|it| it.super_name() == parent || it.interfaces().any(|name| Some(name) == parent))
-        };
-        let is_open = |of: Type| of == OBJECT || of == NULL;
-        if actual != other
-            && !(is_open(actual) || is_open(other))
-            && (is_class(actual) && is_class(other) || is_final(actual) && class(other).is_some())
-            && !(extends(actual, other) || extends(other, actual))
-        {
+        if actual != other && ![actual, other].iter().any(|&of| of == OBJECT || of == NULL) && self.are_disjoint(actual, other) {
             operand.wrap(Node::Cast(OBJECT));
+        }
+    }
+
+    /// Whether two different types are known to have no value in common.
+    fn are_disjoint(&self, first: Type, second: Type) -> bool {
+        let program = self.context.program;
+        let shown = |of: Type| of.class_name().and_then(|name| program.class(name));
+        let is_closed = |of: Type| of == STRING || of.is_box() || of.dimensions > 0;
+        let is_jdk = |of: Type| of.class_name().is_some_and(|name| name.starts_with("java/")) && !is_closed(of);
+        let extends = |sub: &ClassFile, parent: &ClassFile| {
+            program.ancestry(sub.name()).iter().any(|it| it.name() == parent.name())
+        };
+        let excludes = |class: &ClassFile, other: &ClassFile| {
+            class.access.contains(Access::FINAL) || !(class.is_interface() || other.is_interface())
+        };
+        match (shown(first), shown(second)) {
+            _ if first.dimensions > 0 && second.dimensions > 0 => {
+                [first, second].iter().any(|array| array.element().is_some_and(|it| !it.is_reference()))
+            }
+            (Some(a), Some(b)) => (excludes(a, b) || excludes(b, a)) && !extends(a, b) && !extends(b, a),
+            _ => (is_closed(first) && !is_jdk(second)) || (is_closed(second) && !is_jdk(first)),
         }
     }
 }

@@ -20,25 +20,34 @@ use crate::classfile::{Handler, Insn, Label, Op};
 /// Stands where a finaliser rethrew. `ret` is how the JVM once ended one.
 pub const END_OF_FINALIZER: Insn = Insn::Ret(0);
 
-/// The code without the copies, and the handlers that are now finalisers; None if there are none.
-pub fn merge<'a>(code: &[Insn<'a>], rows: &[Handler], vars: &[Option<Var>]) -> Option<(Vec<Insn<'a>>, Vec<Label>)> {
+/// A method without the copies.
+pub struct Merged<'a> {
+    pub code: Vec<Insn<'a>>,
+    pub rows: Vec<Handler<'a>>,
+    /// The handlers that are now finalisers.
+    pub finalizers: Vec<Label>,
+}
+
+/// None if there is no finaliser.
+pub fn merge<'a>(code: &[Insn<'a>], rows: &[Handler<'a>], vars: &[Option<Var>]) -> Option<Merged<'a>> {
     let mut handlers: Vec<_> = rows.iter().filter(|row| row.class.is_none()).map(|row| row.handler).collect();
     handlers.sort_unstable();
     handlers.dedup();
     let method = (!handlers.is_empty()).then(|| Method::new(code, rows, vars))?;
-    let mut merged = code.to_vec();
+    let (mut merged, mut rows) = (code.to_vec(), rows.to_vec());
     handlers.retain(|&handler| {
         let Some((finalizer, rethrow)) = method.finalizer(handler as usize) else { return false };
         let Some(copies) = method.copies(handler, &finalizer) else { return false };
         for copy in copies.into_iter().filter(|_| !finalizer.is_empty()) {
             merged[copy] = Insn::Jump(Op::Goto, (copy + finalizer.len()) as Label);
+            rows.retain(|row| !(copy..copy + finalizer.len()).contains(&(row.handler as usize)));
         }
         merged[handler as usize..finalizer.start].fill(Insn::Simple(Op::Nop));
         merged[finalizer.end..rethrow].fill(Insn::Simple(Op::Nop));
         merged[rethrow] = END_OF_FINALIZER;
         true
     });
-    (!handlers.is_empty()).then_some((merged, handlers))
+    (!handlers.is_empty()).then_some(Merged { code: merged, rows, finalizers: handlers })
 }
 
 struct Method<'m> {

@@ -24,6 +24,8 @@ pub struct Block<'a> {
     pub caught: Option<Var>,
     /// The index of the first instruction.
     pub start: usize,
+    /// Where the loop that starts here ends in the code.
+    pub last_jump_back: Option<BlockId>,
 }
 
 #[derive(Default)]

@@ -147,8 +147,8 @@ fn recover_statements<'a>(
         let scopes = nesting::nest(&graph)?;
         Ok((structure::statements(&mut graph, scopes)?, graph.variables))
     };
-    if let Some((merged, finalizers)) = finalizers::merge(&code.instructions, &rows, &vars)
-        && let Ok(recovered) = nested(&Flow::new(&merged, &rows, &finalizers)?)
+    if let Some(merged) = finalizers::merge(&code.instructions, &rows, &vars)
+        && let Ok(recovered) = nested(&Flow::new(&merged.code, &merged.rows, &merged.finalizers)?)
     {
         return Ok(recovered);
     }

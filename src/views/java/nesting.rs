@@ -5,6 +5,8 @@
 //! leave a `try` or is what follows a loop. A block with one jump to it thus lands in the branch that makes the jump.
 //! This nests any code whose loops have one entry each (compare Ramsey, "Beyond Relooper", 2022).
 
+use std::collections::BTreeSet;
+
 use super::Obstacle;
 use super::flow::{self, BlockId, TryId};
 use super::graph::{Exit, Graph};
@@ -22,7 +24,6 @@ pub struct Scope {
 pub enum ScopeKind {
     Method,
     Loop {
-        header: BlockId,
         follower: Option<BlockId>,
     },
     Try(TryId),
@@ -56,6 +57,12 @@ pub fn nest(graph: &Graph) -> Result<Vec<Scope>, Obstacle> {
     Ok(nester.scopes)
 }
 
+struct Loop {
+    members: BTreeSet<BlockId>,
+    /// How many of the header's `try` statements protect the whole loop, and so go around it.
+    around: usize,
+}
+
 struct Nester<'g> {
     graph: &'g Graph<'g>,
     predecessors: Vec<Vec<BlockId>>,
@@ -70,19 +77,15 @@ struct Nester<'g> {
 impl Nester<'_> {
     fn place(&mut self, block: BlockId) -> Result<(), Obstacle> {
         let tries = &self.graph.blocks[block].tries;
-        let members = self.loop_members(block)?;
-        // A `try` goes around a loop only if it protects all of it.
-        let around = members.iter().map(|&member| common_prefix(tries, &self.graph.blocks[member].tries)).min();
-        let (mut scope, open) = self.home(block, &tries[..around.unwrap_or(tries.len())]);
-        for (index, &id) in tries.iter().enumerate().take(around.unwrap_or(0)).skip(open) {
-            scope = self.open_try(scope, id, block, index)?;
-        }
-        if !members.is_empty() {
-            let kind = ScopeKind::Loop { header: block, follower: self.follower(block, &members) };
-            scope = self.open(scope, kind, block, &[]);
-        }
-        for (index, &id) in tries.iter().enumerate().skip(around.unwrap_or(open)) {
-            scope = self.open_try(scope, id, block, index)?;
+        let loops = self.loops(block)?;
+        let (mut scope, open) = self.home(block, &tries[..loops.first().map_or(tries.len(), |outer| outer.around)]);
+        for depth in open..=tries.len() {
+            if let Some(found) = loops.iter().find(|it| it.around == depth) {
+                scope = self.open(scope, ScopeKind::Loop { follower: self.follower(block, found) }, block, &[]);
+            }
+            if let Some(&id) = tries.get(depth) {
+                scope = self.open_try(scope, id, block, depth)?;
+            }
         }
         let arms = match &self.graph.blocks[block].exit {
             Exit::Goto(target) => {
@@ -103,7 +106,7 @@ impl Nester<'_> {
         while let Some(scope) = path.pop() {
             match self.scopes[scope].kind {
                 ScopeKind::Try(id) if tries.get(open) == Some(&id) => open += 1,
-                ScopeKind::Loop { follower, .. } if follower != Some(block) => {}
+                ScopeKind::Loop { follower } if follower != Some(block) => {}
                 ScopeKind::Try(_) | ScopeKind::Loop { .. } => return (self.scopes[scope].parent, open),
                 ScopeKind::Method | ScopeKind::Arm(_) => {}
             }
@@ -155,38 +158,56 @@ impl Nester<'_> {
         self.meeting[target] = Some(from);
     }
 
-    /// The blocks of the loop that starts at `header`, in order; none if nothing jumps back to it.
-    fn loop_members(&self, header: BlockId) -> Result<Vec<BlockId>, Obstacle> {
-        let jumps_back = self.predecessors[header].iter().copied().filter(|&from| self.rank[from] >= self.rank[header]);
-        let mut pending: Vec<_> = jumps_back.collect();
-        if pending.is_empty() {
-            return Ok(pending);
+    /// The loops that start at `header`, outermost first. There are two if a `try` has one inside it and one around.
+    fn loops(&self, header: BlockId) -> Result<Vec<Loop>, Obstacle> {
+        let blocks = &self.graph.blocks;
+        let mut loops: Vec<Loop> = Vec::new();
+        for &latch in self.predecessors[header].iter().filter(|&&from| self.rank[from] >= self.rank[header]) {
+            let members = self.cycle(header, latch)?;
+            let protecting = members.iter().map(|&member| common_prefix(&blocks[header].tries, &blocks[member].tries));
+            let around = protecting.min().unwrap_or(0);
+            match loops.iter_mut().find(|it| it.around == around) {
+                Some(same) => same.members.extend(members),
+                None => loops.push(Loop { members, around }),
+            }
         }
-        let mut is_member = vec![false; self.rank.len()];
-        is_member[header] = true;
+        loops.sort_by_key(|it| it.around);
+        for inner in (1..loops.len()).rev() {
+            let members = loops[inner].members.clone();
+            loops[inner - 1].members.extend(members);
+        }
+        Ok(loops)
+    }
+
+    /// The blocks on the ways from `header` to a block that jumps back to it.
+    fn cycle(&self, header: BlockId, latch: BlockId) -> Result<BTreeSet<BlockId>, Obstacle> {
+        let (mut members, mut pending) = (BTreeSet::from([header]), vec![latch]);
         while let Some(block) = pending.pop() {
             if self.rank[block] < self.rank[header] {
                 return Err(Obstacle::Shape("a loop has two entries"));
             }
-            if !std::mem::replace(&mut is_member[block], true) {
+            if members.insert(block) {
                 pending.extend(&self.predecessors[block]);
             }
         }
-        Ok((0..is_member.len()).filter(|&block| is_member[block]).collect())
+        Ok(members)
     }
 
-    /// Which of the blocks that a loop exits to comes after it. The others stay inside, and end in a jump.
-    fn follower(&self, header: BlockId, members: &[BlockId]) -> Option<BlockId> {
-        let exits = |&block: &BlockId| self.graph.blocks[block].exit.targets().iter().copied();
-        let is_later = |exit: &BlockId| Some(exit) > members.last();
-        let is_outside = |exit: &BlockId| members.binary_search(exit).is_err();
-        let only_tests = self.graph.blocks[header].body.is_empty();
-        let from_header = exits(&header).find(|exit| is_later(exit) && only_tests);
-        let shared = || {
-            let is_shared = |exit: &BlockId| is_outside(exit) && self.predecessors[*exit].len() > 1;
-            members.iter().flat_map(exits).filter(is_shared).min()
+    /// Which of the blocks that a loop exits to comes after it. The others stay inside, and end in a jump; so do
+    /// those that a `try` inside the loop protects.
+    fn follower(&self, header: BlockId, Loop { members, around }: &Loop) -> Option<BlockId> {
+        let blocks = &self.graph.blocks;
+        let exits = |&from: &BlockId| {
+            blocks[from].exit.targets().iter().copied().filter(move |to| {
+                !members.contains(to) && common_prefix(&blocks[from].tries, &blocks[*to].tries) <= *around
+            })
         };
-        from_header.or_else(|| members.iter().flat_map(exits).filter(is_later).min()).or_else(shared)
+        let end = blocks[header].last_jump_back.max(members.last().copied());
+        let is_later = |exit: &BlockId| Some(*exit) > end;
+        let is_shared = |exit: &BlockId| self.predecessors[*exit].len() > 1;
+        let from_test = exits(&header).find(|_| blocks[header].body.is_empty());
+        let all = || members.iter().flat_map(exits);
+        from_test.filter(is_later).or_else(|| all().filter(is_later).min()).or_else(|| all().filter(is_shared).min())
     }
 }
 

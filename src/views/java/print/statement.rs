@@ -171,7 +171,10 @@ impl<'a> Printer<'a> {
                 self.end_line("} finally {", line);
                 return self.indented(body);
             }
-            Catches::Anything => &[THROWABLE][..],
+            Catches::Anything => {
+                self.note(Note::Finally);
+                &[THROWABLE][..]
+            }
             Catches::Classes(classes) => classes,
         };
         self.write("} catch (");
@@ -185,7 +188,7 @@ impl<'a> Printer<'a> {
             _ => (self.method.variables.parameter(None, THROWABLE), &body[..]),
         };
         self.bind(parameter);
-        self.end_line(") {", line);
+        self.end_line(if *catches == Catches::Anything { ") { // finally" } else { ") {" }, line);
         self.indented(rest);
     }
 
