@@ -55,7 +55,7 @@ pub fn parse(skeleton: &Skeleton, tokens: &[Token]) -> Result<Concrete> {
 }
 
 /// Blames the author, except in the two places where tree-sitter's grammar is known to fall short.
-fn refusal(tokens: &[Token], index: usize) -> Diagnostic {
+pub fn refusal(tokens: &[Token], index: usize) -> Diagnostic {
     let is_loop_body = |pair: &[Token]| pair[0].is_closer() && pair[1].is("do");
     let construct = match tokens[index].reserved() {
         "=>" | "forSome" if tokens[index.saturating_sub(1)].is("}") => "a structural type here, without parentheses",

@@ -125,9 +125,12 @@ impl<'a> Converter<'_, 'a> {
     /// The other methods of a name, with as many parameters, in the classes that are shown.
     fn rivals(&self, owner: &'a str, name: &str, called: &MethodType) -> Vec<MethodType<'a>> {
         let classes = self.context.program.ancestry(owner);
-        let is_inherited = |class: &ClassFile, method: &Member| name != "<init>" && !(class.is_interface() && method.is_static());
+        let is_inherited =
+            |class: &ClassFile, method: &Member| name != "<init>" && !(class.is_interface() && method.is_static());
         let methods = classes.iter().flat_map(|class| {
-            class.methods().filter(|method| method.name == name && (class.name() == owner || is_inherited(class, method)))
+            class
+                .methods()
+                .filter(|method| method.name == name && (class.name() == owner || is_inherited(class, method)))
         });
         let types = methods.filter_map(|method| MethodType::parse(method.descriptor).ok());
         types
@@ -138,7 +141,10 @@ impl<'a> Converter<'_, 'a> {
     /// Java rejects a cast or a comparison that its types say must fail. Scala's patterns can make one.
     fn allow_test(&self, operand: &mut Expr<'a>, other: Type<'a>) {
         let actual = self.variables.type_of(operand);
-        if actual != other && ![actual, other].iter().any(|&of| of == OBJECT || of == NULL) && self.are_disjoint(actual, other) {
+        if actual != other
+            && ![actual, other].iter().any(|&of| of == OBJECT || of == NULL)
+            && self.are_disjoint(actual, other)
+        {
             operand.wrap(Node::Cast(OBJECT));
         }
     }

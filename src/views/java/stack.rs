@@ -59,7 +59,8 @@ pub fn eliminate<'a>(
             }
         }
         let (body, tries) = (std::mem::take(&mut machine.body), span.tries.clone());
-        blocks[id] = Block { body, exit, line: machine.line, tries, caught, start: span.range.start, last_jump_back: None };
+        blocks[id] =
+            Block { body, exit, line: machine.line, tries, caught, start: span.range.start, last_jump_back: None };
         for &header in span.successors.iter().filter(|&&next| next <= id) {
             blocks[header].last_jump_back = blocks[header].last_jump_back.max(Some(id));
         }

@@ -102,7 +102,7 @@ impl Converter<'_> {
 
     fn binding(&mut self, node: &Concrete, modifiers: Modifiers) -> Result<Node<ValDef>> {
         let (name, modifiers) = match node.children.first().unwrap_or(node) {
-            name if name.rule == "wildcard" => (self.fresh.next("x$"), modifiers | Modifiers::SYNTHETIC),
+            name if self.first(name).is("_") => (self.fresh.next("x$"), modifiers | Modifiers::SYNTHETIC),
             name => (self.name(name)?, modifiers),
         };
         Ok(build::param(modifiers, name, self.optional(node.children.get(1), Self::ty)?, self.span(node)))

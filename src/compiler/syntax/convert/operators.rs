@@ -7,7 +7,7 @@ use super::expressions::named_argument;
 use super::{Converter, build};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
-use crate::compiler::syntax::concrete::{Concrete, unexpected};
+use crate::compiler::syntax::concrete::{Concrete, refusal, unexpected};
 use crate::compiler::syntax::syntax_error;
 use crate::compiler::syntax::token::{Token, precedence};
 use crate::compiler::{Diagnostic, Span};
@@ -67,7 +67,7 @@ impl<'a> Converter<'a> {
                 _ => return Ok(right),
             };
             if !self.tokens[operator].is_name() {
-                return Err(unexpected(&self.tokens[operator]));
+                return Err(refusal(self.tokens, operator));
             }
             stack.push(Pending { left: right, operator, type_arguments });
             (right, rest) = ((grammar.operand)(self, operand)?, tail);

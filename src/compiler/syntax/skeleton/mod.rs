@@ -195,8 +195,8 @@ impl<'a> Speller<'a> {
             }
             "super" if next.is("[") => self.write_through("a", next.partner),
             "_" if next.is_plain("*") && self.ends_list(self.index + 2) => self.write_through("_", self.index + 1),
-            "_" => self.write_then(word, After::Operand),
-            "this" | "super" | "..." => self.write_then("a", After::Operand),
+            "_" if !self.back(1).is("implicit") => self.write_then(word, After::Operand),
+            "_" | "this" | "super" | "..." => self.write_then("a", After::Operand),
             "type" if self.back(1).is(".") => self.write_then(word, After::Operand),
             "@" if self.region.reading == Reading::Pattern => self.write_then("a", After::Keyword),
             "match" => self.keyword("a"),
