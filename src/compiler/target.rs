@@ -125,7 +125,30 @@ pub enum ModuleSerialization {
 
 /// How members are lowered, up to erasure.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Members {}
+pub struct Members {
+    /// Overloads in a value class become `f$extension0`, `f$extension1` and so on.
+    pub numbers_extension_overloads: bool,
+    /// When a private `var`'s getter or setter is renamed, so is the other.
+    pub renames_accessors_together: bool,
+    /// A `try` gets a method of its own even as the receiver of a call, where the stack is still empty.
+    pub lifts_try_as_receiver: bool,
+    /// The object whose `wrapRefArray` and its like make a sequence of repeated arguments.
+    pub wraps_varargs_in: &'static str,
+    /// `array: _*` is copied, since a repeated parameter is immutable.
+    pub copies_spliced_arrays: bool,
+    /// No repeated arguments are `Nil` in `f(1)` too, and not only in `f()`.
+    pub passes_nil_after_other_arguments: bool,
+    /// The field of a trait's `val` is final, although a setter assigns it.
+    pub trait_fields_are_final: bool,
+    /// `bitmap$trans$0` is declared before `bitmap$0`.
+    pub transient_bitmap_comes_first: bool,
+    /// The body of a lazy getter is ascribed its type, which boxes a `Unit`.
+    pub ascribes_lazy_getters: bool,
+    /// The bridge to a final method is final.
+    pub bridges_may_be_final: bool,
+    /// The bridge to a constant's getter holds the constant.
+    pub bridges_inline_constants: bool,
+}
 
 /// How classes and functions are lowered, after erasure.
 #[derive(Debug, PartialEq, Eq)]
@@ -182,7 +205,19 @@ pub static SCALA_2_12: Target = Target {
         specializes_trait_methods: false,
     },
     // How members are lowered.
-    members: Members {},
+    members: Members {
+        numbers_extension_overloads: true,
+        renames_accessors_together: true,
+        lifts_try_as_receiver: true,
+        wraps_varargs_in: "scala.Predef",
+        copies_spliced_arrays: false,
+        passes_nil_after_other_arguments: false,
+        trait_fields_are_final: true,
+        transient_bitmap_comes_first: false,
+        ascribes_lazy_getters: false,
+        bridges_may_be_final: true,
+        bridges_inline_constants: true,
+    },
     // How classes are lowered.
     classes: Classes {},
     // How code is emitted.
@@ -236,7 +271,19 @@ pub static SCALA_2_13: Target = Target {
         specializes_trait_methods: true,
     },
     // How members are lowered.
-    members: Members {},
+    members: Members {
+        numbers_extension_overloads: false,
+        renames_accessors_together: false,
+        lifts_try_as_receiver: false,
+        wraps_varargs_in: "scala.runtime.ScalaRunTime",
+        copies_spliced_arrays: true,
+        passes_nil_after_other_arguments: true,
+        trait_fields_are_final: false,
+        transient_bitmap_comes_first: true,
+        ascribes_lazy_getters: true,
+        bridges_may_be_final: false,
+        bridges_inline_constants: false,
+    },
     // How classes are lowered.
     classes: Classes {},
     // How code is emitted.

@@ -3,17 +3,29 @@
 //! The phases are scalac's, in scalac's order, because that order decides the order of members, the numbers in
 //! invented names and the slots of locals. No phase knows about source text or instructions.
 
+mod accessors;
 mod check;
+mod declare;
+mod erased;
+mod erasure;
+mod extension_methods;
+mod fields;
 mod interpolators;
 mod loops;
+mod outer;
 mod partial_functions;
 mod patmat;
+mod privacy;
+mod shortcuts;
 pub mod specialize;
+mod super_accessors;
 mod synthetics;
 mod tailcalls;
+mod uncurry;
 
 use super::diagnostic::Result;
-use super::tree::{Tree, Unit};
+use super::symbols::Sym;
+use super::tree::{Tree, TreeKind, Unit};
 
 #[rustfmt::skip]
 const PHASES: &[Phase] = &[
@@ -25,9 +37,18 @@ const PHASES: &[Phase] = &[
     patmat::EARLY_PHASE,        // A match becomes tests and jumps, or a switch.
 
     // Members take the shapes that the JVM has, and types are erased.
+    super_accessors::PHASE,     // A call of `super` from a trait or a closure goes through a method.
+    extension_methods::PHASE,   // The methods of a value class move to its companion.
+    shortcuts::PHASE,           // A case class's `apply` becomes `new`, and a constant condition goes.
     patmat::LATE_PHASE,         // Some targets expand matches only here.
+    accessors::PHASE,           // A member `val` becomes a field and a getter.
+    uncurry::PHASE,             // Parameter lists merge, and the body of a function becomes a method.
+    fields::PHASE,              // Traits' values, lazy values and inner objects get their storage.
     tailcalls::PHASE,           // A call of the method itself in tail position becomes a jump.
     specialize::PHASE,          // What is `@specialized` gets unboxed variants, and calls go to them.
+    outer::PHASE,               // An inner class gets a pointer to its outer instance.
+    erasure::PHASE,             // Types become the JVM's, with casts, boxes and bridges between them.
+    erasure::unmark::PHASE,     // A value class becomes the value that it wraps.
 
     // Nesting disappears, until only flat classes of fields and methods are left.
 ];
@@ -54,3 +75,16 @@ pub fn run(unit: &mut Unit, watch: &mut dyn FnMut(&str, &Unit)) -> Result<()> {
 pub fn phase_names() -> impl Iterator<Item = &'static str> {
     PHASES.iter().map(|phase| phase.name)
 }
+
+/// Visits the body of each class, outer ones first.
+fn for_each_class(unit: &mut Unit, visit: &mut ClassVisitor<'_>) -> Result<()> {
+    fn descend(tree: &mut Tree, visit: &mut ClassVisitor<'_>) -> Result<()> {
+        if let TreeKind::ClassDef(class, body) = &mut *tree.kind {
+            visit(*class, body)?;
+        }
+        tree.try_each_child_mut(&mut |child| descend(child, visit))
+    }
+    unit.trees.iter_mut().try_for_each(|tree| descend(tree, visit))
+}
+
+type ClassVisitor<'a> = dyn FnMut(Sym, &mut Vec<Tree>) -> Result<()> + 'a;

@@ -12,12 +12,12 @@
 //! ```
 
 use super::Phase;
+use super::declare::FunctionClass;
 use super::patmat::fallback_case;
 use crate::compiler::Span;
-use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::FreshNames;
-use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym, SymKind, known_module};
+use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{Case, Copier, Function, Match, Pattern, PatternKind, Tree, TreeKind, Unit};
 use crate::compiler::types::Type;
 
@@ -43,7 +43,7 @@ fn is_partial_function(tree: &Tree) -> bool {
 }
 
 struct Literal {
-    class: Sym,
+    class: FunctionClass,
     argument: Type,
     result: Type,
     span: Span,
@@ -51,15 +51,9 @@ struct Literal {
 
 impl Literal {
     fn new(function: &Function, ty: Type, span: Span) -> Self {
-        let class =
-            Sym::new(SymKind::Class, "$anonfun", function.sym.owner(), Flags::FINAL | Flags::SYNTHETIC).at(span);
         let (argument, result) = (ty.args()[0], ty.args()[1]);
-        let serializable = Type::this(known_module("scala")).type_member("Serializable").expect("a standard type");
         let superclass = Type::known("scala.runtime.AbstractPartialFunction", &[argument, result]);
-        let args = &[AnnotationArg::Constant(Constant::Long(0))];
-        class.set_type_params(&[]);
-        class.set_parents(&[superclass, serializable.type_constructor().dealias()]);
-        class.set_annotations(&[Annotation { ty: Type::known("scala.SerialVersionUID", &[]), args }]);
+        let class = FunctionClass::serializable(function.sym.owner(), superclass, span);
         Self { class, argument, result, span }
     }
 
@@ -70,24 +64,13 @@ impl Literal {
             param.set_name(fresh.next("x"));
             cases.selector = cases.selector.ascribed(self.argument);
         }
-        let constructor = self.member("<init>", Flags::empty()).with_info(Type::method(&[], self.class.own_type()));
         let apply_or_else = self.member("applyOrElse", Flags::FINAL | Flags::OVERRIDE);
         let is_defined_at = self.is_defined_at(&function, &cases)?;
-        let body =
-            vec![self.constructor(constructor), self.apply_or_else(apply_or_else, &function, cases), is_defined_at];
-        let creation = Tree::construct(self.class.own_type(), constructor, self.span).apply(Vec::new());
-        Ok(Tree::block(vec![Tree::class_def(self.class, body, self.span)], creation))
+        Ok(self.class.instance(vec![self.apply_or_else(apply_or_else, &function, cases), is_defined_at]))
     }
 
     fn member(&self, name: &str, flags: Flags) -> Sym {
-        self.class.enter(Sym::new(SymKind::Method, name, self.class, flags).at(self.span))
-    }
-
-    fn constructor(&self, constructor: Sym) -> Tree {
-        let parent = self.class.parents()[0];
-        let inherited = parent.class().expect("a superclass").constructors()[0];
-        let call = Tree::new(TreeKind::Super { class: self.class, mix: None }, parent, self.span).select(inherited);
-        Tree::def_def(constructor, Tree::block(vec![call.apply(Vec::new())], Tree::unit(self.span)), self.span)
+        self.class.sym.enter(Sym::new(SymKind::Method, name, self.class.sym, flags).at(self.span))
     }
 
     fn apply_or_else(&self, method: Sym, function: &Function, mut cases: Match) -> Tree {

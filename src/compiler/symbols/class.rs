@@ -143,6 +143,13 @@ impl Sym {
         member
     }
 
+    /// Adds a member directly after another.
+    pub fn enter_after(self, earlier: Sym, member: Sym) -> Sym {
+        let place = self.class_data().decls.borrow().all().iter().position(|&other| other == earlier);
+        self.insert(place.map_or(0, |index| index + 1), member);
+        member
+    }
+
     /// Removes a member, if it is one, and returns where it stood.
     pub fn remove(self, member: Sym) -> Option<usize> {
         let decls = &self.0.class?.decls;

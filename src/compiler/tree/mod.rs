@@ -19,7 +19,7 @@ pub use pattern::{Case, Pattern, PatternKind};
 use super::constant::Constant;
 use super::name::{FreshNames, Name};
 use super::source::LineIndex;
-use super::symbols::Sym;
+use super::symbols::{Flags, Sym};
 use super::syntax::ast::Selector;
 use super::types::Type;
 use super::{Span, Target};
@@ -194,6 +194,40 @@ impl Tree {
         match &*self.callee().kind {
             TreeKind::Select(receiver, _) => Some(receiver),
             _ => None,
+        }
+    }
+
+    /// The arguments of all of a call's lists.
+    pub fn arguments(&self) -> Vec<&Tree> {
+        match &*self.kind {
+            TreeKind::Apply(function, args) => function.arguments().into_iter().chain(args).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether scalac holds that evaluating this twice, or never, makes no difference.
+    pub fn is_safe_to_inline(&self) -> bool {
+        match &*self.kind {
+            TreeKind::Empty | TreeKind::This(_) | TreeKind::Super { .. } | TreeKind::Literal(_) => true,
+            TreeKind::ClassOf(_) => true,
+            TreeKind::Ident(sym) => sym.is_stable(),
+            TreeKind::Select(qualifier, sym) => sym.is_stable() && qualifier.is_safe_to_inline(),
+            TreeKind::TypeApply(inner, _) | TreeKind::Typed(inner) => inner.is_safe_to_inline(),
+            TreeKind::Apply(function, args) => {
+                let is_strict = function.symbol().is_some_and(|method| !method.is(Flags::LAZY));
+                args.is_empty() && is_strict && function.is_safe_to_inline()
+            }
+            TreeKind::Block(statements, result) => {
+                statements.iter().all(Tree::is_pure_definition) && result.is_safe_to_inline()
+            }
+            _ => false,
+        }
+    }
+
+    fn is_pure_definition(&self) -> bool {
+        match &*self.kind {
+            TreeKind::ValDef(sym, value) => !sym.is(Flags::MUTABLE) && value.is_safe_to_inline(),
+            kind => self.defined().is_some() || matches!(kind, TreeKind::Empty | TreeKind::Import(_)),
         }
     }
 

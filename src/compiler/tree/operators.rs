@@ -34,6 +34,17 @@ impl Tree {
         Self::literal(zero, span)
     }
 
+    /// The `ClassTag` of a class that is not an array.
+    pub fn class_tag(ty: Type, span: Span) -> Self {
+        let tags = Self::reference(known_module("scala.reflect.ClassTag"), span);
+        let tag = match ty.class().filter(|class| class.builtin().is_some()) {
+            Some(_) if ty == Type::any_ref() => tags.select_named("AnyRef"),
+            Some(class) if let Some(predefined) = tags.ty.member(class.name()) => tags.select(predefined),
+            _ => tags.select_named("apply").apply_types(&[ty]).apply(vec![Self::class_of(ty, span)]),
+        };
+        tag.ascribed(Type::known("scala.reflect.ClassTag", &[ty]))
+    }
+
     /// The expression that a singleton type stands for, if code can name it.
     pub fn path(ty: Type, span: Span) -> Option<Self> {
         match ty.dealias().kind() {

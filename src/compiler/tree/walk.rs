@@ -141,16 +141,29 @@ impl Tree {
     /// Gives what `from` owns in this tree to `to`. Call it on a tree that moves into another definition.
     pub fn change_owner(&self, from: Sym, to: Sym) {
         self.walk(&mut |tree| {
-            let bound = match &*tree.kind {
-                TreeKind::Match(Match { cases, .. }) | TreeKind::Try { catches: cases, .. } => {
-                    cases.iter().flat_map(|case| case.pattern.variables()).collect()
-                }
-                TreeKind::Label { sym, params, .. } => params.iter().chain([sym]).copied().collect(),
-                TreeKind::Function(function) => vec![function.sym],
-                TreeKind::ClassDef(class, _) => class.module().into_iter().chain([*class]).collect(),
-                _ => Vec::from_iter(tree.defined()),
-            };
-            bound.into_iter().filter(|sym| sym.owner() == from).for_each(|sym| sym.set_owner(to));
+            tree.introduced().into_iter().filter(|sym| sym.owner() == from).for_each(|sym| sym.set_owner(to));
         });
+    }
+
+    /// Like [`Tree::change_owner`], whatever owned the locals before.
+    pub fn give_locals_to(&self, owner: Sym) {
+        self.introduced().into_iter().filter(|sym| sym.owner() != owner).for_each(|sym| sym.set_owner(owner));
+        if !matches!(*self.kind, TreeKind::ClassDef(..) | TreeKind::DefDef(_) | TreeKind::Function(_)) {
+            let inner = self.owner_inside(owner);
+            self.for_each_child(&mut |child| child.give_locals_to(inner));
+        }
+    }
+
+    /// The symbols that this very node adds to its owner's.
+    fn introduced(&self) -> Vec<Sym> {
+        match &*self.kind {
+            TreeKind::Match(Match { cases, .. }) | TreeKind::Try { catches: cases, .. } => {
+                cases.iter().flat_map(|case| case.pattern.variables()).collect()
+            }
+            TreeKind::Label { sym, params, .. } => params.iter().chain([sym]).copied().collect(),
+            TreeKind::Function(function) => vec![function.sym],
+            TreeKind::ClassDef(class, _) => class.module().into_iter().chain([*class]).collect(),
+            _ => Vec::from_iter(self.defined()),
+        }
     }
 }

@@ -1,0 +1,102 @@
+//! Spells out the field, the getter and the setter that a member `val` or `var` stands for.
+//!
+//! before: `class C { var x = 1 }`
+//! after:  `class C { private[this] var x = 1; def x = this.x; def x_=(x$1: Int) = this.x = x$1 }`
+//!
+//! A lazy value and a trait's value wait for [`super::fields`].
+
+use super::super_accessors::aliases;
+use super::{Phase, declare, privacy};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Tree, TreeKind, Unit};
+use crate::compiler::types::TypeKind;
+
+pub(super) const PHASE: Phase = Phase { name: "accessors", run, leaves: |_| true };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    super::for_each_class(unit, &mut |class, body| {
+        let bean_methods: Vec<_> = body.iter().flat_map(bean_methods).collect();
+        for member in std::mem::take(body) {
+            match *member.kind {
+                TreeKind::ValDef(sym, value) => expand(class, sym, value, member.span, body),
+                _ => body.push(member),
+            }
+        }
+        body.extend(bean_methods);
+        Ok(())
+    })
+}
+
+fn expand(class: Sym, sym: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
+    if let TypeKind::Constant(constant) = sym.info().value_type().kind()
+        && !sym.is(Flags::LAZY | Flags::DEFERRED | Flags::PARAM_ACCESSOR | Flags::MUTABLE)
+    {
+        // A constant needs no field.
+        if !value.is_safe_to_inline() {
+            value.give_locals_to(class.statement_owner());
+            body.push(value);
+        }
+        match sym.is_method() {
+            true => body.push(Tree::def_def(sym, Tree::literal(constant, span), span)),
+            false => _ = class.remove(sym),
+        }
+    } else if !sym.is_method() || sym.is(Flags::LAZY) {
+        body.push(Tree::val_def(sym, value, span));
+    } else if class.is_trait() || sym.is(Flags::DEFERRED) {
+        body.push(if sym.is(Flags::DEFERRED) {
+            Tree::def_def(sym, value, span)
+        } else {
+            Tree::val_def(sym, value, span)
+        });
+        body.extend(setter_of(sym).map(|setter| Tree::def_def(setter, Tree::empty(), span)));
+    } else {
+        with_field(class, sym, value, span, body);
+    }
+}
+
+fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
+    let field = declare_field(class, getter).at(span);
+    let stored = || Tree::this(class, span).select(field);
+    value.give_locals_to(field);
+    body.push(Tree::val_def(field, value, span));
+    let inherited = aliases::inherited_value(class, getter, span).map(|value| value.cast(field.info()));
+    body.push(Tree::def_def(getter, inherited.unwrap_or_else(stored), span));
+    let store = |setter| Tree::def_def(setter, stored().assign(declare::only_param(setter, span)), span);
+    body.extend(setter_of(getter).map(store));
+}
+
+fn declare_field(class: Sym, getter: Sym) -> Sym {
+    let shared = Flags::MUTABLE | Flags::FINAL | Flags::PARAM_ACCESSOR | Flags::EARLY | Flags::DEFAULT_INIT;
+    let flags = (getter.flags() & (shared | Flags::EXPANDED_NAME | Flags::SYNTHETIC)) | declare::PRIVATE_THIS;
+    let field = declare::value(getter.name(), class, flags, getter.info().result());
+    field.set_annotations(getter.annotations());
+    class.enter_after(getter, field)
+}
+
+pub(super) fn setter_of(getter: Sym) -> Option<Sym> {
+    let mut namesakes = getter.owner().decls_named(getter.name().setter()).into_iter();
+    namesakes.find(|setter| setter.is(Flags::ACCESSOR))
+}
+
+/// The bodies of `getX` or `isX`, and `setX`, which the typer has declared for a `@BeanProperty`.
+fn bean_methods(member: &Tree) -> Vec<Tree> {
+    let TreeKind::ValDef(getter, _) = *member.kind else { return Vec::new() };
+    let prefix = match () {
+        () if getter.annotation("scala.beans.BeanProperty").is_some() => "get",
+        () if getter.annotation("scala.beans.BooleanBeanProperty").is_some() => "is",
+        () => return Vec::new(),
+    };
+    let (class, span) = (getter.owner(), member.span);
+    let mut property = privacy::property_name(getter).to_string();
+    property.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    let define = |(prefix, accessor): (&str, Option<Sym>)| {
+        let mut namesakes = class.decls_named(Name::new(prefix).append(&property)).into_iter();
+        let (accessor, method) = (accessor?, namesakes.next_back()?);
+        let call = || declare::forward(Tree::this(class, span).select(accessor), method);
+        Some(Tree::def_def(method, if method.is(Flags::DEFERRED) { Tree::empty() } else { call() }, span))
+    };
+    [(prefix, Some(getter)), ("set", setter_of(getter))].into_iter().filter_map(define).collect()
+}

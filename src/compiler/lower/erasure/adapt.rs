@@ -1,0 +1,175 @@
+//! Converts between erased types: by boxing, by unboxing or with a cast.
+
+use crate::compiler::lower::erased;
+use crate::compiler::symbols::{Builtin, Sym, known_module};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
+
+pub(super) fn to(tree: Tree, expected: Type) -> Tree {
+    let is_marked = |ty: Type| matches!(ty.kind(), TypeKind::ErasedValue { .. });
+    match (tree.ty.primitive(), expected.primitive()) {
+        _ if conforms(tree.ty, expected) => tree,
+        _ if matches!(*tree.kind, TreeKind::Label { .. }) => inside_label(tree, |body| to(body, expected)),
+        _ if is_marked(tree.ty) => to(boxed(tree), expected),
+        _ if is_marked(expected) => unboxed(tree, expected),
+        (Some(_), None) => to(boxed(tree), expected),
+        (None, Some(_)) | (Some(_), Some(Primitive::Unit)) => unboxed(tree, expected),
+        (Some(from), Some(wanted)) if from.is_numeric() && wanted.is_numeric() => {
+            erased::call_named(tree, &format!("to{}", wanted.name()), Vec::new())
+        }
+        (Some(_), Some(_)) => unboxed(boxed(tree), expected),
+        (None, None) => cast(with_boxed_elements(tree, expected), expected),
+    }
+}
+
+/// Subtyping on the JVM, where an array is invariant and an interface extends no class.
+pub(super) fn conforms(ty: Type, expected: Type) -> bool {
+    if ty == expected || ty.is_nothing() {
+        return true;
+    }
+    if is_unboxed(ty) || is_unboxed(expected) || expected.is_nothing() {
+        return false;
+    }
+    let is_plain = |ty: Type| ty.class().filter(|class| class.builtin() != Some(Builtin::Array));
+    ty.is_null()
+        || expected == Type::object()
+        || is_plain(ty).zip(is_plain(expected)).is_some_and(|(a, b)| extends(a, b))
+}
+
+fn extends(class: Sym, ancestor: Sym) -> bool {
+    let through_traits = || class.parents().iter().skip(1).filter_map(|it| it.class()).any(|it| extends(it, ancestor));
+    class == ancestor || class.is_subclass_of(ancestor) && (!class.is_trait() || through_traits())
+}
+
+/// A primitive, or the inside of a value class.
+pub(super) fn is_unboxed(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::ErasedValue { .. }) || ty.primitive().is_some()
+}
+
+pub(super) fn common_type(types: impl Iterator<Item = Type>) -> Type {
+    let mut types: Vec<Type> = types.filter(|ty| !ty.is_nothing()).collect();
+    if let Some(&widest) = types.iter().find(|&&wide| types.iter().all(|&ty| conforms(ty, wide) || widens(ty, wide))) {
+        return widest;
+    }
+    if types.iter().any(|&ty| is_unboxed(ty)) {
+        return Type::object();
+    }
+    types.retain(|ty| !ty.is_null());
+    let Some(first) = types.first() else { return Type::nothing() };
+    if let Some(elements) = types.iter().map(|ty| ty.array_element()).collect::<Option<Vec<_>>>() {
+        let has_primitives = elements.iter().any(|&element| is_unboxed(element));
+        return if has_primitives { Type::object() } else { Type::array(common_type(elements.into_iter())) };
+    }
+    let is_shared = |class: &Sym| types.iter().all(|&ty| conforms(ty, class.type_constructor()));
+    let shared = first.base_classes().iter().copied().filter(is_shared).collect::<Vec<_>>();
+    // Of several nearest ancestors, scalac takes the deepest, and then the one that it met first.
+    let depth =
+        |class: Sym| class.linearization().iter().filter(|&&it| it.builtin().is_none() && extends(class, it)).count();
+    let rank = |class: &Sym| (std::cmp::Reverse(depth(*class)), class.span(), class.id());
+    shared.into_iter().min_by_key(rank).map_or(Type::object(), Sym::type_constructor)
+}
+
+fn widens(ty: Type, wider: Type) -> bool {
+    ty.primitive().zip(wider.primitive()).is_some_and(|(narrow, wide)| narrow.widens_to(wide))
+}
+
+pub(super) fn as_reference(tree: Tree) -> Tree {
+    if is_unboxed(tree.ty) { boxed(tree) } else { tree }
+}
+
+fn boxed(tree: Tree) -> Tree {
+    let span = tree.span;
+    match (tree.ty.kind(), tree.ty.primitive()) {
+        _ if matches!(*tree.kind, TreeKind::Label { .. }) => inside_label(tree, boxed),
+        (TypeKind::ErasedValue { class, .. }, _) => erased::new_object(class, vec![cast(tree, wrapped(class))], span),
+        (_, Some(Primitive::Unit)) => {
+            let boxes = erased::library_object("scala.runtime.BoxedUnit", span);
+            let unit = boxes.ty.member("UNIT").expect("a standard field");
+            after_effects(tree, erased::select(boxes, unit))
+        }
+        (_, Some(primitive)) => match already_boxed(tree, primitive) {
+            Ok(original) => original,
+            Err(tree) => box_call(primitive, "box", tree).with_type(Type::object()),
+        },
+        (_, None) => tree,
+    }
+}
+
+/// What `tree` unboxes, if that is known to be a box.
+fn already_boxed(mut tree: Tree, primitive: Primitive) -> Result<Tree, Tree> {
+    let is_unbox = tree.symbol() == Some(box_method(primitive, "unbox"));
+    let is_box = |ty: Type| ty.is_null() || Primitive::ALL.into_iter().any(|it| ty == erasure::box_class(it));
+    match &mut *tree.kind {
+        TreeKind::Apply(_, args) if is_unbox && is_box(args[0].ty) => Ok(args.remove(0)),
+        _ => Err(tree),
+    }
+}
+
+pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
+    match (ty.kind(), ty.primitive()) {
+        (TypeKind::ErasedValue { underlying, .. }, _) if tree.ty.is_null() && underlying.primitive().is_some() => {
+            cast(unboxed(tree, underlying), ty)
+        }
+        (TypeKind::ErasedValue { class, .. }, _) => {
+            cast(erased::call(to(tree, class.type_constructor()), erasure::wrapped_getter(class), Vec::new()), ty)
+        }
+        (_, Some(Primitive::Unit)) => {
+            let unit = Tree::unit(tree.span);
+            after_effects(tree, unit)
+        }
+        (_, Some(primitive)) => box_call(primitive, "unbox", tree),
+        (_, None) => tree,
+    }
+}
+
+fn wrapped(class: Sym) -> Type {
+    class.constructors()[0].erased().params()[0].ty
+}
+
+fn box_method(primitive: Primitive, name: &str) -> Sym {
+    let companion = primitive.ty().class().and_then(Sym::companion).expect("a primitive has a companion");
+    companion.term(name).expect("a standard method")
+}
+
+fn box_call(primitive: Primitive, name: &str, value: Tree) -> Tree {
+    let method = box_method(primitive, name);
+    let companion = erased::ident(method.owner().module().expect("an object"), value.span);
+    erased::call(companion, method, vec![value])
+}
+
+fn after_effects(tree: Tree, result: Tree) -> Tree {
+    if tree.is_safe_to_inline() { result } else { Tree::block(vec![tree], result) }
+}
+
+/// A jump must not land inside a conversion.
+fn inside_label(mut label: Tree, convert: impl FnOnce(Tree) -> Tree) -> Tree {
+    if let TreeKind::Label { body, .. } = &mut *label.kind {
+        *body = convert(body.take());
+        label.ty = body.ty;
+    }
+    label
+}
+
+/// No cast makes an array of references from one of primitives.
+fn with_boxed_elements(array: Tree, expected: Type) -> Tree {
+    let elements = array.ty.array_element().zip(expected.array_element());
+    if !elements.is_some_and(|(from, to)| is_unboxed(from) && !is_unboxed(to)) {
+        return array;
+    }
+    let runtime = erased::ident(known_module("scala.runtime.ScalaRunTime"), array.span);
+    erased::call_named(runtime, "toObjectArray", vec![array])
+}
+
+pub(super) fn cast(value: Tree, ty: Type) -> Tree {
+    type_operation(value, "asInstanceOf", ty, ty)
+}
+
+pub(super) fn instance_test(value: Tree, ty: Type) -> Tree {
+    type_operation(value, "isInstanceOf", ty, Type::boolean())
+}
+
+fn type_operation(value: Tree, name: &str, ty: Type, result: Type) -> Tree {
+    let (method, span) = (Type::any().class().and_then(|any| any.term(name)).expect("a builtin method"), value.span);
+    let selection = Tree::new(TreeKind::Select(value, method), Type::method(&[], result), span);
+    Tree::new(TreeKind::TypeApply(selection, vec![ty]), result, span)
+}

@@ -1,0 +1,115 @@
+//! Where an override erases differently from what it overrides, a bridge has the old signature and calls the new.
+//!
+//! `class Ints extends Stack[Int] { def push(x: Int) }` gains `def push(x: Object) = push(Int.unbox(x))`.
+
+use rustc_hash::FxHashSet;
+
+use super::{Eraser, adapt};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::lower::{declare, erased};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind, erasure};
+
+impl Eraser<'_> {
+    pub(super) fn bridges(&mut self, class: Sym, span: Span) -> Result<Vec<Tree>> {
+        let (mut bridges, mut made) = (Vec::new(), Vec::<(Sym, Type)>::new());
+        for (member, overridden) in overriding_pairs(class) {
+            let (own, inherited) = (self.signature(member), self.signature(overridden));
+            let is_served =
+                |&(target, signature): &(Sym, Type)| target == member && erased::same_descriptor(signature, inherited);
+            if erased::same_descriptor(own, inherited) || made.iter().any(is_served) {
+                continue;
+            }
+            if erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {
+                return Err(clash(class, member, span));
+            }
+            made.push((member, inherited));
+            bridges.push(bridge(class, member, own, inherited, span));
+        }
+        Ok(bridges)
+    }
+}
+
+/// Each concrete method with each that it overrides, unless the superclass has bridged them already.
+fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
+    let (all, site) = (class.linearization(), Type::this(class));
+    let new = &all[..=class.mixins().len()];
+    let mut candidates: Vec<Sym> =
+        new.iter().flat_map(|class| class.decls().into_iter().rev()).filter(can_override).collect();
+    let abstract_names: FxHashSet<_> =
+        candidates.iter().filter(|it| it.is(Flags::DEFERRED)).map(|it| it.name()).collect();
+    if !abstract_names.is_empty() {
+        let inherited = all[new.len()..].iter().flat_map(|class| class.decls().into_iter().rev());
+        candidates.extend(inherited.filter(|member| abstract_names.contains(&member.name())).filter(can_override));
+    }
+    let (mut pairs, mut hidden) = (Vec::new(), FxHashSet::default());
+    for member in candidates.into_iter().filter(|member| !member.is(Flags::DEFERRED)) {
+        if hidden.contains(&member) {
+            continue;
+        }
+        for overridden in namesakes_below(member, all).filter(|&other| overrides(site, member, other)) {
+            hidden.insert(overridden);
+            if new.contains(&member.owner()) || new.contains(&overridden.owner()) {
+                pairs.push((member, overridden));
+            }
+        }
+    }
+    pairs
+}
+
+/// The concrete namesakes later in the linearization, and then all the abstract ones.
+fn namesakes_below(member: Sym, linearization: &'static [Sym]) -> impl Iterator<Item = Sym> {
+    let namesakes = move |class: &Sym| class.decls_named(member.name()).into_iter().rev().filter(can_override);
+    let later = linearization.iter().skip_while(move |&&class| class != member.owner()).skip(1);
+    let others = linearization.iter().filter(move |&&class| class != member.owner());
+    let concrete = later.flat_map(namesakes).filter(|other| !other.is(Flags::DEFERRED));
+    concrete.chain(others.flat_map(namesakes).filter(|other| other.is(Flags::DEFERRED)))
+}
+
+fn can_override(member: &Sym) -> bool {
+    member.is_method()
+        && !member.is(Flags::PRIVATE | Flags::ARTIFACT | Flags::MACRO | Flags::BUILTIN)
+        && !member.is_constructor()
+        && member.owner().builtin() != Some(Builtin::AnyVal)
+}
+
+/// Java's varargs are overridden by the twin that takes an array.
+fn overrides(site: Type, member: Sym, other: Sym) -> bool {
+    let is_repeated = member.info().params().last().is_some_and(|last| matches!(last.ty.kind(), TypeKind::Repeated(_)));
+    let differ = is_repeated && erasure::has_java_varargs(member) != erasure::has_java_varargs(other);
+    !differ && site.members_match(member, other)
+}
+
+fn clash(class: Sym, member: Sym, span: Span) -> Diagnostic {
+    if class.is_anonymous_class() {
+        return Diagnostic::unsupported(span, "an anonymous class's override that boxes a value class");
+    }
+    let message = format!("the bridge that boxes a value class for `{}` erases just like it", member.name().decode());
+    Diagnostic::error("bridge-clash", member.span().unwrap_or(span), message)
+}
+
+fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tree {
+    let mut kept = Flags::PROTECTED | Flags::OVERRIDE | Flags::SYNCHRONIZED | Flags::EXPANDED_NAME;
+    kept.set(Flags::FINAL, target().members.bridges_may_be_final);
+    let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
+    let bridge = Sym::new(SymKind::Method, member.name(), class, flags).at(span);
+    let declared = inherited.params().iter();
+    let params: Vec<_> = declared.map(|it| declare::value(it.sym.name(), bridge, Flags::PARAM, it.ty)).collect();
+    params.iter().for_each(|param| param.set_erased(erasure::unmarked(param.info())));
+    bridge.set_info(Type::method(&params, inherited.result()));
+    bridge.set_erased(erasure::unmarked(bridge.info()));
+
+    let args = params.iter().map(|&param| Tree::new(TreeKind::Ident(param), param.info(), span));
+    let call = match member.info().final_result().kind() {
+        TypeKind::Constant(value) if params.is_empty() && target().members.bridges_inline_constants => {
+            Tree::literal(value, span).with_type(own.result())
+        }
+        _ => {
+            let args = args.zip(own.params()).map(|(arg, param)| adapt::to(arg, param.ty)).collect();
+            erased::apply(erased::select(erased::this(class, span), member).with_type(own), args)
+        }
+    };
+    erased::define(class.enter(bridge), adapt::to(call, inherited.result()), span)
+}

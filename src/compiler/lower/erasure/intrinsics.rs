@@ -1,0 +1,104 @@
+//! Replaces the calls whose meaning depends on a type that is about to be erased.
+
+use super::Eraser;
+use super::selection::{is_builtin, receiver_of};
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::lower::extension_methods::{extension_of, has_extension};
+use crate::compiler::symbols::{Builtin, Sym};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
+
+const RUNTIME: &str = "scala.runtime.ScalaRunTime";
+
+impl Eraser<'_> {
+    /// Both `tree` and what replaces it have Scala's types.
+    pub(super) fn replace_intrinsic(&mut self, tree: &mut Tree) -> Result<()> {
+        let (Some(method), Some(receiver)) = (tree.symbol(), tree.receiver().map(|it| it.ty)) else { return Ok(()) };
+        let span = tree.span;
+        let replacement = match &mut *tree.kind {
+            TreeKind::TypeApply(function, types) if is_builtin(function, "asInstanceOf") => {
+                let Some(needless) = without_cast(function, receiver, types[0]) else { return Ok(()) };
+                needless
+            }
+            TreeKind::TypeApply(function, types) if is_builtin(function, "isInstanceOf") => {
+                let Some(test) = self.compound_test(function, types[0])? else { return Ok(()) };
+                test
+            }
+            TreeKind::Apply(function, args) if has_extension(method) => {
+                let missing = || Diagnostic::bug(span, "a value class's method has no extension");
+                let extension = Tree::reference(extension_of(method).ok_or_else(missing)?, span);
+                args.insert(0, receiver_of(function));
+                *function = extension;
+                return Ok(());
+            }
+            TreeKind::Apply(function, args) if is_generic_array_access(method, receiver) => {
+                args.insert(0, receiver_of(function));
+                Tree::call_static(RUNTIME, &format!("array_{}", method.name()), std::mem::take(args), span)
+            }
+            TreeKind::Apply(function, _) if is_builtin(function, "$hash$hash") => hash(receiver_of(function)),
+            TreeKind::Apply(function, _) if method.name() == "getClass" && receiver.primitive().is_some() => {
+                let args = vec![receiver_of(function), Tree::class_tag(receiver.plain(), span)];
+                Tree::call_static(RUNTIME, "anyValClass", args, span)
+            }
+            _ => return Ok(()),
+        };
+        *tree = replacement;
+        self.replace_intrinsic(tree)
+    }
+
+    /// The tests for which one `instanceof` is not enough.
+    fn compound_test(&mut self, function: &mut Tree, tested: Type) -> Result<Option<Tree>> {
+        let (depth, span) = (erasure::generic_array_depth(tested), function.span);
+        let is_array = |value| Tree::call_static(RUNTIME, "isArray", vec![value, Tree::int(depth as i32, span)], span);
+        Ok(Some(match tested.dealias().kind() {
+            _ if tested.builtin() == Some(Builtin::Singleton) => {
+                return Err(Diagnostic::unsupported(span, "a test for `Singleton`"));
+            }
+            _ if depth == 1 => is_array(receiver_of(function)),
+            _ if depth > 1 => self.evaluated_once(receiver_of(function), |value| {
+                value.clone().is_instance_of(erasure::erase(tested)).and(is_array(value))
+            }),
+            TypeKind::Refined { parents: parents @ [_, _, ..], .. } => {
+                let value = receiver_of(function);
+                let unknown: Vec<Type> = parents.iter().copied().filter(|&it| !value.ty.conforms_to(it)).collect();
+                self.evaluated_once(value, |value| {
+                    let tests = unknown.iter().rev().map(|&parent| value.clone().is_instance_of(parent));
+                    tests.reduce(|rest, test| test.and(rest)).unwrap_or_else(|| Tree::boolean(true, span))
+                })
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+/// A cast to a supertype is an ascription, and one between numbers is a conversion.
+fn without_cast(function: &mut Tree, from: Type, to: Type) -> Option<Tree> {
+    let number = |ty: Type| ty.primitive().filter(|primitive| primitive.is_numeric());
+    if from.conforms_to(to) {
+        return Some(receiver_of(function).ascribed(to));
+    }
+    let wanted = number(from).and(number(to))?;
+    Some(receiver_of(function).call(&format!("to{}", wanted.name()), Vec::new()))
+}
+
+/// An array that may hold primitives is an `Object`, which only the runtime can take apart.
+fn is_generic_array_access(method: Sym, receiver: Type) -> bool {
+    let is_array_method = method.owner().builtin() == Some(Builtin::Array) && !method.is_constructor();
+    is_array_method && erasure::generic_array_depth(receiver.class_bound()) == 1
+}
+
+/// `value.##`.
+fn hash(value: Tree) -> Tree {
+    let span = value.span;
+    let statics = |name: &str, value| Tree::call_static("scala.runtime.Statics", name, vec![value], span);
+    match value.ty.primitive() {
+        Some(Primitive::Unit) => Tree::int(0, span),
+        None if value.ty.is_null() => Tree::int(0, span),
+        Some(Primitive::Boolean) => Tree::if_else(value, Tree::int(1231, span), Tree::int(1237, span), Type::int()),
+        Some(Primitive::Long) => statics("longHash", value),
+        Some(Primitive::Float) => statics("floatHash", value),
+        Some(Primitive::Double) => statics("doubleHash", value),
+        Some(_) => value,
+        None => statics("anyHash", value),
+    }
+}

@@ -1,0 +1,69 @@
+//! Declares the field that holds an outer instance, and the accessors that read it.
+
+use crate::compiler::lower::{declare, privacy};
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::types::{Type, erasure};
+
+const OUTER: &str = "$outer";
+
+/// Gives a class its outer members, and returns those that need defining. Its ancestors must have theirs.
+pub(super) fn declare(class: Sym) -> Vec<Sym> {
+    if class.is(Flags::JAVA) {
+        return Vec::new();
+    }
+    let mut added = Vec::new();
+    if let Some(outer) = erasure::outer_class(class).filter(|_| !class.is(Flags::INTERFACE)) {
+        let accessor = declare_accessor(class, outer);
+        added.extend(needs_field(class).then(|| declare_field(class, outer)));
+        added.push(accessor);
+    }
+    let inherited = class.mixins().iter().filter(|_| !class.is_trait()).filter_map(|&mixin| accessor(mixin));
+    for inherited in inherited.filter(|inherited| class.term(inherited.name()).is_none()) {
+        let flags = inherited.flags() - Flags::DEFERRED;
+        let implementation = declare::method_like(inherited.name(), class, flags, inherited.info());
+        implementation.set_alias(inherited.owner());
+        added.push(class.enter(implementation));
+    }
+    added
+}
+
+/// The class's own outer accessor. An outer accessor's alias is the class whose outer instance it gives.
+pub(in crate::compiler::lower) fn accessor(class: Sym) -> Option<Sym> {
+    erasure::outer_class(class)?;
+    class.decls().into_iter().rfind(|member| member.is(Flags::ARTIFACT) && member.alias() == Some(class))
+}
+
+/// The class's own field, or the one that it shares with its superclass.
+pub(super) fn field(class: Sym) -> Option<Sym> {
+    class.linearization().iter().find_map(|ancestor| ancestor.term(OUTER))
+}
+
+/// Whether nothing extends the class. All the subclasses of a local one are in sight.
+pub(in crate::compiler::lower) fn is_final(class: Sym) -> bool {
+    class.is_effectively_final() || class.is_local() && class.children().is_empty()
+}
+
+fn declare_accessor(class: Sym, outer: Sym) -> Sym {
+    let mut flags = Flags::SYNTHETIC | Flags::STABLE | Flags::ARTIFACT | Flags::EXPANDED_NAME;
+    flags.set(Flags::DEFERRED, class.is_trait());
+    let ty = if class.is_trait() { outer.own_type() } else { Type::this(outer) };
+    let accessor = declare::method(privacy::expanded_name(Name::new(OUTER), class), class, flags, &[], ty);
+    accessor.set_alias(class);
+    class.enter(accessor)
+}
+
+fn declare_field(class: Sym, outer: Sym) -> Sym {
+    let access = if is_final(class) { declare::PRIVATE_THIS } else { Flags::PROTECTED };
+    let flags = access | Flags::SYNTHETIC | Flags::PARAM_ACCESSOR | Flags::ARTIFACT;
+    class.enter(declare::value(OUTER, class, flags, Type::this(outer)))
+}
+
+/// Not if its superclass is a member of the very same instance.
+fn needs_field(class: Sym) -> bool {
+    let shares_owner =
+        class.superclass().is_some_and(|parent| !parent.is(Flags::JAVA) && parent.owner() == class.owner());
+    let is_shared =
+        shares_owner && class.owner().is_class() && class.parents()[0].prefix() == Type::this(class.owner());
+    !class.is_trait() && !is_shared
+}

@@ -1,0 +1,64 @@
+//! Opens up private members. Each takes its owner's name, so that it overrides nothing: `x` of `p.C` is `p$C$$x`.
+
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym, target};
+
+pub(super) fn make_not_private(member: Sym) {
+    if member.is(Flags::PRIVATE) {
+        member.remove_flags(Flags::PRIVATE | Flags::THIS_ONLY);
+        if !member.is_constructor() && !member.is_module() {
+            expand_name(member, member.owner());
+        }
+    }
+}
+
+/// Renames a member after `base`, and with it the field behind it.
+pub(super) fn expand_name(member: Sym, base: Sym) {
+    for sym in renamed_with(member).into_iter().chain([member]) {
+        if !sym.is(Flags::EXPANDED_NAME) {
+            sym.set_name(expanded_name(sym.name(), base));
+            sym.add_flags(Flags::EXPANDED_NAME);
+        }
+    }
+}
+
+pub(super) fn expanded_name(name: Name, base: Sym) -> Name {
+    Name::new(&format!("{}$${name}", qualified_name(base)))
+}
+
+/// The setter through which a trait initializes a `val`.
+pub(super) fn trait_setter_name(owner: Sym, getter: Name) -> Name {
+    Name::new(&format!("{}$_setter_${}", qualified_name(owner), getter.setter()))
+}
+
+/// The name of a getter, given that or its setter's.
+pub(super) fn property_name(accessor: Sym) -> Name {
+    let name = accessor.name();
+    name.strip_suffix("_$eq").filter(|_| accessor.is_setter()).map_or(name, Name::new)
+}
+
+pub(super) fn field_named(class: Sym, name: Name) -> Option<Sym> {
+    class.decls_named(name).into_iter().find(|sym| sym.is_term() && !sym.is_method() && !sym.is_module())
+}
+
+fn renamed_with(member: Sym) -> Vec<Sym> {
+    let (class, name) = (member.owner(), property_name(member));
+    let Some(field) = field_named(class, name).filter(|_| member.is(Flags::ACCESSOR)) else { return Vec::new() };
+    let mut group = vec![field];
+    if target().members.renames_accessors_together {
+        let namesakes = [name, name.setter()].into_iter().flat_map(|name| class.decls_named(name));
+        group.extend(namesakes.filter(|sym| sym.is(Flags::ACCESSOR)));
+    }
+    group
+}
+
+/// Packages and classes count. Methods do not, nor does a package object around a class.
+fn qualified_name(class: Sym) -> String {
+    let is_named = |owner: &Sym| match owner.is_package() {
+        true => !owner.is_root() && !owner.is_empty_package(),
+        false => owner.is_class() && (*owner == class || owner.name() != "package"),
+    };
+    let mut names: Vec<_> = class.owners().filter(is_named).map(|owner| owner.name().as_str()).collect();
+    names.reverse();
+    names.join("$")
+}

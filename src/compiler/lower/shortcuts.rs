@@ -1,0 +1,55 @@
+//! Takes the three shortcuts that scalac takes around its checks.
+//!
+//! before: `if (true) Some(List()) else None`
+//! after:  `new Some(Nil)`
+
+use super::Phase;
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Flags, Sym, known_module};
+use crate::compiler::tree::{Tree, TreeKind, Unit};
+
+pub(super) const PHASE: Phase = Phase { name: "refchecks", run, leaves: |_| true };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut shorten));
+    Ok(())
+}
+
+fn shorten(tree: &mut Tree) {
+    match &mut *tree.kind {
+        TreeKind::If(condition, then, otherwise) => match condition.constant() {
+            Some(Constant::Boolean(true)) => *tree = then.take(),
+            Some(Constant::Boolean(false)) => *tree = otherwise.take(),
+            _ => {}
+        },
+        TreeKind::Apply(function, _) if !function.calls("apply") => {}
+        TreeKind::Apply(function, args) if args.is_empty() && is_list_factory(function) => {
+            *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span);
+        }
+        TreeKind::Apply(function, _) => {
+            if let Some(constructor) = constructor_behind(function) {
+                let (ty, span) = (function.ty, function.span);
+                *function = Tree::construct(ty.final_result(), constructor, span).with_type(ty);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn is_list_factory(function: &Tree) -> bool {
+    let is_list = |class: Sym| class.is_module_class() && class.is_named("scala.collection.immutable.List");
+    let is_direct = !matches!(*function.kind, TreeKind::Apply(..));
+    is_direct && function.receiver().is_some_and(|it| it.ty.class().is_some_and(is_list) && it.is_safe_to_inline())
+}
+
+/// The constructor that a case class's own `apply` calls, if the caller may as well call that.
+fn constructor_behind(function: &Tree) -> Option<Sym> {
+    let apply = function.symbol().filter(|apply| apply.is(Flags::CASE))?;
+    let companion = function.receiver().filter(|_| !matches!(*function.kind, TreeKind::Apply(..)))?;
+    let is_structural = companion.any(&mut |part| part.symbol().is_some_and(|it| it.owner().is(Flags::REFINEMENT)));
+    let constructor = *function.ty.final_result().class()?.constructors().first()?;
+    let restriction = |sym: Sym| (sym.flags() & (Flags::PRIVATE | Flags::PROTECTED), sym.within());
+    let is_as_accessible = restriction(constructor) == restriction(apply);
+    (is_as_accessible && companion.is_safe_to_inline() && !is_structural).then_some(constructor)
+}

@@ -1,0 +1,74 @@
+//! A by-name argument becomes a function, and repeated arguments become one sequence or array.
+
+use super::{Place, Uncurry, varargs};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_class};
+use crate::compiler::tree::{Function, Tree, TreeKind};
+use crate::compiler::types::{Param, Type, TypeKind};
+
+impl Uncurry<'_> {
+    pub(super) fn arguments(
+        &mut self,
+        mut args: Vec<Tree>,
+        params: &[Param],
+        method: Option<Sym>,
+        span: Span,
+        place: Place,
+    ) -> Result<Vec<Tree>> {
+        if let (Some(method), Some(TypeKind::Repeated(element))) = (method, params.last().map(|last| last.ty.kind())) {
+            let repeated = args.split_off(params.len() - 1);
+            let call = varargs::Call { method, element: element.widen(), has_others: !args.is_empty(), span };
+            args.push(call.pack(repeated, place.owner)?);
+        }
+        for (index, arg) in args.iter_mut().enumerate() {
+            match params.get(index).map(|param| param.ty.kind()) {
+                Some(TypeKind::ByName(_)) => self.delay(arg, place)?,
+                _ => self.visit(arg, place)?,
+            }
+        }
+        Ok(args)
+    }
+
+    fn delay(&mut self, arg: &mut Tree, place: Place) -> Result<()> {
+        if let Some(function) = called_thunk(arg) {
+            *arg = function.clone();
+        } else {
+            let sym = Sym::new(SymKind::Anonymous, "$anonfun", place.owner, Flags::SYNTHETIC);
+            let (ty, span) = (Type::function(&[], arg.ty.without_constant()), arg.span);
+            let thunk = Function { sym, params: Vec::new(), body: arg.take(), sam: None };
+            *arg = Tree::new(TreeKind::Function(thunk), ty, span);
+        }
+        self.visit(arg, place)
+    }
+
+    /// The function that a by-name parameter holds.
+    pub(super) fn unforced(&mut self, mut reference: Tree, place: Place) -> Result<Tree> {
+        reference.try_each_child_mut(&mut |receiver| self.visit(receiver, place))?;
+        Ok(as_function(reference))
+    }
+}
+
+pub(super) fn is_by_name_reference(tree: &Tree) -> bool {
+    match *tree.kind {
+        TreeKind::Ident(sym) | TreeKind::Select(_, sym) => matches!(sym.info().kind(), TypeKind::ByName(_)),
+        _ => false,
+    }
+}
+
+pub(super) fn force(reference: Tree) -> Tree {
+    as_function(reference).call("apply", Vec::new())
+}
+
+fn as_function(reference: Tree) -> Tree {
+    let ty = Type::function(&[], reference.ty);
+    reference.with_type(ty)
+}
+
+/// The `f` of an argument `f()`, which can be passed as it is.
+fn called_thunk(arg: &Tree) -> Option<&Tree> {
+    let is_plain_call = matches!(&*arg.kind, TreeKind::Apply(callee, args)
+        if args.is_empty() && matches!(*callee.kind, TreeKind::Select(_, method) if method.name() == "apply"));
+    let function = arg.receiver().filter(|it| is_plain_call && !matches!(*it.kind, TreeKind::Super { .. }))?;
+    (function.ty.derives_from(known_class("scala.Function0")) && function.is_safe_to_inline()).then_some(function)
+}

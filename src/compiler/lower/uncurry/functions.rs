@@ -1,0 +1,117 @@
+//! Moves the body of a function into a method, or into a class where `invokedynamic` cannot make the function.
+
+use super::{Place, Uncurry, arguments};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::lower::declare::{self, FunctionClass};
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
+use crate::compiler::tree::{Function, Tree, TreeKind};
+use crate::compiler::types::{Type, erasure};
+
+const PREFIX: &str = "$anonfun$";
+
+impl Uncurry<'_> {
+    pub(super) fn function(&mut self, tree: &mut Tree, place: Place) -> Result<()> {
+        let Tree { kind, ty, span } = tree.take();
+        let TreeKind::Function(mut function) = *kind else { unreachable!("called for functions only") };
+        if function.params.is_empty() && function.sam.is_none() && arguments::is_by_name_reference(&function.body) {
+            *tree = self.unforced(function.body, place)?;
+            return Ok(());
+        }
+        if place.precedes_this {
+            *tree = expand(function, ty, place, span);
+            return self.visit(tree, place);
+        }
+        let name = Name::new(PREFIX).append(place.member);
+        let mut lifted = as_method(&mut function, ty, name, place.owner, Flags::ARTIFACT, span);
+        let method = lifted.defined().expect("a method");
+        self.visit(&mut lifted, place)?;
+
+        function.params.iter_mut().for_each(|param| *param = declare::copy_param(*param, function.sym));
+        let args = function.params.iter().map(|&param| Tree::ident(param, span)).collect();
+        function.body = Tree::ident(method, span).apply(args);
+        let value = if function.sam.is_none() || is_plain_interface(ty) {
+            Tree::new(TreeKind::Function(function), ty, span)
+        } else {
+            let mut instance = expand(function, ty, place, span);
+            self.visit(&mut instance, place)?;
+            instance
+        };
+        *tree = Tree::block(vec![lifted], value);
+        Ok(())
+    }
+}
+
+/// What stands after `$anonfun$` for a function inside `member`.
+pub(super) fn name_for(member: Sym) -> Name {
+    let is_extension = member.name().contains("$extension");
+    match member.alias() {
+        _ if member.is_constructor() => Name::new("new"),
+        Some(original) if is_extension => original.name(),
+        _ => member.name(),
+    }
+}
+
+pub(super) fn is_lambda_body(method: Sym) -> bool {
+    method.name().starts_with(PREFIX)
+}
+
+/// Made by [`expand`], and so not there yet when its functions got their names.
+pub(super) fn is_expanded(class: Sym) -> bool {
+    class.name() == "$anonfun" && class.term("applyOrElse").is_none()
+}
+
+/// Takes the body out of `function`, and its parameters with it.
+fn as_method(function: &mut Function, ty: Type, name: Name, owner: Sym, flags: Flags, span: Span) -> Tree {
+    let result = match function.sam {
+        Some(sam) => ty.member_type(sam).final_result(),
+        None => *ty.args().last().expect("a function type"),
+    };
+    let method = Sym::new(SymKind::Method, name, owner, flags | Flags::FINAL).at(span);
+    method.set_info(Type::method(&function.params, result.without_constant()));
+    function.params.iter().for_each(|param| param.set_owner(method));
+    function.body.give_locals_to(method);
+    Tree::def_def(method, function.body.take(), span)
+}
+
+fn expand(mut function: Function, ty: Type, place: Place, span: Span) -> Tree {
+    let class = match function.sam {
+        Some(_) => FunctionClass::new(place.owner, &with_superclass(ty), span),
+        None => {
+            let superclass =
+                Type::known(&format!("scala.runtime.AbstractFunction{}", function.params.len()), ty.args());
+            FunctionClass::serializable(place.owner, superclass, span)
+        }
+    };
+    if place.precedes_this {
+        class.sym.add_flags(Flags::IN_CONSTRUCTOR);
+    }
+    let name = function.sam.map_or(Name::new("apply"), Sym::name);
+    let method = as_method(&mut function, ty, name, class.sym, Flags::empty(), span);
+    class.sym.enter(method.defined().expect("a method"));
+    class.instance(vec![method]).ascribed(ty)
+}
+
+fn with_superclass(parent: Type) -> Vec<Type> {
+    let parent = parent.class_bound();
+    match parent.class().filter(|class| class.is_trait()).and_then(Sym::superclass) {
+        Some(superclass) if superclass.builtin().is_some() => vec![Type::object(), parent],
+        Some(superclass) => parent.base_type(superclass).into_iter().chain([parent]).collect(),
+        None => vec![parent],
+    }
+}
+
+/// Whether an instance needs no code of ours but its one method: no initializer, no field and no outer instance.
+fn is_plain_interface(ty: Type) -> bool {
+    let is_plain = |class: &Sym| {
+        matches!(class.builtin(), Some(Builtin::Any | Builtin::Object))
+            || class.is_trait() && (class.is(Flags::JAVA) || class.is(Flags::INTERFACE) && class.is_static())
+    };
+    let is_specialized = |class: Sym| {
+        let mut args = class.type_params().iter().zip(ty.args());
+        args.any(|(param, arg)| arg.primitive().is_some() && param.annotation("scala.specialized").is_some())
+    };
+    let class = erasure::erase(ty).class();
+    class.is_some_and(|class| class.is_trait() && class.linearization().iter().all(is_plain) && !is_specialized(class))
+}

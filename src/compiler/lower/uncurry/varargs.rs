@@ -1,0 +1,154 @@
+//! Scala's repeated parameter is a sequence and Java's is an array. This packs arguments, and converts between them.
+
+use crate::compiler::Span;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::lower::declare;
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_class, known_module, target};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Param, Type, TypeKind, erasure};
+
+pub(super) struct Call {
+    pub method: Sym,
+    pub element: Type,
+    /// Whether other arguments come first in the list.
+    pub has_others: bool,
+    pub span: Span,
+}
+
+impl Call {
+    pub fn pack(&self, mut items: Vec<Tree>, owner: Sym) -> Result<Tree> {
+        let splat = match items.last_mut().map(|last| &mut *last.kind) {
+            Some(TreeKind::Splat(collection)) => Some(collection.take()),
+            _ => None,
+        };
+        if !erasure::has_java_varargs(self.method) {
+            return Ok(self.sequence(splat, items));
+        }
+        let array = match splat {
+            Some(array) if is_array(&array) => array,
+            Some(sequence) => to_array(sequence, owner)?,
+            None => self.array(items),
+        };
+        let takes_objects = self.method.erased().params().last().is_some_and(|it| it.ty == Type::array(Type::object()));
+        Ok(if takes_objects && !holds_references(array.ty) { to_object_array(array) } else { array })
+    }
+
+    fn sequence(&self, splat: Option<Tree>, items: Vec<Tree>) -> Tree {
+        let members = &target().members;
+        match splat {
+            Some(array) if is_array(&array) && members.copies_spliced_arrays => {
+                call_generic("scala.Predef", "copyArrayToImmutableIndexedSeq", self.element, self.retyped(array))
+            }
+            Some(array) if is_array(&array) => wrap(self.retyped(array), self.element),
+            Some(sequence) => sequence,
+            None if items.is_empty() && (members.passes_nil_after_other_arguments || !self.has_others) => {
+                Tree::reference(known_module("scala.collection.immutable.Nil"), self.span)
+            }
+            None => wrap(self.array(items), self.element),
+        }
+    }
+
+    fn array(&self, items: Vec<Tree>) -> Tree {
+        Tree::new(TreeKind::ArrayValue { element: self.element, items }, Type::array(self.element), self.span)
+    }
+
+    /// Arrays are not covariant, as repeated arguments are.
+    fn retyped(&self, array: Tree) -> Tree {
+        let (wanted, element) = (Type::array(self.element), array.ty.array_element());
+        match () {
+            () if array.ty.conforms_to(wanted) => array,
+            () if self.element.is_any() && element.and_then(Type::primitive).is_some() => {
+                to_object_array(array).cast(wanted)
+            }
+            () => array.cast(wanted),
+        }
+    }
+}
+
+fn is_array(tree: &Tree) -> bool {
+    tree.ty.builtin() == Some(Builtin::Array)
+}
+
+fn holds_references(array: Type) -> bool {
+    array.array_element().is_some_and(|element| element.conforms_to(Type::any_ref()))
+}
+
+fn to_object_array(array: Tree) -> Tree {
+    let span = array.span;
+    Tree::call_static("scala.runtime.ScalaRunTime", "toObjectArray", vec![array], span)
+}
+
+fn wrap(array: Tree, element: Type) -> Tree {
+    let name = match element.primitive() {
+        Some(primitive) => format!("wrap{}Array", primitive.name()),
+        None if holds_references(array.ty) && !element.is_null() && !element.is_nothing() => "wrapRefArray".into(),
+        None => "genericWrapArray".into(),
+    };
+    call_generic(target().members.wraps_varargs_in, &name, element, array)
+}
+
+fn call_generic(object: &str, name: &str, element: Type, array: Tree) -> Tree {
+    let method = Tree::reference(known_module(object), array.span).select_named(name);
+    let types = vec![element; method.ty.type_params().len()];
+    method.apply_types(&types).apply(vec![array])
+}
+
+fn to_array(sequence: Tree, owner: Sym) -> Result<Tree> {
+    let as_iterable = sequence.ty.base_type(known_class("scala.collection.Iterable"));
+    let declared = as_iterable.map_or(Type::any(), |iterable| iterable.args()[0]);
+    let element = if declared.is_nothing() || declared.is_null() { Type::any() } else { declared.class_bound() };
+    let may_have_tag = |owner: Sym| owner.is_method() && owner.info().param_lists().concat().iter().any(is_class_tag);
+    if element.builtin() == Some(Builtin::Array) || declared.class().is_none() && owner.owners().any(may_have_tag) {
+        return Err(Diagnostic::unsupported(sequence.span, "passing this sequence to Java's varargs"));
+    }
+    let tag = Tree::class_tag(element, sequence.span);
+    Ok(sequence.select_named("toArray").apply_types(&[element]).apply(vec![tag]))
+}
+
+fn is_class_tag(param: &Param) -> bool {
+    param.ty.derives_from(known_class("scala.reflect.ClassTag"))
+}
+
+/// Gives Java an array-taking twin of each method that is marked `@varargs`, or that overrides Java's varargs.
+pub(super) fn add_bridges(class: Sym, body: &mut Vec<Tree>) {
+    let methods =
+        body.iter().filter_map(Tree::defined).filter(|sym| sym.is_method() && repeated_element(*sym).is_some());
+    let (mut first, mut last) = (Vec::new(), Vec::new());
+    for method in methods {
+        if method.annotation("scala.annotation.varargs").is_some() {
+            let shared = method.flags() & (Flags::FINAL | Flags::PROTECTED | Flags::PRIVATE | Flags::DEFERRED);
+            first.push(bridge(class, method, shared | Flags::SYNTHETIC | Flags::VARARGS));
+        } else if method.overridden().into_iter().any(erasure::has_java_varargs) {
+            let shared = method.flags() & (Flags::FINAL | Flags::PROTECTED | Flags::OVERRIDE);
+            last.push(bridge(class, method, shared));
+        }
+    }
+    body.splice(0..0, first);
+    body.extend(last);
+}
+
+fn repeated_element(method: Sym) -> Option<Type> {
+    match method.info().param_lists().last()?.last()?.ty.kind() {
+        TypeKind::Repeated(element) => Some(element),
+        _ => None,
+    }
+}
+
+fn bridge(class: Sym, method: Sym, flags: Flags) -> Tree {
+    let (bridge, span) =
+        (declare::method_like(method.name(), class, flags, method.info()), method.span().unwrap_or_default());
+    let mut params: Vec<Sym> = bridge.info().param_lists().concat().iter().map(|param| param.sym).collect();
+    let (array, element) = (params.pop().expect("a parameter"), repeated_element(bridge).expect("a repeated one"));
+    // Java passes an array of objects for any type parameter.
+    let is_generic = erasure::generic_array_depth(Type::array(element)) > 0;
+    let element = if is_generic { Type::intersection(&[element, Type::object()]) } else { element };
+    array.set_info(Type::array(element));
+    let splat = Tree::new(TreeKind::Splat(wrap(Tree::ident(array, span), element)), element, span);
+    let mut args = params.iter().map(|&param| Tree::ident(param, span)).chain([splat]);
+    let callee = Tree::this(class, span).select(method).apply_types(&Type::references(bridge.type_params()));
+    let lists = method.info().param_lists().into_iter();
+    let call = lists.fold(callee, |callee, list| callee.apply(args.by_ref().take(list.len()).collect()));
+    params.push(array);
+    bridge.set_info(Type::poly(bridge.type_params(), Type::method(&params, bridge.info().final_result())));
+    Tree::def_def(class.enter(bridge), if flags.contains(Flags::DEFERRED) { Tree::empty() } else { call }, span)
+}
