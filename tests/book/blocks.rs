@@ -31,9 +31,10 @@ fn other_elisions_and_bare_signatures_are_quiet() {
         "def f(x: Int): Int",
         "class A {\n  ...\n}",
         "def untyped = ...",
+        "def f: Int = // ...",
         "val dots = \"...\"",
     ]);
-    book.has_statuses("fragment fragment fragment fragment compiled");
+    book.has_statuses("fragment fragment fragment fragment fragment compiled");
     book.compiles();
 }
 

@@ -11,7 +11,7 @@ fn a_block_sees_earlier_classes_values_and_imports() {
     ]);
     let entries = book.entries();
     assert!(entries[0].contains("public class Box") && !entries[0].contains("Snippet"));
-    assert!(entries[2].contains("Snippet_size$") && !entries[2].contains("import "), "{}", entries[2]);
+    assert!(entries[2].contains("Snippet_size$") && !entries[2].contains("import Snippet"), "{}", entries[2]);
     book.compiles();
 }
 

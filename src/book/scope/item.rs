@@ -88,8 +88,7 @@ pub fn read(code: &Mapped, target: Option<&Target>) -> Reading {
     let outline = match guarded(|| outline().map_err(|error| vec![error])) {
         Ok(outline) if outline.has_other_elision => return Reading::Elision,
         Ok(outline) => outline,
-        // An excerpt may well leave its brackets open.
-        Err(_) if code.lines().any(|(_, line)| matches!(line.trim(), "..." | "…")) => return Reading::Elision,
+
         Err(mut errors) => return Reading::Unparsed(errors.swap_remove(0)),
     };
     let cut = |range| with_stand_in_bodies(code, range, &outline.elided_bodies);
@@ -98,6 +97,13 @@ pub fn read(code: &Mapped, target: Option<&Target>) -> Reading {
     let is_bare = |item: &outline::Item| item.is_bodiless && item.kind != ItemKind::Type;
     let has_bare_signature = outline.items.iter().any(is_bare);
     Reading::Items(Items { code: cut(0..code.text().len()), list: list.collect(), has_bare_signature })
+}
+
+/// Whether a line or a comment is nothing but dots, which explains why a block does not compile.
+pub fn hints_at_elision(text: &str) -> bool {
+    let parts =
+        text.lines().flat_map(|line| line.split("//")).flat_map(|it| it.split("/*")).flat_map(|it| it.split("*/"));
+    parts.map(str::trim).any(|part| matches!(part, "..." | "…"))
 }
 
 fn with_indentation(text: &str, range: &Range<usize>) -> Range<usize> {

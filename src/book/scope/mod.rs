@@ -60,6 +60,13 @@ impl<E: Engine> Scope<E> {
 
     /// Compiles a block, and keeps its definitions if it compiles.
     pub fn add(&mut self, code: &Mapped) -> Result<Attempt<E::Output>> {
+        let attempt = self.read_and_add(code)?;
+        let is_rejected =
+            matches!(&attempt, Attempt::Failed(_, errors) if errors.iter().all(|it| it.fault == Fault::Author));
+        Ok(if is_rejected && item::hints_at_elision(code.text()) { Attempt::Fragment(item::ELISION) } else { attempt })
+    }
+
+    fn read_and_add(&mut self, code: &Mapped) -> Result<Attempt<E::Output>> {
         match item::read(code, self.target) {
             Reading::Items(items) if items.has_bare_signature => {
                 Ok(Attempt::Fragment("it has a signature without a body"))

@@ -186,11 +186,15 @@ fn elided_body(tokens: &[Token], index: usize) -> Option<Range<usize>> {
         || next.gap != Gap::SameLine && next.can_begin_statement();
     let has_equals = tokens[body.start.checked_sub(1)?].is("=");
     let mut before = body.start - usize::from(has_equals);
+    let mut has_result_type = false;
     loop {
         let token = &tokens[before.checked_sub(1)?];
         if token.is("def") {
-            return (is_whole && (has_equals || has_braces)).then_some(body);
+            // A result type inferred from a stand-in body would be invented.
+            let is_declared = if has_equals { has_result_type } else { has_braces && !tokens[before].is("this") };
+            return (is_whole && is_declared).then_some(body);
         }
+        has_result_type |= token.is(":");
         let is_in_signature = token.is_name()
             || matches!(token.reserved(), ")" | "]" | ":" | "." | "=>" | "with" | "#" | "this" | "type");
         before = is_in_signature.then_some(token.partner)?;
