@@ -1,6 +1,7 @@
 //! The embedded Scala compiler: a function from sources to class files. It does no I/O and runs no author's code.
 
 pub mod checks;
+pub mod codegen;
 pub mod constant;
 pub mod diagnostic;
 mod driver;

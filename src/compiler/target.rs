@@ -156,7 +156,18 @@ pub struct Classes {}
 
 /// Which instructions are chosen.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Codegen {}
+pub struct Codegen {
+    /// `i += 1` on a local is one `iinc`.
+    pub increments_in_place: bool,
+    /// The initial size of a concatenation's builder allows for the `1` of `s + 1`, although it was boxed.
+    pub sizes_builder_for_boxed_literals: bool,
+    /// `$deserializeLambda$` lists lambdas by name and without the unreachable, not all of them as they come.
+    pub sorts_reachable_lambdas: bool,
+    /// The field of `@SerialVersionUID` is private.
+    pub hides_serial_version: bool,
+    /// In a generic signature, `List[_]` is `List<Object>`, because `List` is an alias and its parameter is covariant.
+    pub simplifies_wildcards_of_aliases: bool,
+}
 
 pub static SCALA_2_12: Target = Target {
     release: "2.12.21",
@@ -221,7 +232,13 @@ pub static SCALA_2_12: Target = Target {
     // How classes are lowered.
     classes: Classes {},
     // How code is emitted.
-    codegen: Codegen {},
+    codegen: Codegen {
+        increments_in_place: false,
+        sizes_builder_for_boxed_literals: false,
+        sorts_reachable_lambdas: false,
+        hides_serial_version: false,
+        simplifies_wildcards_of_aliases: false,
+    },
 };
 
 pub static SCALA_2_13: Target = Target {
@@ -287,7 +304,13 @@ pub static SCALA_2_13: Target = Target {
     // How classes are lowered.
     classes: Classes {},
     // How code is emitted.
-    codegen: Codegen {},
+    codegen: Codegen {
+        increments_in_place: true,
+        sizes_builder_for_boxed_literals: true,
+        sorts_reachable_lambdas: true,
+        hides_serial_version: true,
+        simplifies_wildcards_of_aliases: true,
+    },
 };
 
 impl Target {

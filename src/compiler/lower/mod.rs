@@ -10,6 +10,7 @@ mod erased;
 mod erasure;
 mod extension_methods;
 mod fields;
+mod forwarded;
 mod interpolators;
 mod loops;
 mod outer;
@@ -43,6 +44,7 @@ const PHASES: &[Phase] = &[
     patmat::LATE_PHASE,         // Some targets expand matches only here.
     accessors::PHASE,           // A member `val` becomes a field and a getter.
     uncurry::PHASE,             // Parameter lists merge, and the body of a function becomes a method.
+    forwarded::PHASE,           // The methods of an object that Java will see as statics are noted.
     fields::PHASE,              // Traits' values, lazy values and inner objects get their storage.
     tailcalls::PHASE,           // A call of the method itself in tail position becomes a jump.
     specialize::PHASE,          // What is `@specialized` gets unboxed variants, and calls go to them.

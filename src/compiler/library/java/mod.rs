@@ -19,6 +19,9 @@ use crate::compiler::symbols::{Annotation, Flags, Sym, SymKind};
 use crate::compiler::types::{Primitive, Type};
 use types::Context;
 
+/// These extend `Any`, so that a value class may extend them.
+const UNIVERSAL_TRAITS: [&str; 2] = ["java/io/Serializable", "java/lang/Comparable"];
+
 /// Enters a top-level class and its companion. The file of a nested class, such as `Map$Entry`, enters nothing.
 pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: Vec<u8>) -> Reading<()> {
     let file = File::parse(bytes).map_err(|cause| corrupt(&name, cause))?;
@@ -94,7 +97,11 @@ impl JavaClass {
             }
             None => file.super_name().into_iter().chain(file.interfaces()).map(|name| context.raw(name)).collect(),
         };
-        self.library.set_parents(self.class, &parents?)
+        let mut parents = parents?;
+        if UNIVERSAL_TRAITS.contains(&self.binary_name) {
+            parents[0] = Type::any();
+        }
+        self.library.set_parents(self.class, &parents)
     }
 
     /// Serves the class and its companion at once, and reads no other class.

@@ -57,7 +57,7 @@ struct Definition {
     flags: u64,
     within: Option<usize>,
     info: usize,
-    /// A class's self type.
+    /// A class's self type, or what a super accessor or an inherited parameter stands for.
     extra: Option<usize>,
 }
 
@@ -226,10 +226,20 @@ impl Pickle {
                 self.symbols(children)?.into_iter().for_each(|child| sym.add_child(child));
             }
         }
+        if let Some(alias) = definition.extra.filter(|_| sym.is_term() && !sym.is_module()) {
+            sym.set_alias(overload_like(self.symbol(alias)?, sym));
+        }
         let annotations = self.rows_on(definition.index, tag::ANNOTATION).map(|row| self.annotation(row));
         sym.set_annotations(&annotations.collect::<Option<Vec<_>>>()?);
         Some(())
     }
+}
+
+/// A reference into another pickle is only a name, so it does not tell overloads apart.
+fn overload_like(named: Sym, accessor: Sym) -> Sym {
+    let overloads = if named.is_local() { Default::default() } else { named.owner().decls_named(named.name()) };
+    let fits = |other: &Sym| accessor.own_prefix().members_match(*other, accessor);
+    if overloads.len() > 1 { overloads.into_iter().find(fits).unwrap_or(named) } else { named }
 }
 
 impl Definition {

@@ -1,0 +1,123 @@
+//! The static methods that are in a class file but in no tree. Each only passes its arguments on.
+//!
+//! | In | Method | Calls |
+//! |---|---|---|
+//! | the companion or mirror class of `object O { def f = 1 }` | `static int f()` | `O$.MODULE$.f()` |
+//! | `trait T { def f = 1 }` | `static int f$(T $this)` | `T`'s own `f`, whatever overrides it |
+//! | a class with lambdas | `static Object $deserializeLambda$(SerializedLambda)` | the lambda's factory |
+
+use super::access;
+use super::assembler::Assembler;
+use super::bootstraps::MAX_DESERIALIZED;
+use super::class::ClassGen;
+use super::names::{kind, parameter_types, result_type};
+use crate::classfile::write::{Attribute, Body, MemberDefinition};
+use crate::classfile::{Access, Dynamic, Insn, MethodParameter, Op};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::Sym;
+use crate::compiler::types::{Type, erasure};
+use crate::compiler::{Diagnostic, Span};
+
+impl ClassGen<'_> {
+    pub fn forward_companion(&mut self) {
+        let can_forward = self.class.is_top_level() && !self.class.name().contains('$');
+        if let Some(module) = self.class.companion_module().filter(|_| can_forward) {
+            self.forward_statically(module.module_class(), Some(self.class));
+        }
+    }
+
+    /// A name that the companion class has itself is not forwarded.
+    pub fn forward_statically(&mut self, module: Sym, companion: Option<Sym>) {
+        let is_free = |method: &&Sym| companion.is_none_or(|class| class.own_type().members(method.name()).is_empty());
+        for &method in self.unit.forwarded.get(&module).into_iter().flatten().filter(is_free) {
+            let target = self.names.member(module, method);
+            let mut code = self.assembler_at(self.span);
+            code.emit(Insn::Field(Op::Getstatic, self.names.module_field(module)));
+            let call = Insn::Invoke(Op::Invokevirtual, target);
+            let mut attributes = self.attributes(method, info_through(module, method));
+            attributes.push(parameter_names(None, method));
+            self.methods.push(MemberDefinition {
+                access: Access::PUBLIC | Access::STATIC | access::varargs(method),
+                name: target.name,
+                descriptor: target.descriptor,
+                body: pass_on(code, parameter_types(method), call, result_type(method)),
+                attributes,
+            });
+        }
+    }
+
+    pub fn forward_to_default(&mut self, method: Sym, span: Span) {
+        let forwarder = self.names.trait_static(method);
+        let params = [self.class.type_constructor()].into_iter().chain(parameter_types(method));
+        let call = Insn::Invoke(Op::Invokespecial, self.names.member(self.class, method));
+        self.methods.push(MemberDefinition {
+            access: Access::PUBLIC | Access::STATIC | Access::SYNTHETIC,
+            name: forwarder.name,
+            descriptor: forwarder.descriptor,
+            body: pass_on(self.assembler_at(span), params, call, result_type(method)),
+            attributes: vec![parameter_names(Some("$this"), method)],
+        });
+    }
+
+    pub fn deserialize_lambdas(&mut self) -> Result<()> {
+        let lambdas = self.bootstraps.deserialized(&mut self.methods);
+        if lambdas.len() > MAX_DESERIALIZED {
+            return Err(Diagnostic::unsupported(self.span, format!("more than {MAX_DESERIALIZED} lambdas in a class")));
+        }
+        if !lambdas.is_empty() {
+            let descriptor = "(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;";
+            let site =
+                Dynamic { bootstrap: self.bootstraps.deserializer(lambdas), name: "lambdaDeserialize", descriptor };
+            self.methods.push(MemberDefinition {
+                access: Access::PRIVATE | Access::STATIC | Access::SYNTHETIC,
+                name: "$deserializeLambda$",
+                descriptor,
+                body: pass_on(Assembler::default(), [Type::object()], Insn::InvokeDynamic(site), Type::object()),
+                attributes: Vec::new(),
+            });
+        }
+        Ok(())
+    }
+
+    fn assembler_at(&self, span: Span) -> Assembler {
+        let mut code = Assembler::default();
+        self.mark_line(&mut code, span);
+        code
+    }
+
+    pub fn mark_line(&self, code: &mut Assembler, span: Span) {
+        if span != Span::default() {
+            code.line(self.unit.lines.line(span.point) as u16);
+        }
+    }
+}
+
+/// The method's type with the object's type arguments filled in, unless that would not erase to its descriptor.
+fn info_through(module: Sym, method: Sym) -> Option<Type> {
+    let info = Type::this(module).member_type(method);
+    let erased =
+        if info == method.info() { method.erased() } else { erasure::signature(method.blank_copy().with_info(info)) };
+    let is_same = erased.params().iter().map(|param| param.ty).eq(parameter_types(method));
+    (is_same && erased.result() == result_type(method)).then_some(info)
+}
+
+fn pass_on(
+    mut code: Assembler,
+    params: impl IntoIterator<Item = Type>,
+    call: Insn<'static>,
+    result: Type,
+) -> Option<Body<'static>> {
+    let mut slot = 0;
+    for kind in params.into_iter().filter_map(kind) {
+        code.emit(Insn::Load(kind, slot));
+        slot += kind.size();
+    }
+    code.emit(call);
+    code.return_value(kind(result));
+    code.finish()
+}
+
+fn parameter_names(receiver: Option<&'static str>, method: Sym) -> Attribute<'static> {
+    let names = receiver.into_iter().chain(method.erased().params().iter().map(|param| param.sym.name().as_str()));
+    Attribute::MethodParameters(names.map(|name| MethodParameter { name: Some(name), access: Access::FINAL }).collect())
+}

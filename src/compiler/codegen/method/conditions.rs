@@ -1,0 +1,201 @@
+//! Conditions, which jump rather than leave a Boolean on the stack.
+
+use super::operators::{Operator, wider};
+use super::{MethodGen, type_of};
+use crate::classfile::{Insn, Kind, Label, Op};
+use crate::compiler::codegen::assembler::offset;
+use crate::compiler::codegen::names::{OBJECT, kind, library_member};
+use crate::compiler::constant::Constant;
+use crate::compiler::symbols::{Flags, Sym, known_class};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::Type;
+
+/// In the order of `ifeq` to `ifle`, in which opposites are neighbours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    GreaterOrEqual,
+    Greater,
+    LessOrEqual,
+}
+
+/// Where a condition leads.
+#[derive(Clone, Copy)]
+struct Exits {
+    yes: Label,
+    no: Label,
+    /// What will be placed right after the condition, and so needs no jump.
+    next: Label,
+}
+
+impl Exits {
+    fn swapped(self) -> Self {
+        Self { yes: self.no, no: self.yes, ..self }
+    }
+}
+
+impl MethodGen<'_, '_> {
+    /// Goes on if the condition holds, and otherwise jumps to the label that is returned.
+    pub(super) fn unless(&mut self, condition: &Tree) -> Label {
+        let (yes, no) = (self.code.label(), self.code.label());
+        self.condition(condition, Exits { yes, no, next: yes });
+        self.code.place(yes);
+        no
+    }
+
+    pub(super) fn truth_value(&mut self, condition: &Tree) -> Type {
+        let (no, end) = (self.unless(condition), self.code.label());
+        self.code.int(1);
+        self.code.goto(end);
+        self.code.place(no);
+        self.code.int(0);
+        self.code.place(end);
+        Type::boolean()
+    }
+
+    fn condition(&mut self, tree: &Tree, exits: Exits) {
+        self.owner.mark_line(&mut self.code, tree.span);
+        match (&*tree.kind, Operator::applied_in(tree)) {
+            (_, Some((Operator::Not, operand, _))) => self.condition(operand, exits.swapped()),
+            (_, Some((Operator::And, left, [right]))) => {
+                let next = self.code.label();
+                self.condition_then(left, Exits { yes: next, no: exits.no, next });
+                self.condition(right, exits);
+            }
+            (_, Some((Operator::Or, left, [right]))) => {
+                let next = self.code.label();
+                self.condition_then(left, Exits { yes: exits.yes, no: next, next });
+                self.condition(right, exits);
+            }
+            (_, Some((Operator::Equals(relation), left, [right]))) if is_object(type_of(left)) => {
+                self.equality(left, right, if relation == Relation::Equal { exits } else { exits.swapped() });
+            }
+            (_, Some((Operator::Equals(relation) | Operator::Compare(relation), left, [right]))) => {
+                self.comparison(left, relation, right, exits);
+            }
+            (TreeKind::Block(statements, result), _) if !matches!(*result.kind, TreeKind::Label { .. }) => {
+                self.scoped(|this| {
+                    statements.iter().for_each(|statement| this.statement(statement));
+                    this.condition(result, exits);
+                });
+            }
+            (TreeKind::If(condition, then, otherwise), _) => {
+                let next = self.unless(condition);
+                self.condition_then(then, Exits { next, ..exits });
+                self.condition(otherwise, exits);
+            }
+            _ => {
+                self.load(tree, Type::boolean());
+                self.branch(Op::Ifeq, Relation::NotEqual, exits);
+            }
+        }
+    }
+
+    fn condition_then(&mut self, tree: &Tree, exits: Exits) {
+        self.condition(tree, exits);
+        self.code.place(exits.next);
+    }
+
+    /// `family` is the jump that tests for equality; those for the other relations follow it.
+    fn branch(&mut self, family: Op, relation: Relation, exits: Exits) {
+        if exits.next == exits.yes {
+            return self.code.jump(offset(family, relation as u8 ^ 1), exits.no);
+        }
+        self.code.jump(offset(family, relation as u8), exits.yes);
+        if exits.next != exits.no {
+            self.code.goto(exits.no);
+        }
+    }
+
+    /// Compares numbers, or references by identity.
+    fn comparison(&mut self, left: &Tree, relation: Relation, right: &Tree, exits: Exits) {
+        if let Some(other) = compared_with_null(left, right) {
+            self.load(other, Type::object());
+            return self.branch(Op::Ifnull, relation, exits);
+        }
+        let common = wider(type_of(left), type_of(right));
+        self.load(left, common);
+        self.load(right, common);
+        // A NaN must fail every ordering, so it counts as greater where we ask for less.
+        let nan = u8::from(matches!(relation, Relation::Less | Relation::LessOrEqual));
+        let (compare, family) = match kind(common) {
+            Some(Kind::Long) => (Some(Op::Lcmp), Op::Ifeq),
+            Some(Kind::Float) => (Some(offset(Op::Fcmpl, nan)), Op::Ifeq),
+            Some(Kind::Double) => (Some(offset(Op::Dcmpl, nan)), Op::Ifeq),
+            Some(Kind::Reference) => (None, Op::IfAcmpeq),
+            _ => (None, Op::IfIcmpeq),
+        };
+        compare.into_iter().for_each(|op| self.code.op(op));
+        self.branch(family, relation, exits);
+    }
+
+    /// `left == right` on objects. Boxes of different classes can be equal, as `1 == 1L` is, and either may be `null`.
+    fn equality(&mut self, left: &Tree, right: &Tree, exits: Exits) {
+        let call = if let Some((name, descriptor)) = boxes_equality(type_of(left), type_of(right)) {
+            self.load(left, Type::object());
+            self.load(right, Type::object());
+            Insn::Invoke(Op::Invokestatic, library_member("scala/runtime/BoxesRunTime", name, descriptor))
+        } else if compared_with_null(left, right).is_some() {
+            return self.comparison(left, Relation::Equal, right, exits);
+        } else {
+            self.load_for_equals(left, right, exits);
+            Insn::Invoke(Op::Invokevirtual, library_member(OBJECT, "equals", "(Ljava/lang/Object;)Z"))
+        };
+        self.code.emit(call);
+        self.branch(Op::Ifeq, Relation::NotEqual, exits);
+    }
+
+    /// Loads both sides, and settles the case in which the left is `null`.
+    fn load_for_equals(&mut self, left: &Tree, right: &Tree, exits: Exits) {
+        let slot = (!is_never_null(left)).then(|| self.locals.temporary(Kind::Reference));
+        self.load(left, Type::object());
+        self.load(right, Type::object());
+        let Some(slot) = slot else { return };
+        let not_null = self.code.label();
+        self.code.emit(Insn::Store(Kind::Reference, slot));
+        self.code.op(Op::Dup);
+        self.code.jump(Op::Ifnonnull, not_null);
+        self.code.op(Op::Pop);
+        self.code.emit(Insn::Load(Kind::Reference, slot));
+        self.branch(Op::Ifnull, Relation::Equal, Exits { next: not_null, ..exits });
+        self.code.place(not_null);
+        self.code.emit(Insn::Load(Kind::Reference, slot));
+    }
+}
+
+/// An array's `equals` is identity, so it need not be called.
+fn is_object(ty: Type) -> bool {
+    ty.primitive().is_none() && ty.array_element().is_none()
+}
+
+fn compared_with_null<'t>(left: &'t Tree, right: &'t Tree) -> Option<&'t Tree> {
+    let is_null = |tree: &Tree| tree.constant() == Some(Constant::Null);
+    if is_null(left) { Some(right) } else { is_null(right).then_some(left) }
+}
+
+fn is_never_null(tree: &Tree) -> bool {
+    let is_object = |sym: Sym| sym.is_module() || sym.is(Flags::MODULE);
+    matches!(*tree.kind, TreeKind::Literal(_) | TreeKind::ClassOf(_)) || tree.symbol().is_some_and(is_object)
+}
+
+/// The method of `BoxesRunTime` that is needed if both sides may be boxes, and of different classes.
+fn boxes_equality(left: Type, right: Type) -> Option<(&'static str, &'static str)> {
+    let (left, right) = (left.class()?, right.class()?);
+    let is_a = |class: Sym, ancestor| class.is_subclass_of(known_class(ancestor));
+    let may_be_a_box = |class: Sym| {
+        ["java.lang.Object", "java.io.Serializable", "java.lang.Comparable"].iter().any(|name| class.is_named(name))
+            || ["java.lang.Number", "java.lang.Character", "java.lang.Boolean"].iter().any(|name| is_a(class, name))
+    };
+    let is_floating = left.is_named("java.lang.Float") || left.is_named("java.lang.Double");
+    if left == right && left.is_effectively_final() && !is_floating || !may_be_a_box(left) || !may_be_a_box(right) {
+        return None;
+    }
+    Some(match is_a(left, "java.lang.Number") {
+        false => ("equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z"),
+        true if is_a(right, "java.lang.Number") => ("equalsNumNum", "(Ljava/lang/Number;Ljava/lang/Number;)Z"),
+        true if is_a(right, "java.lang.Character") => ("equalsNumChar", "(Ljava/lang/Number;Ljava/lang/Character;)Z"),
+        true => ("equalsNumObject", "(Ljava/lang/Number;Ljava/lang/Object;)Z"),
+    })
+}

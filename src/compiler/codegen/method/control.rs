@@ -1,0 +1,130 @@
+//! Blocks, branches and jumps.
+
+use super::locals::is_receiver;
+use super::{Destination, MethodGen, as_int, type_of};
+use crate::classfile::{Insn, Label};
+use crate::compiler::constant::Constant;
+use crate::compiler::symbols::Sym;
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::Type;
+
+/// The least share of its range that a switch's keys must fill for it to be a table.
+const TABLE_DENSITY: f64 = 0.7;
+
+#[derive(Clone, Copy)]
+pub enum JumpTarget {
+    Place(Label),
+    /// The end of a match. It only hands on its argument, so a jump to it hands that on directly.
+    Result(Type, Destination),
+}
+
+impl MethodGen<'_, '_> {
+    pub(super) fn block(&mut self, statements: &[Tree], result: &Tree, expected: Type, destination: Destination) {
+        self.scoped(|this| match as_match_end(result, expected) {
+            Some((label, ty)) if !this.jump_targets.contains_key(&label) => this.joining(destination, |this, end| {
+                this.jump_targets.insert(label, JumpTarget::Result(ty, end));
+                statements.iter().for_each(|statement| this.statement(statement));
+            }),
+            _ => {
+                statements.iter().for_each(|statement| this.statement(statement));
+                this.load_to(result, expected, destination);
+            }
+        });
+    }
+
+    /// Gives `emit` a destination that several branches can share, which falling through cannot be.
+    fn joining(&mut self, destination: Destination, emit: impl FnOnce(&mut Self, Destination)) {
+        let end = self.code.label();
+        emit(self, if destination == Destination::Next { Destination::Jump(end) } else { destination });
+        self.code.place(end);
+    }
+
+    /// Branches that meet again do so with the tree's own type, and are adapted together.
+    pub(super) fn branches(&mut self, tree: &Tree, expected: Type, destination: Destination) {
+        let common = match &*tree.kind {
+            _ if destination != Destination::Next => expected,
+            TreeKind::If(_, then, otherwise) if type_of(then).is_unit() || type_of(otherwise).is_unit() => Type::unit(),
+            _ => type_of(tree),
+        };
+        self.joining(destination, |this, end| match &*tree.kind {
+            TreeKind::If(condition, then, otherwise) => {
+                let otherwise_starts = this.unless(condition);
+                let is_alone = otherwise.is_empty() && destination == Destination::Next;
+                this.load_to(then, common, if is_alone { destination } else { end });
+                this.code.place(otherwise_starts);
+                this.load_to(otherwise, common, destination);
+            }
+            TreeKind::Switch(selector, arms) => this.switch(selector, arms, common, end),
+            _ => unreachable!("only these two branch"),
+        });
+        self.adapt(common, expected);
+    }
+
+    fn switch(&mut self, selector: &Tree, arms: &[(Vec<Constant>, Tree)], expected: Type, destination: Destination) {
+        self.load(selector, Type::int());
+        let starts: Vec<Label> = arms.iter().map(|_| self.code.label()).collect();
+        let keyed = arms.iter().zip(&starts).flat_map(|((keys, _), &start)| keys.iter().map(move |&key| (key, start)));
+        let cases: Option<Vec<_>> = keyed.map(|(key, start)| Some((as_int(key)?, start))).collect();
+        match (cases, arms.iter().position(|(keys, _)| keys.is_empty())) {
+            (Some(cases), Some(default)) => self.code.emit(dispatch(cases, starts[default])),
+            _ => _ = self.unexpected(selector.span, "a switch with no default, or not on integers"),
+        }
+        for ((_, body), start) in arms.iter().zip(starts) {
+            self.code.place(start);
+            self.load_to(body, expected, destination);
+        }
+    }
+
+    pub(super) fn label(&mut self, label: Sym, body: &Tree, expected: Type, destination: Destination) {
+        if let JumpTarget::Place(place) = self.jump_target(label) {
+            self.code.place(place);
+        }
+        self.load_to(body, expected, destination);
+    }
+
+    /// All arguments are computed before any parameter changes. One that passes a parameter to itself is left out.
+    pub(super) fn jump(&mut self, label: Sym, args: &[Tree]) {
+        match self.jump_target(label) {
+            JumpTarget::Result(ty, destination) => args.iter().for_each(|arg| self.load_to(arg, ty, destination)),
+            JumpTarget::Place(place) => {
+                let params = self.label_params.get(&label).cloned().unwrap_or_default();
+                let changes = |&(param, arg): &(Sym, &Tree)| match *arg.kind {
+                    TreeKind::This(_) => !is_receiver(param),
+                    TreeKind::Ident(sym) => sym != param,
+                    _ => true,
+                };
+                let changed: Vec<_> = params.into_iter().zip(args).filter(changes).collect();
+                changed.iter().for_each(|(param, arg)| self.load(arg, param.erased()));
+                changed.iter().rev().for_each(|(param, _)| self.store_local(*param));
+                self.code.goto(place);
+            }
+        }
+    }
+
+    fn jump_target(&mut self, label: Sym) -> JumpTarget {
+        *self.jump_targets.entry(label).or_insert_with(|| JumpTarget::Place(self.code.label()))
+    }
+}
+
+/// Recognises `matchEnd(x) { x }` and `matchEnd(x) { () }`, and gives the type for which `x` is wanted.
+fn as_match_end(tree: &Tree, expected: Type) -> Option<(Sym, Type)> {
+    let TreeKind::Label { sym, params, body } = &*tree.kind else { return None };
+    match (params.as_slice(), &*body.kind) {
+        ([param], TreeKind::Ident(result)) if param == result => Some((*sym, expected)),
+        ([_], TreeKind::Literal(Constant::Unit)) => Some((*sym, Type::unit())),
+        _ => None,
+    }
+}
+
+fn dispatch(mut cases: Vec<(i32, Label)>, default: Label) -> Insn<'static> {
+    cases.sort_by_key(|&(key, _)| key);
+    let (Some(&(low, _)), Some(&(high, _))) = (cases.first(), cases.last()) else {
+        return Insn::LookupSwitch { cases, default };
+    };
+    if (cases.len() as f64) / (f64::from(high) - f64::from(low) + 1.0) < TABLE_DENSITY {
+        return Insn::LookupSwitch { cases, default };
+    }
+    let mut targets = vec![default; (high - low + 1) as usize];
+    cases.into_iter().for_each(|(key, target)| targets[(key - low) as usize] = target);
+    Insn::TableSwitch { low, targets, default }
+}

@@ -1,0 +1,284 @@
+//! A method's body.
+//!
+//! Each expression is loaded *for* a type and *to* a destination. Passing the destination down lets each branch of a
+//! conditional return or jump on by itself, with no jump to a common end.
+
+mod calls;
+mod concatenation;
+mod conditions;
+mod control;
+mod locals;
+mod operators;
+mod protected;
+
+use rustc_hash::FxHashMap;
+
+use super::assembler::Assembler;
+use super::class::ClassGen;
+use super::names::{kind, library_member, result_type};
+use crate::classfile::write::Body;
+use crate::classfile::{self, Insn, Label, Op};
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::tree::{DefDef, Dynamic, Tree, TreeKind};
+use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
+use crate::compiler::{Diagnostic, Span};
+use control::JumpTarget;
+use locals::Locals;
+use protected::Cleanup;
+
+pub struct MethodGen<'c, 'u> {
+    owner: &'c mut ClassGen<'u>,
+    method: Sym,
+    code: Assembler,
+    locals: Locals,
+    label_params: FxHashMap<Sym, Vec<Sym>>,
+    jump_targets: FxHashMap<Sym, JumpTarget>,
+    /// What a `return` must run on its way out, innermost last.
+    cleanups: Vec<Cleanup>,
+    /// Holds the result while they run.
+    returned: Option<u16>,
+    /// The first thing that lowering should not have left.
+    fault: Option<Diagnostic>,
+}
+
+/// Where control goes once a value is on the stack.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Destination {
+    Next,
+    Jump(Label),
+    Return,
+    Throw,
+}
+
+impl<'c, 'u> MethodGen<'c, 'u> {
+    pub fn generate(owner: &'c mut ClassGen<'u>, definition: &DefDef, span: Span) -> Result<Body<'static>> {
+        let (code, locals, label_params, jump_targets, cleanups, returned, fault) = Default::default();
+        let method = definition.sym;
+        let mut this = Self { owner, method, code, locals, label_params, jump_targets, cleanups, returned, fault };
+        this.owner.mark_line(&mut this.code, span);
+        this.scoped(|this| {
+            this.declare_parameters(definition);
+            this.load_to(&definition.body, result_type(method), Destination::Return);
+        });
+        let lost_label = || Diagnostic::bug(span, format!("a jump in `{}` has no target", method.name()));
+        this.fault.map_or_else(|| this.code.finish().ok_or_else(lost_label), Err)
+    }
+
+    fn statement(&mut self, tree: &Tree) {
+        self.load(tree, Type::unit());
+    }
+
+    fn load(&mut self, tree: &Tree, expected: Type) {
+        self.load_to(tree, expected, Destination::Next);
+    }
+
+    /// Loads a value for its own type, and returns that.
+    fn load_as_it_is(&mut self, tree: &Tree) -> Type {
+        self.load(tree, type_of(tree));
+        type_of(tree)
+    }
+
+    fn load_to(&mut self, tree: &Tree, expected: Type, destination: Destination) {
+        self.owner.mark_line(&mut self.code, tree.span);
+        match &*tree.kind {
+            TreeKind::Typed(inner) => self.load_to(inner, expected, destination),
+            TreeKind::Block(statements, result) => self.block(statements, result, expected, destination),
+            TreeKind::If(..) | TreeKind::Switch(..) => self.branches(tree, expected, destination),
+            TreeKind::Label { sym, body, .. } => self.label(*sym, body, expected, destination),
+            TreeKind::Apply(function, args) if let Some(label) = as_label(function) => self.jump(label, args),
+            TreeKind::Return { value, .. } => self.leave(value),
+            TreeKind::Throw(thrown) => self.load_to(thrown, type_of(thrown), Destination::Throw),
+            _ => {
+                let loaded = self.value(tree, expected);
+                self.deliver(loaded, expected, destination);
+            }
+        }
+    }
+
+    /// Emits a tree after which control always goes on, and returns the type that it leaves on the stack.
+    fn value(&mut self, tree: &Tree, expected: Type) -> Type {
+        match &*tree.kind {
+            TreeKind::Empty => self.value(&Tree::zero(expected, tree.span), expected),
+            TreeKind::Literal(value) => self.literal(*value, expected),
+            TreeKind::ClassOf(ty) => self.class_literal(*ty),
+            TreeKind::This(class) | TreeKind::Super { class, .. } => self.this(*class),
+            TreeKind::Ident(sym) if sym.is_local() => self.load_local(*sym, tree.span),
+            TreeKind::Ident(sym) => self.select(None, *sym),
+            TreeKind::Select(qualifier, sym) if !sym.is_method() => self.select(Some(qualifier), *sym),
+            TreeKind::ValDef(sym, value) => self.define_local(*sym, value),
+            TreeKind::Assign(target, value) => self.assign(target, value),
+            TreeKind::Apply(_, args) => self.call(tree, args, expected),
+            TreeKind::TypeApply(..) => self.call(tree, &[], expected),
+            TreeKind::ArrayValue { element, items } => self.array(*element, items),
+            TreeKind::Dynamic(dynamic) => self.dynamic(dynamic, type_of(tree)),
+            TreeKind::Try { body, catches, finalizer } => self.attempt(body, catches, finalizer, type_of(tree)),
+            _ => self.unexpected(tree.span, "a tree that was not lowered"),
+        }
+    }
+
+    fn unexpected(&mut self, span: Span, what: &str) -> Type {
+        self.fault.get_or_insert_with(|| Diagnostic::bug(span, format!("`{}` has {what}", self.method.name())));
+        Type::nothing()
+    }
+
+    fn deliver(&mut self, loaded: Type, expected: Type, destination: Destination) {
+        self.adapt(loaded, expected);
+        match destination {
+            Destination::Next => {}
+            Destination::Jump(label) => self.code.goto(label),
+            Destination::Return => self.code.return_value(kind(result_type(self.method))),
+            Destination::Throw => self.code.op(Op::Athrow),
+        }
+    }
+
+    /// To the JVM, `Nothing` and `Null` are ordinary classes. It must be shown that one never comes, and that the other
+    /// is `null`.
+    fn adapt(&mut self, from: Type, to: Type) {
+        if from == to {
+        } else if from.is_nothing() {
+            self.code.op(Op::Athrow);
+        } else if to.is_unit() {
+            self.code.discard(kind(from));
+        } else if from.is_null() && !self.code.has_just_emitted(Op::AconstNull) {
+            self.code.op(Op::Pop);
+            self.code.op(Op::AconstNull);
+        } else if let (Some(from), Some(to)) = (from.primitive(), to.primitive()) {
+            self.convert(from, to);
+        }
+    }
+
+    fn literal(&mut self, value: Constant, expected: Type) -> Type {
+        match (value, expected.primitive()) {
+            (Constant::Int(value), Some(Primitive::Long)) => {
+                return self.literal(Constant::Long(value.into()), expected);
+            }
+            (Constant::Float(bits), Some(Primitive::Double)) => {
+                return self.literal(Constant::Double(f64::from(f32::from_bits(bits)).to_bits()), expected);
+            }
+            (Constant::Unit, _) => {}
+            (Constant::Null, _) => self.code.op(Op::AconstNull),
+            (Constant::Boolean(value), _) => self.code.int(value.into()),
+            (Constant::Byte(value), _) => self.code.int(value.into()),
+            (Constant::Short(value), _) => self.code.int(value.into()),
+            (Constant::Char(value), _) => self.code.int(value.into()),
+            (Constant::Int(value), _) => self.code.int(value),
+            (Constant::Long(value), _) => self.code.number(classfile::Constant::Long(value)),
+            (Constant::Float(bits), _) => self.code.number(classfile::Constant::Float(f32::from_bits(bits))),
+            (Constant::Double(bits), _) => self.code.number(classfile::Constant::Double(f64::from_bits(bits))),
+            (Constant::String(text), _) => self.code.emit(Insn::Ldc(classfile::Constant::String(text.as_str()))),
+        }
+        Type::constant(value).without_constant()
+    }
+
+    fn class_literal(&mut self, ty: Type) -> Type {
+        let name = self.owner.names.reference(ty.primitive().map_or(ty, erasure::box_class));
+        self.code.emit(match ty.primitive() {
+            Some(_) => Insn::Field(Op::Getstatic, library_member(name, "TYPE", "Ljava/lang/Class;")),
+            None => Insn::Ldc(classfile::Constant::Class(name)),
+        });
+        Type::known("java.lang.Class", &[])
+    }
+
+    /// An object's own `readResolve` runs on a copy, and must give the original.
+    fn this(&mut self, class: Sym) -> Type {
+        let is_at_hand =
+            class == self.owner.class && !self.method.is(Flags::STATIC) && self.method.name() != "readResolve";
+        if class.is_module_class() && class.is_static() && !is_at_hand {
+            self.code.emit(Insn::Field(Op::Getstatic, self.owner.names.module_field(class)));
+        } else {
+            self.code.emit(Insn::Load(classfile::Kind::Reference, 0));
+        }
+        class.type_constructor()
+    }
+
+    /// Reads a field, or a static object.
+    fn select(&mut self, qualifier: Option<&Tree>, sym: Sym) -> Type {
+        if sym.is_module() {
+            self.evaluate_if_impure(qualifier);
+            return self.this(sym.module_class());
+        }
+        let read = self.field_access(qualifier, sym, [Op::Getstatic, Op::Getfield]);
+        self.code.emit(read);
+        sym.erased()
+    }
+
+    fn assign(&mut self, target: &Tree, value: &Tree) -> Type {
+        match *target.kind {
+            TreeKind::Ident(local) if local.is_local() => self.assign_local(local, value),
+            TreeKind::Ident(field) | TreeKind::Select(_, field) => {
+                let write = self.field_access(target.receiver(), field, [Op::Putstatic, Op::Putfield]);
+                self.load(value, field.erased());
+                self.owner.mark_line(&mut self.code, target.span);
+                self.code.emit(write);
+            }
+            _ => return self.unexpected(target.span, "an assignment to what is not a variable"),
+        }
+        Type::unit()
+    }
+
+    /// Loads the field's object, if it has one, and returns the instruction that is to follow.
+    fn field_access(&mut self, qualifier: Option<&Tree>, field: Sym, [of_class, of_object]: [Op; 2]) -> Insn<'static> {
+        match qualifier {
+            Some(qualifier) if !field.is(Flags::STATIC) => {
+                let class = self.load_as_it_is(qualifier).class().filter(|class| class.is_subclass_of(field.owner()));
+                Insn::Field(of_object, self.owner.names.member(class.unwrap_or(field.owner()), field))
+            }
+            _ => {
+                self.evaluate_if_impure(qualifier);
+                Insn::Field(of_class, self.owner.names.member(field.owner(), field))
+            }
+        }
+    }
+
+    fn evaluate_if_impure(&mut self, qualifier: Option<&Tree>) {
+        qualifier
+            .into_iter()
+            .filter(|qualifier| !qualifier.is_safe_to_inline())
+            .for_each(|qualifier| self.statement(qualifier));
+    }
+
+    fn array(&mut self, element: Type, items: &[Tree]) -> Type {
+        self.code.int(items.len() as i32);
+        self.new_array(element);
+        for (index, item) in items.iter().enumerate() {
+            self.code.op(Op::Dup);
+            self.code.int(index as i32);
+            self.load(item, element);
+            self.element_op(Op::Iastore, element);
+        }
+        Type::array(element)
+    }
+
+    fn dynamic(&mut self, dynamic: &Dynamic, result: Type) -> Type {
+        let params: Vec<_> = dynamic.args.iter().map(|arg| self.load_as_it_is(arg)).collect();
+        let (bootstrap, name) = self.owner.bootstraps.add(&dynamic.bootstrap, &mut self.owner.names);
+        let descriptor = self.owner.names.signature(params, result);
+        self.code.emit(Insn::InvokeDynamic(classfile::Dynamic { bootstrap, name, descriptor }));
+        result
+    }
+}
+
+/// The erased type of a tree's value. A definition has none.
+fn type_of(tree: &Tree) -> Type {
+    match tree.ty.kind() {
+        TypeKind::None => Type::unit(),
+        TypeKind::Ref { .. } => tree.ty,
+        _ => erasure::erase(tree.ty),
+    }
+}
+
+fn as_label(tree: &Tree) -> Option<Sym> {
+    tree.symbol().filter(|sym| sym.kind() == SymKind::Label)
+}
+
+fn as_int(value: Constant) -> Option<i32> {
+    match value {
+        Constant::Byte(value) => Some(value.into()),
+        Constant::Short(value) => Some(value.into()),
+        Constant::Char(value) => Some(value.into()),
+        Constant::Int(value) => Some(value),
+        _ => None,
+    }
+}

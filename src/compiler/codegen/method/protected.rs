@@ -1,0 +1,175 @@
+//! `try`, `synchronized`, and the `return` that must pass through them.
+//!
+//! What must always run, a `finally` clause or the release of a monitor, is emitted once for each way out:
+//!
+//! ```text
+//!         body; goto done
+//! catch:  handler; goto done
+//! any:    cleanup; throw again
+//! return: cleanup; return, or goto the next cleanup
+//! done:   cleanup
+//! ```
+
+use super::locals::collect_labels;
+use super::{Destination, MethodGen};
+use crate::classfile::{Insn, Kind, Label, Op};
+use crate::compiler::codegen::names::{kind, result_type};
+use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
+use crate::compiler::types::{Type, erasure};
+
+/// The copy of a cleanup for `return`.
+pub struct Cleanup {
+    start: Label,
+    is_used: bool,
+}
+
+/// A slot that keeps a value while other code runs.
+type Kept = Option<(Kind, u16)>;
+
+impl MethodGen<'_, '_> {
+    pub(super) fn leave(&mut self, value: &Tree) {
+        let result = result_type(self.method);
+        if self.cleanups.is_empty() {
+            return self.load_to(value, result, Destination::Return);
+        }
+        self.load(value, result);
+        if let Some(kind) = kind(result) {
+            let slot = *self.returned.get_or_insert_with(|| self.locals.temporary(kind));
+            self.code.emit(Insn::Store(kind, slot));
+        }
+        self.continue_leaving();
+    }
+
+    fn continue_leaving(&mut self) {
+        if let Some(cleanup) = self.cleanups.last_mut() {
+            cleanup.is_used = true;
+            return self.code.goto(cleanup.start);
+        }
+        let kind = kind(result_type(self.method));
+        self.restore(kind.zip(self.returned));
+        self.code.return_value(kind);
+    }
+
+    pub(super) fn attempt(&mut self, body: &Tree, catches: &[Case], finalizer: &Tree, ty: Type) -> Type {
+        if finalizer.is_empty() {
+            let done = self.body_and_handlers(body, catches, ty);
+            self.code.place(done);
+            return ty;
+        }
+        // A handler starts with an empty stack, so a `try` in the finalizer could lose the result.
+        let may_clear_stack = finalizer.any(&mut |tree| matches!(*tree.kind, TreeKind::Try { .. }));
+        let result = self.slot_for(if may_clear_stack { ty } else { Type::unit() });
+        let start = self.code.here();
+        let (done, cleanup) = self.with_cleanup(|this| this.body_and_handlers(body, catches, ty));
+
+        let handler = self.code.here();
+        self.code.protect((start, handler), handler, None);
+        let thrown = self.slot_for(Type::object());
+        self.finalize(finalizer, thrown);
+        self.code.op(Op::Athrow);
+
+        self.clean_up_for_return(cleanup, |this| this.finalize(finalizer, None));
+        self.code.place(done);
+        self.finalize(finalizer, result);
+        ty
+    }
+
+    /// Returns the label to which each of them jumps.
+    fn body_and_handlers(&mut self, body: &Tree, catches: &[Case], ty: Type) -> Label {
+        let (start, done) = (self.code.here(), self.code.label());
+        self.load(body, ty);
+        let end = self.code.here();
+        self.code.goto(done);
+        for case in catches {
+            let handler = self.code.here();
+            self.scoped(|this| this.handler(case, ty));
+            let class = self.owner.names.reference(caught_by(&case.pattern));
+            self.code.protect((start, end), handler, Some(class));
+            self.code.goto(done);
+        }
+        done
+    }
+
+    fn handler(&mut self, case: &Case, ty: Type) {
+        self.owner.mark_line(&mut self.code, case.pattern.span);
+        if let PatternKind::Bind(exception, _) = *case.pattern.kind {
+            self.store_local(exception);
+            self.bring_into_scope(exception);
+        } else {
+            self.code.op(Op::Pop);
+        }
+        self.load(&case.body, ty);
+    }
+
+    /// Emits one copy of a finalizer, with labels of its own.
+    fn finalize(&mut self, finalizer: &Tree, kept: Kept) {
+        let mut labels = Vec::new();
+        collect_labels(finalizer, &mut labels);
+        labels.into_iter().for_each(|(label, _)| _ = self.jump_targets.remove(&label));
+        self.keep(kept);
+        self.statement(finalizer);
+        self.restore(kept);
+    }
+
+    pub(super) fn synchronized(&mut self, object: &Tree, body: &Tree, expected: Type) -> Type {
+        let (monitor, result, done) = (self.slot_for(Type::object()), self.slot_for(expected), self.code.label());
+        let release = |this: &mut Self| {
+            this.restore(monitor);
+            this.code.op(Op::Monitorexit);
+        };
+        self.load_as_it_is(object);
+        self.code.op(Op::Dup);
+        self.keep(monitor);
+        self.code.op(Op::Monitorenter);
+
+        let start = self.code.here();
+        let ((), cleanup) = self.with_cleanup(|this| this.load(body, expected));
+        self.keep(result);
+        let end = self.code.here();
+        release(self);
+        self.restore(result);
+        self.code.goto(done);
+
+        let handler = self.code.here();
+        self.code.protect((start, end), handler, None);
+        release(self);
+        self.code.op(Op::Athrow);
+
+        self.clean_up_for_return(cleanup, release);
+        self.code.place(done);
+        expected
+    }
+
+    fn with_cleanup<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> (T, Cleanup) {
+        self.cleanups.push(Cleanup { start: self.code.label(), is_used: false });
+        (emit(self), self.cleanups.pop().expect("it was just pushed"))
+    }
+
+    fn clean_up_for_return(&mut self, cleanup: Cleanup, emit: impl FnOnce(&mut Self)) {
+        if cleanup.is_used {
+            self.code.place(cleanup.start);
+            emit(self);
+            self.continue_leaving();
+        }
+    }
+
+    fn slot_for(&mut self, ty: Type) -> Kept {
+        kind(ty).map(|kind| (kind, self.locals.temporary(kind)))
+    }
+
+    fn keep(&mut self, kept: Kept) {
+        kept.into_iter().for_each(|(kind, slot)| self.code.emit(Insn::Store(kind, slot)));
+    }
+
+    fn restore(&mut self, kept: Kept) {
+        kept.into_iter().for_each(|(kind, slot)| self.code.emit(Insn::Load(kind, slot)));
+    }
+}
+
+fn caught_by(pattern: &Pattern) -> Type {
+    match &*pattern.kind {
+        PatternKind::Bind(_, inner) => caught_by(inner),
+        PatternKind::Typed { tested, .. } => erasure::erase(*tested),
+        _ => Type::known("java.lang.Throwable", &[]),
+    }
+}

@@ -1,0 +1,245 @@
+//! Generic signatures (JVMS §4.7.9.1): as much of a Scala type as Java's generics can say.
+//!
+//! | Scala | Signature, in Java's notation |
+//! |---|---|
+//! | `List[Int]` | `List<Object>` |
+//! | `Set[_ <: A]` | `Set<? extends A>` |
+//! | `F[A]`, where `F` is a type parameter | `F` |
+//! | an abstract type member | its erasure |
+//! | `Inner`, in `class Outer[A]` | `Outer<A>.Inner` |
+
+use super::names::{Names, interned};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
+use crate::compiler::types::{Type, TypeKind, Work, erasure};
+
+pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'static str> {
+    let needs_one = !class.type_params().is_empty() || class.parents().iter().any(|&parent| is_generic(parent));
+    if !needs_one || class.is(Flags::ARTIFACT) {
+        return None;
+    }
+    let mut signature = Signature { names, class, own_params: &[], text: String::new() };
+    signature.type_parameters(class.type_params());
+    parents.iter().for_each(|&parent| signature.boxed(parent));
+    Some(interned(&signature.text))
+}
+
+/// `None` where the descriptor says as much.
+pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown: &[Type]) -> Option<&'static str> {
+    if member.is(Flags::ARTIFACT | Flags::LIFTED | Flags::BRIDGE) {
+        return None;
+    }
+    let own_params = if member.is_method() && info.is_method() { info.type_params() } else { &[] };
+    let params: Vec<_> = info.param_lists().concat().iter().map(|param| uncurried(param.ty, member)).collect();
+    let result = if member.is_constructor() { Type::unit() } else { uncurried(info.final_result(), member) };
+    if own_params.is_empty() && !params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty)) {
+        return None;
+    }
+    let mut signature = Signature { names, class, own_params, text: String::new() };
+    if member.is_method() {
+        signature.method(&params, result, thrown);
+    } else if member.erased().primitive().is_none() {
+        signature.ty(result, Context::UNBOXED);
+    }
+    (!signature.text.is_empty()).then(|| interned(&signature.text))
+}
+
+fn uncurried(ty: Type, member: Sym) -> Type {
+    match ty.kind() {
+        TypeKind::ByName(result) => Type::function(&[], result),
+        TypeKind::Repeated(element) if erasure::has_java_varargs(member) => Type::array(element),
+        _ => ty.value_type(),
+    }
+}
+
+fn is_generic(ty: Type) -> bool {
+    let ty = ty.plain();
+    let check = || match ty.kind() {
+        _ if let Some(element) = ty.array_element() => is_generic(element),
+        TypeKind::Ref { args: [_, ..], .. } | TypeKind::Poly { .. } | TypeKind::Existential { .. } => true,
+        TypeKind::Ref { sym, .. } if sym.kind() == SymKind::TypeParam || sym.is(Flags::EXISTENTIAL) => true,
+        TypeKind::Ref { sym, .. } if sym.is_class() => sym.owner().is_class() && is_generic(sym.owner().own_type()),
+        TypeKind::Ref { prefix, .. } => is_generic(prefix),
+        TypeKind::Refined { parents, .. } => parents.iter().any(|&parent| is_generic(parent)),
+        _ => false,
+    };
+    Work::deeper(check).unwrap_or(false)
+}
+
+struct Signature<'n> {
+    names: &'n mut Names,
+    class: Sym,
+    own_params: &'static [Sym],
+    text: String,
+}
+
+#[derive(Clone, Copy)]
+struct Context {
+    /// A primitive or a value class cannot stand here unboxed.
+    is_boxed: bool,
+    /// Bound by a `forSome` directly around the type, and so wildcards among its arguments.
+    wildcards: &'static [Sym],
+}
+
+impl Context {
+    const UNBOXED: Self = Self { is_boxed: false, wildcards: &[] };
+    const BOXED: Self = Self { is_boxed: true, wildcards: &[] };
+}
+
+impl Signature<'_> {
+    fn method(&mut self, params: &[Type], result: Type, thrown: &[Type]) {
+        self.type_parameters(self.own_params);
+        self.text.push('(');
+        params.iter().for_each(|&param| self.ty(param, Context::UNBOXED));
+        self.text.push(')');
+        if result.is_unit() {
+            self.text.push('V')
+        } else {
+            self.ty(result, Context::UNBOXED)
+        }
+        for &exception in thrown {
+            self.text.push('^');
+            self.boxed(exception);
+        }
+    }
+
+    fn type_parameters(&mut self, params: &[Sym]) {
+        if params.is_empty() {
+            return;
+        }
+        self.text.push('<');
+        params.iter().for_each(|&param| self.type_parameter(param));
+        self.text.push('>');
+    }
+
+    /// Java wants the bound that is a class first, and then those that are interfaces.
+    fn type_parameter(&mut self, param: Sym) {
+        let bounds = if param.type_params().is_empty() { param.info() } else { param.info().result() };
+        let upper = bounds.upper_bound().dealias();
+        let bounds = if let TypeKind::Refined { parents, .. } = upper.kind() { parents } else { &[upper] };
+        let is_trait = |bound: &&Type| bound.class().is_some_and(Sym::is_trait);
+        self.text.extend([&param.name(), ":"]);
+        if let Some(&class) = bounds.iter().find(|bound| !is_trait(bound)) {
+            self.boxed(class);
+        }
+        for &interface in bounds.iter().filter(is_trait) {
+            self.text.push(':');
+            self.boxed(interface);
+        }
+    }
+
+    fn boxed(&mut self, ty: Type) {
+        self.ty(ty, Context::BOXED);
+    }
+
+    fn ty(&mut self, ty: Type, context: Context) {
+        let ty = expanded(ty);
+        Work::deeper(|| match ty.kind() {
+            TypeKind::Existential { quantified, body } => self.ty(body, Context { wildcards: quantified, ..context }),
+            TypeKind::Refined { parents, .. } => self.ty(erasure::dominant_parent(parents), context),
+            TypeKind::Ref { sym, .. } if self.is_in_scope(sym) => self.text.extend(["T", &sym.name(), ";"]),
+            TypeKind::Ref { sym, .. } if sym.is_class() => self.class_or_primitive(ty, sym, context),
+            _ => self.erased(ty, context),
+        });
+    }
+
+    fn is_in_scope(&self, param: Sym) -> bool {
+        let is_of_a_class_around = || self.class.owners().any(|class| class.is_class() && param.is_inside(class));
+        let is_higher_order = param.owner().kind() == SymKind::TypeParam;
+        param.kind() == SymKind::TypeParam
+            && !is_higher_order
+            && (self.own_params.contains(&param) || is_of_a_class_around())
+    }
+
+    fn erased(&mut self, ty: Type, context: Context) {
+        let erased = if context.is_boxed { erasure::boxed(ty) } else { erasure::erase(ty) };
+        let erased = if context.is_boxed && erased.primitive().is_some() { Type::object() } else { erased };
+        self.text.push_str(self.names.descriptor(erased));
+    }
+
+    fn class_or_primitive(&mut self, ty: Type, class: Sym, context: Context) {
+        match (class.builtin(), ty.array_element()) {
+            (_, Some(element)) if erasure::generic_array_depth(ty) != 1 => {
+                self.text.push('[');
+                self.ty(element, Context::UNBOXED);
+            }
+            (Some(Builtin::Array), None) | (None, _) if context.is_boxed || !class.is_value_class() => {
+                self.text.push('L');
+                self.class_type(ty, context.wildcards, false);
+                self.text.push(';');
+            }
+            (None, _) => self.ty(ty.member_type(erasure::wrapped_getter(class)).final_result(), context),
+            _ => self.erased(ty, context),
+        }
+    }
+
+    /// A local class has the class around it as its prefix only where it is itself a prefix.
+    fn class_type(&mut self, ty: Type, wildcards: &'static [Sym], is_prefix: bool) {
+        let TypeKind::Ref { prefix, sym: class, args } = ty.kind() else { return };
+        let outer = match class.owner() {
+            owner if owner.is_class() => prefix.base_type(owner),
+            owner => owner.enclosing_class().filter(|_| is_prefix).map(Sym::own_type),
+        };
+        let is_lifted_from_generic = |outer: Type| {
+            let around =
+                outer.class().filter(|outer| outer.is_local()).and_then(|outer| outer.owner().enclosing_class());
+            around.is_some_and(|around| is_generic(around.own_type()))
+        };
+        match outer.map(Type::plain).filter(|&outer| is_generic(outer) || is_lifted_from_generic(outer)) {
+            Some(outer) if matches!(outer.kind(), TypeKind::Ref { .. }) => {
+                self.class_type(outer, wildcards, true);
+                self.text.push(if self.text.ends_with('>') { '.' } else { '$' });
+                self.text.extend([class.name().as_str(), if class.is_module_class() { "$" } else { "" }]);
+            }
+            _ => self.text.push_str(self.names.class(class)),
+        }
+        if !args.is_empty() {
+            self.text.push('<');
+            args.iter().for_each(|&arg| self.argument(arg, wildcards));
+            self.text.push('>');
+        }
+    }
+
+    fn argument(&mut self, arg: Type, wildcards: &[Sym]) {
+        let arg = eta_reduced(arg);
+        let (lower, upper) = arg.bounds_of();
+        match arg.kind() {
+            TypeKind::Ref { sym, .. } if wildcards.contains(&sym) => {
+                if !Type::any_ref().conforms_to(upper) {
+                    self.text.push('+');
+                    self.boxed(upper);
+                } else if !lower.conforms_to(Type::null()) {
+                    self.text.push('-');
+                    self.boxed(lower);
+                } else {
+                    self.text.push('*');
+                }
+            }
+            TypeKind::Poly { .. } => self.text.push('*'),
+            _ => self.boxed(arg),
+        }
+    }
+}
+
+/// Widens and follows aliases. Some targets, as they expand an alias, turn `List[_]` into `List[Any]`.
+fn expanded(ty: Type) -> Type {
+    let ty = eta_reduced(ty.plain());
+    match ty.kind() {
+        TypeKind::Existential { quantified, body } if body.dealias() != body => {
+            if target().codegen.simplifies_wildcards_of_aliases { body.dealias().hiding(quantified) } else { ty }
+        }
+        _ => ty,
+    }
+}
+
+/// An alias such as `type Maybe[X] = Option[X]`, with no arguments, is just `Option`. Any other is a type function.
+fn eta_reduced(ty: Type) -> Type {
+    let function = match ty.kind() {
+        TypeKind::Ref { prefix, sym, args: [] } if sym.kind() == SymKind::Alias => prefix.member_type(sym),
+        _ => ty,
+    };
+    let TypeKind::Poly { params, result } = function.kind() else { return ty };
+    match result.dealias().kind() {
+        TypeKind::Ref { prefix, sym, args } if *args == *Type::references(params) => Type::reference(prefix, sym, &[]),
+        _ => function,
+    }
+}
