@@ -49,7 +49,7 @@ fn declare(listing: &mut Listing, declaration: String, descriptor: &str, line: O
 }
 
 fn body(listing: &mut Listing, code: &Code, lines: &[Option<u32>], this_class: &str) -> Result<()> {
-    listing.push("    Code:", None);
+    listing.push("    Code:", lines[0]);
     let mut index = 0;
     while index < code.instructions.len() {
         let source_line = lines[index];

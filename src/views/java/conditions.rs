@@ -14,6 +14,8 @@ use super::graph::{Exit, Graph};
 use super::stmt::{Action, Stmt};
 use super::temporaries;
 
+const MAX_CHOICES: usize = 6;
+
 pub fn simplify(graph: &mut Graph) {
     // A `return` inside a `try` leaves its value in a temporary, which would be propagated out of the `try`.
     if !graph.tries.is_empty() {
@@ -165,6 +167,9 @@ impl<'a> Shrinker<'_, 'a> {
         let Some((var, next)) = first.filter(|it| first == second && self.graph.variables.is_temporary(it.0)) else {
             return false;
         };
+        if !fits_one_line(arms.map(|arm| &self.graph.blocks[arm].body[0])) {
+            return false;
+        }
         let arms = [arms[0].min(arms[1]), arms[0].max(arms[1])];
         let mut operands = vec![self.take_condition(id, arms[0])];
         let mut assignments = arms.map(|arm| take(&mut self.graph.blocks[arm]).body.remove(0));
@@ -191,6 +196,18 @@ impl<'a> Shrinker<'_, 'a> {
         }
         is_choice
     }
+}
+
+/// A chain of `?:` is worth having if it is short and the source has it on one line. Otherwise `else if` is clearer.
+fn fits_one_line(arms: [&Stmt; 2]) -> bool {
+    fn choices(expr: &Expr) -> usize {
+        match expr.node {
+            Node::Conditional(_) => 1 + choices(&expr.operands[1]) + choices(&expr.operands[2]),
+            _ => 0,
+        }
+    }
+    let nested: usize = arms.iter().filter_map(|arm| arm.expr()).map(choices).sum();
+    nested == 0 || (nested < MAX_CHOICES && arms[0].line == arms[1].line)
 }
 
 /// Where paths assign a temporary only to meet and return it, lets each return its value. A finaliser that runs in

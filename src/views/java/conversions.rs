@@ -106,7 +106,8 @@ impl<'a> Converter<'_, 'a> {
         let mut rivals = None;
         for (index, (argument, &parameter)) in arguments.iter_mut().zip(&call.signature.parameters).enumerate() {
             let actual = self.variables.type_of(argument);
-            if actual == parameter {
+            let is_lambda = matches!(argument.node, Node::Lambda(_));
+            if actual == parameter && !is_lambda {
                 continue;
             }
             let rivals =
@@ -115,7 +116,8 @@ impl<'a> Converter<'_, 'a> {
                 let rival = rival.parameters[index];
                 rival != parameter && rival != OBJECT && rival.is_reference() == parameter.is_reference()
             };
-            let in_jdk = call.method.owner.starts_with("java/") && (actual == NULL || actual == CHAR.array());
+            let is_vague = actual == NULL || actual == CHAR.array() || is_lambda;
+            let in_jdk = call.method.owner.starts_with("java/") && is_vague;
             if actual == CHAR || in_jdk || rivals.iter().any(may_prefer) {
                 argument.wrap(Node::Cast(parameter));
             }

@@ -10,13 +10,13 @@ use super::variables::Variables;
 use crate::classfile::{Constant, Op};
 
 pub fn restore(body: &mut Body, variables: &mut Variables) {
-    let mut has_try = false;
+    let mut has_lock = false;
     stmt::rewrite_bodies(body, &mut |body| {
-        has_try |= body.iter().any(|stmt| matches!(stmt.action, Action::Try(..)));
         synchronized(body);
+        has_lock |= body.iter().any(|stmt| matches!(stmt.action, Action::Synchronized(..)));
         body.iter_mut().for_each(catch_and_finally);
     });
-    if has_try {
+    if has_lock {
         variables.reset_counts();
         variables.count(body);
         stmt::rewrite_bodies(body, &mut |body| temporaries::inline(body, None, variables));
@@ -24,22 +24,24 @@ pub fn restore(body: &mut Body, variables: &mut Variables) {
     stmt::rewrite(body, &mut |stmt| stmt.expr_mut().into_iter().for_each(|expr| expr.rewrite(&mut concatenation)));
 }
 
-/// `monitorenter(x); try { … } finally { monitorexit(x); }`
+/// `monitorenter(x); try { … } finally { monitorexit(x); }`, which has no `try` if it has no body.
 fn synchronized(body: &mut Body) {
     for index in (1..body.len()).rev() {
-        if let [enter, Stmt { action: Action::Try(inner, clauses), .. }] = &mut body[index - 1..=index]
-            && let [Clause { catches: Catches::Finally, body: finalizer }] = &clauses[..]
-            && let [exit] = &finalizer[..]
-            && let Some(lock) = monitor(enter, Op::Monitorenter)
-            && monitor(exit, Op::Monitorexit) == Some(lock)
-        {
-            enter.action = Action::Synchronized(lock.clone(), take(inner));
+        let [enter, next] = &mut body[index - 1..=index] else { continue };
+        let Some(lock) = monitor(enter, Op::Monitorenter) else { continue };
+        let exit = match &next.action {
+            Action::Try(_, clauses) if clauses.len() == 1 && clauses[0].catches == Catches::Finally => &clauses[0].body,
+            _ => std::slice::from_ref(next),
+        };
+        if matches!(exit, [exit] if monitor(exit, Op::Monitorexit) == Some(lock)) {
+            let inner = next.bodies_mut().into_iter().next().map(take).unwrap_or_default();
+            enter.action = Action::Synchronized(lock.clone(), inner);
             body.remove(index);
         }
     }
 }
 
-fn monitor<'s, 'a>(stmt: &'s Stmt<'a>, op: Op) -> Option<&'s Expr<'a>> {
+pub fn monitor<'s, 'a>(stmt: &'s Stmt<'a>, op: Op) -> Option<&'s Expr<'a>> {
     match &stmt.action {
         Action::Evaluate(expr) if expr.node == Node::Monitor(op) => expr.operands.first(),
         _ => None,

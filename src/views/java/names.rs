@@ -4,12 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::types::{Base, Type};
 use crate::classfile::{ClassFile, Result};
+use crate::views::roles::Program;
 
 /// The short names of one compilation unit. The first class to ask for a name gets it, and others are written in full.
 pub struct Imports<'a> {
     pub package: &'a str,
     owners: FxHashMap<&'a str, &'a str>,
-    /// The outer class and the simple name of other packages' member classes, which Java knows only by those.
+    /// The outer class and the simple name of a library's member classes, which Java knows only by those.
     nested: FxHashMap<&'a str, (&'a str, &'a str)>,
 }
 
@@ -22,13 +23,15 @@ pub fn simple_name(class: &str) -> &str {
 }
 
 impl<'a> Imports<'a> {
-    pub fn new(classes: &'a [ClassFile<'a>]) -> Result<Self> {
+    pub fn new(classes: &'a [ClassFile<'a>], program: &Program) -> Result<Self> {
         let package = classes.first().map_or("", |class| package_of(class.name()));
         let owners = classes.iter().map(|class| (simple_name(class.name()), class.name())).collect();
+        let is_foreign = |class: &str| package_of(class) != package && program.class(class).is_none();
         let mut nested = FxHashMap::default();
         for class in classes {
-            for row in class.attributes().inner_classes()?.into_iter().filter(|it| package_of(it.class) != package) {
-                let member = row.outer.filter(|outer| outer.len() < row.class.len()).zip(row.simple_name);
+            for row in class.attributes().inner_classes()?.into_iter().filter(|row| is_foreign(row.class)) {
+                let can_qualify = |outer: &&str| outer.len() < row.class.len() && !is_keyword(simple_name(outer));
+                let member = row.outer.filter(can_qualify).zip(row.simple_name);
                 nested.extend(member.map(|member| (row.class, member)));
             }
         }

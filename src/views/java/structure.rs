@@ -7,8 +7,10 @@ use super::Obstacle;
 use super::expr::{Expr, Node, SourceLine};
 use super::flow::BlockId;
 use super::graph::{Exit, Graph};
+use super::idioms::monitor;
 use super::nesting::{Item, Scope, ScopeId, ScopeKind};
 use super::stmt::{Action, Body, Case, Catches, Clause, LabelId, LoopTest, Stmt, completes};
+use crate::classfile::Op;
 
 pub fn statements<'a>(graph: &mut Graph<'a>, scopes: Vec<Scope>) -> Result<Body<'a>, Obstacle> {
     let blocks = graph.blocks.len();
@@ -187,6 +189,8 @@ impl<'a> Writer<'_, 'a> {
 /// Puts a labelled block around the last statements, from the first that breaks out of it.
 fn enclose(body: &mut Body, label: LabelId) {
     if let Some(first) = body.iter().position(|stmt| stmt.breaks(label)) {
+        // Entering a monitor stays next to the `try` that leaves it.
+        let first = first - usize::from(first > 0 && monitor(&body[first - 1], Op::Monitorenter).is_some());
         let (line, inner) = (body[first].line, body.split_off(first));
         body.push(Action::Block(label, inner).at(line));
     }

@@ -1,11 +1,15 @@
 //! The static types that Java would give expressions, and the types of the variables that the class file leaves out.
 
+use std::cell::OnceCell;
+
 use super::expr::{Expr, Node};
 use super::instructions::constant_type;
 use super::stmt::{self, Action, Stmt};
 use super::types::*;
 use super::variables::{Var, Variables};
 use crate::classfile::{Kind, Op};
+
+const MAX_ROUNDS: usize = 8;
 
 impl<'a> Variables<'a> {
     pub fn type_of_var(&self, var: Var) -> Type<'a> {
@@ -48,8 +52,7 @@ impl<'a> Variables<'a> {
 
     /// A type for all these values. An `int` constant goes along with booleans or characters if it can be one.
     fn common_type(&self, values: &[&Expr<'a>]) -> Type<'a> {
-        let (flexible, fixed): (Vec<&Expr>, Vec<&Expr>) =
-            values.iter().partition(|it| is_bit(it) || it.as_int().is_some());
+        let (flexible, fixed): (Vec<&Expr>, Vec<&Expr>) = values.iter().partition(|it| is_flexible(it));
         let types = fixed.iter().map(|value| self.type_of(value));
         let common = types.reduce(|first, second| match (first, second) {
             (NULL, only) | (only, NULL) => only,
@@ -121,24 +124,34 @@ impl<'a> Variables<'a> {
             }
             _ => {}
         });
-        let mut uses = None;
-        // A value may be a variable that is assigned further down, so there is a second round.
-        for var in [&untyped[..], &untyped[..]].concat() {
-            let is_known = |value: &&Expr| value.as_var().is_none_or(|it| it != var && self[it].declared.is_some());
-            let known: Vec<_> = values[var.0].iter().copied().filter(is_known).collect();
-            let common = if known.is_empty() { self.type_of_var(var) } else { self.common_type(&known) };
-            let is_open = match common {
-                INT => known.iter().all(|value| is_bit(value) || value.as_int().is_some()),
-                OBJECT => known
-                    .iter()
-                    .all(|value| matches!(value.node, Node::Conditional(_)) || self.type_of(value) != OBJECT),
-                _ => common == NULL,
-            };
-            let wanted = is_open.then(|| uses.get_or_insert_with(|| self.uses(body, result))[var.0]).flatten();
-            let wanted = wanted.filter(|&it| {
-                it.kind() == common.kind() && (common != INT || known.iter().all(|value| fits(value, it)))
-            });
-            self[var].declared = Some(wanted.unwrap_or(if common == NULL { OBJECT } else { common }));
+        // A value may be a variable that is assigned further down, so one round is not always enough.
+        for _ in 0..MAX_ROUNDS {
+            let (uses, mut changed) = (OnceCell::new(), false);
+            for &var in &untyped {
+                let wanted = || uses.get_or_init(|| self.uses(body, result))[var.0];
+                let inferred = Some(self.type_for(var, &values[var.0], wanted));
+                changed |= std::mem::replace(&mut self[var].declared, inferred) != inferred;
+            }
+            if !changed {
+                break;
+            }
+        }
+    }
+
+    fn type_for(&self, var: Var, values: &[&Expr<'a>], wanted: impl FnOnce() -> Option<Type<'a>>) -> Type<'a> {
+        let is_known = |value: &&Expr| value.as_var().is_none_or(|it| it != var && self[it].declared.is_some());
+        let known: Vec<_> = values.iter().copied().filter(is_known).collect();
+        let common = if known.is_empty() { self.type_of_var(var) } else { self.common_type(&known) };
+        let is_plain_object =
+            |value: &&Expr<'a>| !matches!(value.node, Node::Conditional(_)) && self.type_of(value) == OBJECT;
+        match common {
+            INT if known.iter().all(|value| is_flexible(value)) => {
+                wanted().filter(|&wanted| known.iter().all(|value| fits(value, wanted))).unwrap_or(INT)
+            }
+            OBJECT | NULL if !known.iter().any(is_plain_object) => {
+                wanted().filter(|it| it.is_reference()).unwrap_or(OBJECT)
+            }
+            _ => common,
         }
     }
 
@@ -162,6 +175,11 @@ impl<'a> Variables<'a> {
             self.note_uses(operand, if is_test { Some(BOOLEAN) } else { expected }, uses);
         }
     }
+}
+
+/// Whether the JVM's code leaves it open which type this `int` has.
+fn is_flexible(expr: &Expr) -> bool {
+    is_bit(expr) || expr.as_int().is_some()
 }
 
 /// Whether this is 0 or 1, or a choice between them.

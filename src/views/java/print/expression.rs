@@ -156,7 +156,10 @@ impl<'a> Printer<'a> {
             (to.is_reference() && matches!(operand.node, Node::Call(_) | Node::Field(_))).then_some(Note::ErasureCast),
         );
         self.cast_to(to);
-        self.operand(operand, Level::Unary);
+        match operand.node {
+            Node::Lambda(_) => self.passed(operand, Some(to)),
+            _ => self.operand(operand, Level::Unary),
+        }
     }
 
     fn cast_to(&mut self, to: Type<'a>) {

@@ -4,6 +4,8 @@ mod class;
 mod expression;
 mod statement;
 
+use rustc_hash::FxHashSet;
+
 use super::expr::SourceLine;
 use super::names::{self, Imports};
 use super::stmt::LabelId;
@@ -17,7 +19,7 @@ const INDENT: &str = "    ";
 
 /// The classes of one package, under their imports.
 pub fn unit<'a>(classes: &'a [ClassFile<'a>], program: &Program<'a>) -> anyhow::Result<Listing> {
-    let mut printer = Printer::new(Imports::new(classes)?);
+    let mut printer = Printer::new(Imports::new(classes, program)?);
     for class in classes {
         printer.separate();
         let printed = program
@@ -58,6 +60,7 @@ struct MethodScope<'a> {
     names: Vec<String>,
     /// The variables that are in scope, outermost first.
     visible: Vec<Var>,
+    visible_names: FxHashSet<String>,
     /// The statements that a jump can name, outermost first.
     targets: Vec<statement::JumpTarget>,
     labels: Vec<LabelId>,
@@ -103,7 +106,7 @@ impl<'a> Printer<'a> {
     }
 
     fn is_visible(&self, name: &str) -> bool {
-        self.method.visible.iter().any(|var| self.method.names[var.0] == name)
+        self.method.visible_names.contains(name)
     }
 
     /// Brings a variable into scope and writes its name. Java lets no variable hide another.
@@ -113,14 +116,15 @@ impl<'a> Printer<'a> {
         let wanted = given.map_or_else(|| names::invent(variables.type_of_var(var)), str::to_owned);
         // An invented name must not take one that the source uses further down.
         let is_taken = |name: &str| {
-            names::is_keyword(name)
-                || self.is_visible(name)
+            self.is_visible(name)
+                || names::is_keyword(name)
                 || (Some(name) != given && variables.all.iter().any(|other| other.name == Some(name)))
         };
         let mut candidates = [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
         let name = candidates.find(|name| !is_taken(name)).unwrap_or_default();
         self.write(&name);
         self.method.names.resize(self.method.variables.all.len(), String::new());
+        self.method.visible_names.insert(name.clone());
         self.method.names[var.0] = name;
         self.method.visible.push(var);
     }
@@ -135,6 +139,8 @@ impl<'a> Printer<'a> {
     fn scoped(&mut self, print: impl FnOnce(&mut Self)) {
         let visible = self.method.visible.len();
         print(self);
-        self.method.visible.truncate(visible);
+        for var in self.method.visible.drain(visible..) {
+            self.method.visible_names.remove(&self.method.names[var.0]);
+        }
     }
 }
