@@ -25,7 +25,8 @@ pub fn simple_name(class: &str) -> &str {
 impl<'a> Imports<'a> {
     pub fn new(classes: &'a [ClassFile<'a>], program: &Program) -> Result<Self> {
         let package = classes.first().map_or("", |class| package_of(class.name()));
-        let owners = classes.iter().map(|class| (simple_name(class.name()), class.name())).collect();
+        let mut owners: FxHashMap<_, _> =
+            classes.iter().map(|class| (simple_name(class.name()), class.name())).collect();
         let is_foreign = |class: &str| package_of(class) != package && program.class(class).is_none();
         let mut nested = FxHashMap::default();
         for class in classes {
@@ -33,6 +34,13 @@ impl<'a> Imports<'a> {
                 let can_qualify = |outer: &&str| outer.len() < row.class.len() && !is_keyword(simple_name(outer));
                 let member = row.outer.filter(can_qualify).zip(row.simple_name);
                 nested.extend(member.map(|member| (row.class, member)));
+                // An inherited member class hides an import: `Mirror.Product` has a `Product` in scope already.
+                let mut parents = class.super_name().into_iter().chain(class.interfaces());
+                if let Some((outer, name)) = member
+                    && parents.any(|parent| parent.starts_with(outer))
+                {
+                    owners.entry(name).or_insert(row.class);
+                }
             }
         }
         Ok(Imports { package, owners, nested })
@@ -60,8 +68,8 @@ impl<'a> Imports<'a> {
 
     /// The classes that need an import, in order.
     pub fn needed(&self) -> Vec<String> {
-        let foreign =
-            self.owners.values().filter(|class| ![self.package, "java/lang", ""].contains(&package_of(class)));
+        let top_level = self.owners.values().filter(|class| !self.nested.contains_key(*class));
+        let foreign = top_level.filter(|class| ![self.package, "java/lang", ""].contains(&package_of(class)));
         let mut needed: Vec<_> = foreign.map(|class| class.replace('/', ".")).collect();
         needed.sort_unstable();
         needed
