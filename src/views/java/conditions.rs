@@ -8,7 +8,7 @@
 
 use std::mem::take;
 
-use super::expr::{Expr, Node};
+use super::expr::{Expr, Node, Relation};
 use super::flow::{self, BlockId};
 use super::graph::{Exit, Graph};
 use super::stmt::{Action, Stmt};
@@ -133,13 +133,18 @@ impl<'a> Shrinker<'_, 'a> {
     }
 
     fn drop_branch(&mut self, id: BlockId) -> bool {
-        let Some([target, _]) = self.branch(id).filter(|targets| targets[0] == targets[1]) else { return false };
+        let Exit::Branch(condition, [then, otherwise]) = &self.graph.blocks[id].exit else { return false };
+        let (target, dropped) = match constant_truth(condition) {
+            Some(false) => (*otherwise, *then),
+            None if then != otherwise => return false,
+            _ => (*then, *otherwise),
+        };
         let (condition, block) = (self.take_condition(id, target), &mut self.graph.blocks[id]);
         if !condition.is_pure() {
             block.body.push(Action::If(condition, Vec::new(), Vec::new()).at(block.line));
         }
         block.exit = Exit::Goto(target);
-        self.incoming[target] -= 1;
+        self.incoming[dropped] -= 1;
         true
     }
 
@@ -195,6 +200,16 @@ impl<'a> Shrinker<'_, 'a> {
             targets.iter().for_each(|&target| self.incoming[target] -= 1);
         }
         is_choice
+    }
+}
+
+/// Scala 3 tests the `true` of `while (true)`, and Java rejects the code that then seems to follow the loop.
+fn constant_truth(condition: &Expr) -> Option<bool> {
+    match (&condition.node, &condition.operands[..]) {
+        (Node::Compare(relation, _), [value, zero]) if relation.is_equality() && zero.as_int() == Some(0) => {
+            Some((value.as_int()? == 0) == (*relation == Relation::Equal))
+        }
+        _ => None,
     }
 }
 

@@ -205,9 +205,17 @@ impl Nester<'_> {
         let end = blocks[header].last_jump_back.max(members.last().copied());
         let is_later = |exit: &BlockId| Some(*exit) > end;
         let is_shared = |exit: &BlockId| self.predecessors[*exit].len() > 1;
-        let from_test = exits(&header).find(|_| blocks[header].body.is_empty());
-        let all = || members.iter().flat_map(exits);
-        from_test.filter(is_later).or_else(|| all().filter(is_later).min()).or_else(|| all().filter(is_shared).min())
+        let is_test = |&&block: &&BlockId| match block == header {
+            true => blocks[header].body.is_empty() || blocks[header].exit.targets().contains(&header),
+            false => blocks[block].exit.targets().contains(&header),
+        };
+        let from_test = members.iter().filter(is_test).flat_map(exits).find(is_later);
+        // The cases of a match that follow its tail call are many exits, or one that only returns or throws.
+        let later: BTreeSet<_> = members.iter().flat_map(exits).filter(is_later).collect();
+        let is_sequel = |exit: &BlockId| {
+            is_shared(exit) || !blocks[*exit].exit.targets().is_empty() || blocks[*exit].body.len() > 1
+        };
+        from_test.or(later.first().copied().filter(|exit| later.len() == 1 && is_sequel(exit)))
     }
 }
 
