@@ -4,13 +4,13 @@
 use std::mem::take;
 
 use super::Obstacle;
-use super::expr::{Expr, Node, SourceLine};
+use super::expr::{Expr, Node, Relation, SourceLine};
 use super::flow::BlockId;
 use super::graph::{Exit, Graph};
 use super::idioms::monitor;
 use super::nesting::{Item, Scope, ScopeId, ScopeKind};
 use super::stmt::{Action, Body, Case, Catches, Clause, LabelId, LoopTest, Stmt, completes};
-use crate::classfile::Op;
+use crate::classfile::{Kind, Op};
 
 pub fn statements<'a>(graph: &mut Graph<'a>, scopes: Vec<Scope>) -> Result<Body<'a>, Obstacle> {
     let blocks = graph.blocks.len();
@@ -191,15 +191,35 @@ fn enclose(body: &mut Body, label: LabelId) {
     if let Some(first) = body.iter().position(|stmt| stmt.breaks(label)) {
         // Entering a monitor stays next to the `try` that leaves it.
         let first = first - usize::from(first > 0 && monitor(&body[first - 1], Op::Monitorenter).is_some());
-        let (line, inner) = (body[first].line, body.split_off(first));
+        let (line, mut inner) = (body[first].line, body.split_off(first));
+        list_cases(&mut inner, label);
         body.push(Action::Block(label, inner).at(line));
+    }
+}
+
+/// Once one case of a match breaks out of the block, the cases before it read better doing the same than nesting it.
+///
+/// before: `if (a) { x } else { if (b) { if (c) { y; break; } } z }`
+/// after:  `if (a) { x; break; } if (b) { if (c) { y; break; } } z`
+fn list_cases(body: &mut Body, label: LabelId) {
+    while let Some(Stmt { action: Action::If(_, then, otherwise), line }) = body.last_mut()
+        && otherwise.iter().any(|stmt| stmt.breaks(label))
+    {
+        let rest = take(otherwise);
+        then.push(Action::Break(label).at(then.last().map_or(*line, |last| last.line)));
+        body.extend(rest);
     }
 }
 
 /// An `if`, without an `else` where the other branch ends in a jump.
 pub fn branch<'a>(condition: Expr<'a>, then: Body<'a>, otherwise: Body<'a>, line: SourceLine) -> Body<'a> {
     let only_jumps = |body: &Body| matches!(body[..], [Stmt { action: Action::Break(_) | Action::Continue(_), .. }]);
-    let (condition, then, otherwise) = match then.is_empty() || (only_jumps(&otherwise) && !only_jumps(&then)) {
+    // `val (a, b) = pair` tests for null, and the rest of the method should not hang from that.
+    let is_guard = matches!(otherwise[..], [Stmt { action: Action::Throw(_), .. }])
+        && condition.node == Node::Compare(Relation::NotEqual, Kind::Reference)
+        && condition.operands[1].node == Node::Null;
+    let goes_first = is_guard || (only_jumps(&otherwise) && !only_jumps(&then));
+    let (condition, then, otherwise) = match then.is_empty() || goes_first {
         true => (condition.negated(), otherwise, then),
         false => (condition, then, otherwise),
     };
