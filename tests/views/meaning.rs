@@ -59,7 +59,7 @@ fn java_prints_what_the_class_files_print() {
     work.disable_cleanup(true);
     write(&work.path().join("scala/Kit.scala"), KIT);
     for (number, program) in programs.iter().enumerate() {
-        write(&work.path().join(format!("scala/p{number}.scala")), &program.source(&format!("p{number}")));
+        write(&work.path().join(format!("scala/p{number}.scala")), program.source(&format!("p{number}")));
     }
     Target::ALL.into_iter().for_each(|target| compare(&mut jvm, &programs, work.path(), target.release));
     work.disable_cleanup(false);
@@ -132,7 +132,7 @@ fn write_java(package: &Path, java: &Path) {
                 }
             })
             .collect();
-        write(&java.join(format!("{}.java", class.class)), &format!("{imports}\n{}\n", text.join("\n")));
+        write(&java.join(format!("{}.java", class.class)), format!("{imports}\n{}\n", text.join("\n")));
     }
 }
 

@@ -166,9 +166,10 @@ pub fn assign_directly(Graph { blocks, variables, .. }: &mut Graph) {
     // Java lets a lambda capture only what is assigned in one place.
     let mut is_captured = vec![false; variables.all.len()];
     for expr in blocks.iter_mut().flat_map(Block::exprs_mut) {
-        expr.walk(&mut |part| match part.node {
-            Node::Lambda(_) => part.for_each_var(|var| is_captured[var.0] = true),
-            _ => {}
+        expr.walk(&mut |part| {
+            if let Node::Lambda(_) = part.node {
+                part.for_each_var(|var| is_captured[var.0] = true);
+            }
         });
     }
     let mut renamed: Vec<_> = (0..variables.all.len()).map(Var).collect();
