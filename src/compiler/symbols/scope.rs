@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Sym;
+use super::{Flags, Sym};
 use crate::compiler::name::Name;
 
 /// The few symbols that share a name.
@@ -13,11 +13,13 @@ pub type Syms = SmallVec<[Sym; 2]>;
 pub struct Scope {
     all: Vec<Sym>,
     by_name: FxHashMap<Name, Syms>,
+    implicits: Vec<Sym>,
 }
 
 impl Scope {
     pub fn enter(&mut self, sym: Sym) {
         self.all.push(sym);
+        self.implicits.extend((sym.is(Flags::IMPLICIT) && sym.is_term()).then_some(sym));
         self.by_name.entry(sym.name()).or_default().push(sym);
     }
 
@@ -38,6 +40,11 @@ impl Scope {
     /// Both terms and types.
     pub fn named(&self, name: Name) -> &[Sym] {
         self.by_name.get(&name).map_or(&[], |syms| syms)
+    }
+
+    /// The terms that were implicit when they were entered.
+    pub fn implicits(&self) -> &[Sym] {
+        &self.implicits
     }
 
     pub fn all(&self) -> &[Sym] {

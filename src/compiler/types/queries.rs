@@ -53,7 +53,7 @@ impl Type {
     /// What reading a symbol of this type gives: `=> T` gives `T`, and `T*` gives `Seq[T]`.
     pub fn value_type(self) -> Type {
         match self.kind() {
-            TypeKind::Nullary(result) | TypeKind::ByName(result) => result,
+            TypeKind::Nullary(result) | TypeKind::ByName(result) => result.value_type(),
             TypeKind::Repeated(element) => Type::sequence(element),
             _ => self,
         }

@@ -18,6 +18,8 @@ struct Constraint {
     upper: &'static [Type],
     /// Numbers that need only widen to the solution.
     widest_number: Option<Primitive>,
+    /// A number to which the solution need only widen.
+    ceiling: Option<Primitive>,
     solution: Option<Type>,
     /// Something asked for a singleton type, so the solution must not be widened.
     wants_singleton: bool,
@@ -82,8 +84,24 @@ impl TypeVar {
         constraint.widest_number.map(Primitive::ty).into_iter().chain(constraint.lower.iter().copied()).collect()
     }
 
-    pub fn upper_bounds(self) -> &'static [Type] {
-        self.0.1.get().upper
+    pub fn upper_bounds(self) -> Types {
+        let constraint = self.0.1.get();
+        constraint.ceiling.map(Primitive::ty).into_iter().chain(constraint.upper.iter().copied()).collect()
+    }
+
+    pub fn is_constrained(self) -> bool {
+        self.solution().is_some() || !self.lower_bounds().is_empty() || !self.upper_bounds().is_empty()
+    }
+
+    /// A solution with a wildcard in it is only a hint.
+    pub fn forget_vague_solution(self) {
+        if self.solution().is_some_and(Type::has_wildcards) {
+            self.update(|constraint| constraint.solution = None);
+        }
+    }
+
+    pub(super) fn add_ceiling(self, number: Primitive) {
+        self.update(|constraint| constraint.ceiling = Some(constraint.ceiling.map_or(number, |other| other.min(number))));
     }
 
     pub fn wants_singleton(self) -> bool {
@@ -106,9 +124,8 @@ impl TypeVar {
     }
 
     pub(super) fn add_upper(self, bound: Type) {
-        if !self.upper_bounds().contains(&bound) {
-            let is_singleton = bound.is_singleton()
-                || bound.base_classes().iter().any(|class| class.builtin() == Some(Builtin::Singleton));
+        if !self.0.1.get().upper.contains(&bound) {
+ let is_singleton = bound.demands_singleton();
             self.update(|constraint| {
                 constraint.upper = keep_slice(&[constraint.upper, &[bound]].concat());
                 constraint.wants_singleton |= is_singleton;
@@ -137,6 +154,7 @@ impl TypeVar {
     pub fn admits(self, ty: Type) -> bool {
         let constraint = self.0.1.get();
         constraint.widest_number.is_none_or(|number| number.ty().weakly_conforms_to(ty))
+            && constraint.ceiling.is_none_or(|number| ty.weakly_conforms_to(number.ty()))
             && constraint.lower.iter().all(|lower| lower.conforms_to(ty))
             && constraint.upper.iter().all(|&upper| ty.conforms_to(upper))
     }
@@ -183,7 +201,7 @@ impl Solver<'_> {
         let add = if upward { TypeVar::add_upper } else { TypeVar::add_lower };
         bounds.into_iter().filter(|bound| !is_unsolved(bound)).for_each(|bound| add(var, bound.solved()));
 
-        let known: Types = if upward { var.upper_bounds().into() } else { var.lower_bounds() };
+        let known: Types = if upward { var.upper_bounds() } else { var.lower_bounds() };
         for other in 0..self.vars.len() {
             let is_other =
                 &mut |part: Type| matches!(part.kind(), TypeKind::Var { var, .. } if var == self.vars[other]);
@@ -191,7 +209,7 @@ impl Solver<'_> {
                 self.solve(other);
             }
         }
-        let known: Types = known.iter().map(|bound| bound.solved()).filter(|bound| *bound != var.ty()).collect();
+        let known: Types = known.iter().map(|bound| bound.solved()).filter(|bound| !bound.has_variables() && !bound.has_wildcards()).collect();
         var.set_solution(if upward { glb(&known) } else { lub(&known) });
     }
 
@@ -217,6 +235,16 @@ impl Solver<'_> {
 }
 
 impl Type {
+    /// Whether only a singleton type can conform to this.
+    pub fn demands_singleton(self) -> bool {
+        match self.dealias().kind() {
+            TypeKind::Var { var, .. } => var.wants_singleton() || var.origin().info().upper_bound().demands_singleton(),
+            TypeKind::Refined { parents, .. } => parents.iter().any(|parent| parent.demands_singleton()),
+            TypeKind::Ref { sym, .. } => sym.builtin() == Some(Builtin::Singleton),
+            _ => self.dealias().is_singleton(),
+        }
+    }
+
     /// Replaces each solved variable by its solution.
     pub fn solved(self) -> Type {
         match self.kind() {

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use crate::compiler::{Diagnostic, Span};
+
 /// Counts steps, not seconds, so that every machine gives the same answer.
 pub struct Work;
 
@@ -21,6 +23,10 @@ impl Work {
     /// Once this is true, answers about types mean nothing and the compilation must be refused.
     pub fn is_exhausted() -> bool {
         STEPS_LEFT.get() == 0
+    }
+
+    pub fn refusal(span: Span) -> Diagnostic {
+        Diagnostic::limit(span, "this takes more work to type-check than the limit allows")
     }
 
     /// Returns whether any steps are left.

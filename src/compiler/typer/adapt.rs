@@ -1,0 +1,175 @@
+//! Makes an expression fit its place (specification, section 6.26).
+
+use super::calls::Argument;
+use super::context::Context;
+use super::implicits::Wanted;
+use super::infer::infer_expression;
+use super::{Head, Mode, Typed};
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Flags, known_class};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Primitive, Type, TypeKind, copy_symbols};
+use crate::compiler::{Diagnostic, Span};
+
+impl Context {
+    pub(super) fn adapt(&self, head: Head, mode: Mode, expected: Type) -> Result<Typed> {
+        let typed = match head {
+            Head::One(typed) => typed,
+            Head::Overloaded(overloads) => self.choose_for_value(overloads, expected)?,
+        };
+        let typed = typed.instantiated();
+        match typed.tree.ty.kind() {
+            _ if typed.tree.ty.is_implicit_method() => self.adapt(Head::One(self.supply_implicits(typed, expected)?), mode, expected),
+            TypeKind::Method { .. } => self.adapt_method(typed, mode, expected),
+            _ if typed.undetermined.is_empty() => Ok(self.convert(self.finished(typed.tree)?, expected)?.into()),
+            _ if mode == Mode::Open && typed.tree.ty.conforms_to(expected) => Ok(typed),
+            _ => Ok(self.convert(self.settle(typed, expected)?, expected)?.into()),
+        }
+    }
+
+    /// Infers the type arguments that are still open.
+    pub(super) fn settle(&self, mut typed: Typed, expected: Type) -> Result<Tree> {
+        if typed.undetermined.is_empty() {
+            return Ok(typed.tree);
+        }
+        let infer = |expected| infer_expression(&typed.undetermined, typed.tree.ty, expected);
+        let solution = infer(expected).or_else(|| infer(Type::wildcard())).unwrap_or_default();
+        self.require_bounds(&solution, typed.tree.span)?;
+        typed.solve(&solution);
+        self.finished(typed.tree)
+    }
+
+    /// A method that is not applied becomes a function if one is expected, and is otherwise called.
+    fn adapt_method(&self, method: Typed, mode: Mode, expected: Type) -> Result<Typed> {
+        let (arity, span) = (method.tree.ty.params().len(), method.tree.span);
+        let is_constructor = method.tree.calls("<init>");
+        let wants_function = match expected.as_function() {
+            Some((params, _)) => arity > 0 || params.is_empty(),
+            None => arity > 0 && self.sam_of(expected).is_some(),
+        };
+        if wants_function && !is_constructor {
+            return Ok(self.convert(self.eta_expand(method, expected)?, expected)?.into());
+        }
+        if arity == 0 {
+            return self.adapt(self.apply(Head::One(method), &Vec::<Argument>::new(), expected, span)?, mode, expected);
+        }
+        let name = method.tree.symbol().map_or_else(String::new, |sym| if is_constructor { sym.owner() } else { sym }.name().decode());
+        let error = Diagnostic::error("missing-arguments", span, format!("`{name}` needs an argument list"));
+        Err(if is_constructor { error } else { error.with_hint(format!("write `{name} _` to use it as a function")) })
+    }
+
+    /// Rewrites what the compiler itself evaluates: constants, `classOf`, and arrays of an unknown element type.
+    fn finished(&self, tree: Tree) -> Result<Tree> {
+        let span = tree.span;
+        Ok(match &*tree.kind {
+            TreeKind::Ident(_) | TreeKind::Select(..) => match (tree.constant_value(), tree.receiver()) {
+                (Some(value), receiver) if receiver.is_none_or(Tree::is_pure) => Tree::literal(value, span),
+                _ => tree,
+            },
+            TreeKind::TypeApply(method, args) if method.symbol().is_some_and(|sym| sym.name() == "classOf" && sym.is_named("scala.Predef.classOf")) => {
+                if args[0].class().is_none() {
+                    return Err(Diagnostic::error("not-a-class", span, format!("`classOf` needs a class, and `{}` is not one", args[0])));
+                }
+                Tree::class_of(args[0], span)
+            }
+            TreeKind::Apply(constructor, args) if constructor.calls("<init>") && let Some(element) = tree.ty.array_element() => {
+                let core = std::iter::successors(Some(element), |ty| ty.array_element()).last().and_then(Type::symbol);
+                if !core.is_some_and(|sym| sym.is_abstract_type()) {
+                    return Ok(tree);
+                }
+                let tag = self.implicit_value(known_class("scala.reflect.ClassTag").applied_to(&[element]), span)?;
+                tag.select_named("newArray").apply(args.clone())
+            }
+            _ => tree,
+        })
+    }
+
+    /// The value conversions, and then views.
+    pub(super) fn convert(&self, tree: Tree, expected: Type) -> Result<Tree> {
+        let span = tree.span;
+        if tree.ty.conforms_to(expected) {
+            return Ok(tree);
+        }
+        if expected.is_unit() {
+            return Ok(Tree::block(vec![tree], Tree::unit(span)));
+        }
+        if let Some((from, to)) = tree.ty.primitive().zip(expected.primitive().filter(|_| !expected.is_singleton())) {
+            let converted = tree.constant().filter(|&value| from.widens_to(to) || fits_narrower(value, to)).and_then(|value| value.convert(to));
+            match converted {
+                Some(value) => return Ok(Tree::literal(value, span)),
+                None if from.widens_to(to) => return Ok(tree.select_named(format!("to{}", to.name()))),
+                None => {}
+            }
+        }
+        let tree = match self.as_sam(tree, expected) {
+            Ok(converted) => return Ok(converted),
+            Err(tree) => tree,
+        };
+        if self.allows_views && let Some(view) = self.find_view(tree.ty, &Wanted::Type(expected), span)? {
+            return Ok(self.without_views().adapt(Head::One(view.applied_to(tree)), Mode::Value, expected)?.tree);
+        }
+        Err(mismatch(tree.ty, expected, span))
+    }
+}
+
+impl Typed {
+    /// Applies a generic method to new undetermined parameters.
+    pub(super) fn instantiated(mut self) -> Self {
+        if let TypeKind::Poly { params, .. } = self.tree.ty.kind() {
+            let params = copy_symbols(params);
+            self.tree = self.tree.apply_types(&Type::references(&params));
+            self.undetermined.extend(params);
+        }
+        self
+    }
+}
+
+impl Tree {
+    /// The value of a reference to a constant, or of an operator on one.
+    fn constant_value(&self) -> Option<Constant> {
+        if let TreeKind::Select(operand, operator) = &*self.kind
+            && let Some(value) = operand.constant()
+        {
+            return value.fold_unary(operator.name());
+        }
+        let ty = if matches!(self.ty.kind(), TypeKind::Single { .. }) { self.ty.underlying() } else { self.ty };
+        match ty.kind() {
+            TypeKind::Constant(value) if !self.symbol()?.is(Flags::LAZY | Flags::MUTABLE) && self.symbol()?.is_stable() => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether evaluating it twice, or not at all, is the same as once.
+    pub(super) fn is_pure(&self) -> bool {
+        match &*self.kind {
+            TreeKind::Literal(_) | TreeKind::ClassOf(_) | TreeKind::This(_) | TreeKind::Super { .. } | TreeKind::Empty => true,
+            TreeKind::Ident(sym) => sym.is_stable(),
+            TreeKind::Select(qualifier, sym) => qualifier.constant().is_some() && self.constant_value().is_some() || sym.is_stable() && qualifier.is_pure(),
+            TreeKind::Typed(inner) | TreeKind::Splat(inner) => inner.is_pure(),
+            _ => false,
+        }
+    }
+}
+
+/// An `Int` literal may be used as a smaller number if it is in range.
+fn fits_narrower(value: Constant, to: Primitive) -> bool {
+    let number = match value {
+        Constant::Int(number) => number,
+        Constant::Short(number) => number.into(),
+        Constant::Char(number) => number.into(),
+        Constant::Byte(number) => number.into(),
+        _ => return false,
+    };
+    match to {
+        Primitive::Byte => i8::try_from(number).is_ok(),
+        Primitive::Short => i16::try_from(number).is_ok(),
+        Primitive::Char => u16::try_from(number).is_ok(),
+        _ => false,
+    }
+}
+
+pub(super) fn mismatch(found: Type, expected: Type, span: Span) -> Diagnostic {
+    let found = if expected.is_singleton() { found } else { found.widen() };
+    Diagnostic::error("type-mismatch", span, format!("expected `{expected}`, found `{found}`"))
+}

@@ -1,0 +1,338 @@
+//! Applications (specification, sections 6.6 and 6.8).
+
+mod applicable;
+mod named;
+mod overloads;
+
+use std::rc::Rc;
+
+use super::adapt::mismatch;
+use super::assignments::is_assignment_operator;
+use super::context::Context;
+use super::expressions::misplaced_splat;
+use super::implicits::Wanted;
+use super::infer::{Solution, blurred, infer_expression, lenient_arguments, retract_nothings};
+use super::type_exprs::wrong_type_argument_count;
+use super::{Head, Mode, Overloads, Typed};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Sym, known_class};
+use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Param, Type, TypeKind, Types, Work};
+use crate::compiler::{Diagnostic, Span};
+pub(super) use applicable::ArgumentType;
+pub(super) use named::{default_getter_name, split_block};
+
+#[derive(Clone)]
+pub(super) struct Argument {
+    pub value: Operand,
+    pub name: Option<Name>,
+    /// Written `xs: _*`.
+    pub is_splat: bool,
+    pub span: Span,
+}
+
+type Deferred = dyn Fn(&Context, Mode, Type) -> Result<Typed>;
+
+#[derive(Clone)]
+pub(super) enum Operand {
+    Written(Expr),
+    Typed(Typed),
+    /// Made by the typer, once the expected type is known.
+    Deferred(Rc<Deferred>),
+}
+
+impl Argument {
+    fn new(value: Operand, span: Span) -> Self {
+        Self { value, name: None, is_splat: false, span }
+    }
+
+    pub fn of(expr: &Expr) -> Self {
+        match &*expr.kind {
+            ExprKind::NamedArgument(name, value) => Self { name: Some(*name), ..Self::of(value) },
+            ExprKind::Splat(sequence) => Self { is_splat: true, ..Self::of(sequence) },
+            _ => Self::new(Operand::Written(expr.clone()), expr.span),
+        }
+    }
+
+    pub fn all(exprs: &[Expr]) -> Vec<Self> {
+        exprs.iter().map(Self::of).collect()
+    }
+
+    pub fn typed(tree: Tree) -> Self {
+        let span = tree.span;
+        Self::new(Operand::Typed(tree.into()), span)
+    }
+
+    pub fn deferred(span: Span, make: impl Fn(&Context, Mode, Type) -> Result<Typed> + 'static) -> Self {
+        Self::new(Operand::Deferred(Rc::new(make)), span)
+    }
+}
+
+/// Why a call failed, and its receiver and member name if a view might help.
+type Failure = (Diagnostic, Option<(Typed, Name)>);
+
+impl Context {
+    pub(super) fn application(&self, function: &Expr, args: &[Expr], mode: Mode, expected: Type, span: Span) -> Result<Head> {
+        let callee = match &*function.kind {
+            ExprKind::Select(qualifier, name) => {
+                let (qualifier, args) = (self.qualifier(qualifier)?, Argument::all(args));
+                if is_assignment_operator(*name)
+                    && qualifier.tree.ty.member(*name).is_none()
+                    && !self.has_view(qualifier.tree.ty, &Wanted::Member(*name))
+                    && let Some(assignment) = self.compound_assignment(qualifier.tree.clone(), *name, &args, span)
+                {
+                    return assignment;
+                }
+                return self.apply_or_convert(self.select(qualifier, *name, function.span)?, &args, expected, span);
+            }
+            // `(z /: xs)(f)` has its first operand in a block around the call.
+            ExprKind::Block(statements, result) if !statements.is_empty() => {
+                let call = Expr::new(ExprKind::Apply(result.clone(), args.to_vec()), span);
+                return self.block(statements, &call, mode, expected, span).map(Head::One);
+            }
+            _ => self.head(function, Mode::Open, Type::wildcard())?,
+        };
+        self.apply_or_convert(callee, &Argument::all(args), expected, span)
+    }
+
+    pub(super) fn select_and_apply(&self, qualifier: Typed, name: Name, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
+        self.apply_or_convert(self.select(qualifier, name, span)?, args, expected, span)
+    }
+
+    /// A constructor's argument lists. Writing none is the same as writing `()`.
+    pub(super) fn apply_lists(&self, callee: Head, lists: &[Vec<Argument>], span: Span) -> Result<Head> {
+        let lists = if lists.is_empty() { &[Vec::new()] } else { lists };
+        lists.iter().try_fold(callee, |callee, args| self.apply(callee, args, Type::wildcard(), span))
+    }
+
+    /// If a member does not take these arguments, a view of its receiver may have one that does (section 7.3).
+    fn apply_or_convert(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
+        let callee = self.as_callee(callee, span)?;
+        let (error, member) = match self.try_apply(callee, args, expected, span) {
+            Ok(call) => return Ok(Head::One(call)),
+            Err(failure) => *failure,
+        };
+        let is_about_the_call = error.span == span || args.iter().any(|arg| ends_together(arg.span, error.span));
+        let Some((receiver, name)) = member.filter(|_| is_about_the_call && self.allows_views) else { return Err(error) };
+        let Ok(typed) = args.iter().map(|arg| self.pretyped(arg, Type::wildcard())).collect::<Result<Vec<_>>>() else { return Err(error) };
+        let receiver = self.settle(receiver, Type::wildcard())?;
+        let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
+        let view = match self.find_view(receiver.ty, &Wanted::Method(name, &types, expected), span)? {
+            None if expected != Type::wildcard() => self.find_view(receiver.ty, &Wanted::Method(name, &types, Type::wildcard()), span)?,
+            view => view,
+        };
+        self.apply(self.select_directly(view.ok_or(error)?.applied_to(receiver), name, span)?, &typed, expected, span)
+    }
+
+    /// Makes something that takes arguments out of a head, adding `.apply` to a value.
+    pub(super) fn as_callee(&self, head: Head, span: Span) -> Result<Head> {
+        let Head::One(typed) = head else { return Ok(head) };
+        let typed = typed.instantiated();
+        if typed.tree.ty.is_method() {
+            return Ok(Head::One(typed));
+        }
+        match self.select_apply(typed, span)? {
+            Head::One(apply) if !apply.tree.ty.is_method() => Work::deeper(|| self.as_callee(Head::One(apply), span))
+                .unwrap_or_else(|| Err(Work::refusal(span))),
+            Head::One(apply) => Ok(Head::One(apply.instantiated())),
+            overloaded => Ok(overloaded),
+        }
+    }
+
+    fn select_apply(&self, value: Typed, span: Span) -> Result<Head> {
+        let value = self.adapt(Head::One(value), Mode::Open, Type::wildcard())?;
+        let (ty, place) = (value.tree.ty.widen(), value.tree.span);
+        self.select(value, Name::new("apply"), place).map_err(|error| match error.code {
+            "not-a-member" => Diagnostic::error("not-a-function", span, format!("`{ty}` does not take arguments")),
+            _ => error,
+        })
+    }
+
+    pub(super) fn apply(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
+        self.try_apply(self.as_callee(callee, span)?, args, expected, span).map(Head::One).map_err(|failure| failure.0)
+    }
+
+    /// A failure gives the receiver back, since it may be too long a chain to copy beforehand.
+    fn try_apply(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> std::result::Result<Typed, Box<Failure>> {
+        let fail = |error| Box::new((error, None));
+        let method = match callee {
+            Head::One(method) => method,
+            Head::Overloaded(overloads) => {
+                return match self.choose_for_call(&overloads, args, expected, span) {
+                    Ok((chosen, typed)) => {
+                        let callee = self.pick(overloads, chosen).and_then(|method| self.as_callee(Head::One(method), span)).map_err(fail)?;
+                        self.try_apply(callee, typed.as_deref().unwrap_or(args), expected, span)
+                    }
+                    Err(error) => Err(Box::new((error, convertible(overloads.qualifier, overloads.alternatives[0])))),
+                };
+            }
+        };
+        match self.plan_call(&method, args, expected, span) {
+            Ok(plan) => self.complete_call(method, plan, span).map_err(fail),
+            Err(error) => Err(Box::new((error, into_receiver(method)))),
+        }
+    }
+
+    /// Types the arguments of a method whose parameters they match one for one, and infers its type arguments.
+    fn typed_arguments(&self, method: &Typed, args: &[Argument], expected: Type, span: Span) -> Result<(Vec<Tree>, Solution)> {
+        let signature = method.tree.ty;
+        let formals = formals_for(signature.params(), args.len());
+        if let Some(misplaced) = args.iter().enumerate().find(|(index, arg)| arg.is_splat && !takes_splat(signature.params(), *index, args.len())) {
+            return Err(misplaced_splat(misplaced.1.span));
+        }
+        let params = &method.undetermined;
+        if params.is_empty() {
+            let trees = args.iter().zip(formals).map(|(arg, formal)| Ok(self.argument(arg, Mode::Value, formal)?.tree));
+            return Ok((trees.collect::<Result<_>>()?, Solution::default()));
+        }
+        let result = blurred(signature.result(), &signature.params().iter().map(|param| param.sym).collect::<Vec<_>>());
+        let lenient = lenient_arguments(params, &formals, result, expected);
+        let mut trees = args.iter().zip(&formals).map(|(arg, &formal)| self.generic_argument(arg, formal, params, &lenient)).collect::<Result<Vec<_>>>()?;
+
+        let types: Types = trees.iter().map(argument_type).collect();
+        let solution = self.infer_call(params, &formals, result, &types, expected).map_err(|index| mismatch(types[index], blurred(formals[index], params), trees[index].span))?;
+        self.require_bounds(&solution, span)?;
+        let solution = retract_nothings(solution, Some(result));
+        let open: Vec<Sym> = params.iter().copied().filter(|param| !solution.params.contains(param)).collect();
+        for (tree, formal) in trees.iter_mut().zip(formals) {
+            solution.apply_to_tree(tree);
+            let formal = blurred(solution.apply(formal), &open);
+            if !matches!(*tree.kind, TreeKind::Splat(_)) {
+                *tree = self.convert(tree.take(), formal)?;
+            } else if !argument_type(tree).conforms_to(formal) {
+                return Err(mismatch(tree.ty, Type::sequence(formal), tree.span));
+            }
+        }
+        Ok((trees, solution))
+    }
+
+    /// Types an argument for a formal type that mentions undetermined parameters.
+    fn generic_argument(&self, arg: &Argument, formal: Type, params: &[Sym], lenient: &[Type]) -> Result<Tree> {
+        let vague = formal.substitute(params, lenient);
+        let mut typed = self.argument(arg, Mode::Open, vague)?;
+        if typed.undetermined.is_empty() {
+            return Ok(typed.tree);
+        }
+        // `Set.empty` may take its element type from the callee's parameter, and be decided with it.
+        let strict = params.iter().zip(lenient).map(|(param, &ty)| if ty.is_wildcard() { param.type_constructor() } else { ty });
+        let strict = formal.substitute(params, &strict.collect::<Types>());
+        match infer_expression(&typed.undetermined, typed.tree.ty, strict).filter(|solution| solution.apply(typed.tree.ty).conforms_to(strict) && solution.is_within_bounds()) {
+            Some(solution) => {
+                typed.solve(&solution);
+                Ok(typed.tree)
+            }
+            None => self.settle(typed, vague),
+        }
+    }
+
+    pub(super) fn argument(&self, arg: &Argument, mode: Mode, formal: Type) -> Result<Typed> {
+        let typed = |mode, expected| match &arg.value {
+            Operand::Written(expr) => self.typed(expr, mode, expected),
+            Operand::Typed(typed) => self.adapt(Head::One(typed.clone()), mode, expected),
+            Operand::Deferred(make) => make(self, mode, expected),
+        };
+        if !arg.is_splat {
+            return typed(mode, formal);
+        }
+        let array = typed(Mode::Value, Type::wildcard()).ok().filter(|typed| typed.tree.ty.array_element().is_some_and(|element| element.conforms_to(formal)));
+        let sequence = array.map_or_else(|| typed(Mode::Value, Type::sequence(formal)), Ok)?.tree;
+        let ty = sequence.ty.widen();
+        Ok(Tree::new(TreeKind::Splat(sequence), ty, arg.span).into())
+    }
+
+    pub(super) fn require_bounds(&self, solution: &Solution, span: Span) -> Result<()> {
+        if solution.is_within_bounds() {
+            return Ok(());
+        }
+        let args: Vec<_> = solution.args.iter().map(Type::to_string).collect();
+        Err(Diagnostic::error("type-bounds", span, format!("the inferred type arguments `[{}]` are not within their bounds", args.join(", "))))
+    }
+
+    pub(super) fn type_application(&self, function: &Expr, args: &[TypeExpr], span: Span) -> Result<Head> {
+        let head = match self.head(function, Mode::Open, Type::wildcard())? {
+            Head::One(value) if !value.tree.ty.is_method() => self.select_apply(value, span)?,
+            head => head,
+        };
+        let type_args = args.iter().map(|arg| self.type_of_any_kind(arg)).collect::<Result<Vec<_>>>()?;
+        match head {
+            Head::One(typed) => self.with_type_arguments(typed, &type_args, span).map(Head::One),
+            Head::Overloaded(mut overloads) => {
+                overloads.alternatives.retain(|sym| sym.info().type_params().len() == args.len());
+                let overloads = Overloads { type_args, span, ..overloads };
+                match *overloads.alternatives {
+                    [] => Err(Diagnostic::error("type-argument-count", span, format!("no alternative takes {} type arguments", args.len()))),
+                    [only] => self.pick(overloads, only).map(Head::One),
+                    _ => Ok(Head::Overloaded(overloads)),
+                }
+            }
+        }
+    }
+
+    fn with_type_arguments(&self, method: Typed, args: &[Type], span: Span) -> Result<Typed> {
+        let params = if method.tree.ty.is_method() { method.tree.ty.type_params() } else { &[] };
+        if params.len() != args.len() {
+            return Err(wrong_type_argument_count(&format!("`{}`", callee_name(&method.tree)), params.len(), args.len(), span));
+        }
+        for (param, arg) in params.iter().zip(args) {
+            if param.type_params().len() != arg.type_params().len() && !arg.is_any() && !arg.is_nothing() {
+                return Err(Diagnostic::error("wrong-kind", span, format!("`{arg}` does not take the type parameters that `{}` does", param.name())));
+            }
+        }
+        Ok(Typed { tree: method.tree.apply_types(args).at(span), ..method })
+    }
+}
+
+/// The type that each of `count` arguments must have.
+fn formals_for(params: &[Param], count: usize) -> Types {
+    let formal = |index: usize| match params[index.min(params.len() - 1)].ty.kind() {
+        TypeKind::Repeated(ty) | TypeKind::ByName(ty) => ty,
+        _ => params[index].ty,
+    };
+    (0..count).map(formal).collect()
+}
+
+fn is_variadic(params: &[Param]) -> bool {
+    params.last().is_some_and(|last| matches!(last.ty.kind(), TypeKind::Repeated(_)))
+}
+
+fn takes_splat(params: &[Param], index: usize, count: usize) -> bool {
+    is_variadic(params) && count == params.len() && index + 1 == count
+}
+
+/// For `xs: _*`, the type of an element.
+fn argument_type(tree: &Tree) -> Type {
+    match *tree.kind {
+        TreeKind::Splat(_) => element_type(tree.ty),
+        _ => tree.ty,
+    }
+}
+
+fn element_type(sequence: Type) -> Type {
+    let of_sequence = || sequence.base_type(known_class("scala.collection.Seq"))?.args().first().copied();
+    sequence.array_element().or_else(of_sequence).unwrap_or_else(Type::nothing)
+}
+
+fn callee_name(method: &Tree) -> String {
+    let sym = method.symbol().map(|sym| if sym.is_constructor() { sym.owner() } else { sym });
+    sym.map_or_else(|| method.ty.to_string(), |sym| sym.name().decode())
+}
+
+/// Whether `inner` is the argument at `outer`, or what that argument ends in.
+fn ends_together(outer: Span, inner: Span) -> bool {
+    const CLOSING_BRACE: u32 = 2;
+    outer.start <= inner.start && inner.end <= outer.end && inner.end + CLOSING_BRACE >= outer.end
+}
+
+fn into_receiver(method: Typed) -> Option<(Typed, Name)> {
+    match *method.tree.kind {
+        TreeKind::TypeApply(tree, _) => into_receiver(Typed { tree, ..method }),
+        TreeKind::Select(tree, member) => convertible(Typed { tree, ..method }, member),
+        _ => None,
+    }
+}
+
+fn convertible(receiver: Typed, member: Sym) -> Option<(Typed, Name)> {
+    (receiver.tree.is_value() && !member.is_constructor()).then(|| (receiver, member.name()))
+}

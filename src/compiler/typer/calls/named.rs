@@ -1,0 +1,254 @@
+//! Matches arguments to parameters, by position and by name, and fills in defaults (specification, section 6.6.1).
+//!
+//! before: `make().paint(width = w(), colour = c())`
+//! after:  `{ val qual$1 = make(); val x$1 = w(); val x$2 = c(); val x$3 = qual$1.paint$default$3; qual$1.paint(x$2, x$1, x$3) }`
+
+use super::{Argument, Operand, callee_name, is_variadic};
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym, known_module, target};
+use crate::compiler::syntax::ast::{Expr, ExprKind};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::typer::context::Context;
+use crate::compiler::typer::infer::Solution;
+use crate::compiler::typer::lookup::Namespace;
+use crate::compiler::typer::{Head, Mode, Typed};
+use crate::compiler::types::{Param, Type, TypeKind};
+use crate::compiler::{Diagnostic, Span};
+
+/// Which parameter each argument is for.
+pub(super) struct Arrangement {
+    pub positions: Vec<usize>,
+    /// The parameters that got none.
+    pub missing: Vec<usize>,
+}
+
+/// A call whose arguments have been typed.
+pub(super) struct Plan {
+    /// The method again, if its operands had to move into `statements` for the defaults to use them.
+    lifted: Option<Tree>,
+    statements: Vec<Tree>,
+    /// In the order of the parameters.
+    args: Vec<Tree>,
+    /// The order in which to evaluate them into locals, unless they can stay where they are.
+    order: Option<Vec<usize>>,
+    solution: Solution,
+}
+
+pub(super) fn arrange(params: &[Param], names: &[Option<Name>]) -> std::result::Result<Arrangement, String> {
+    let mut positions: Vec<usize> = Vec::with_capacity(names.len());
+    let mut is_in_order = true;
+    for (index, name) in names.iter().enumerate() {
+        let position = match name {
+            Some(name) => params.iter().position(|param| param.sym.name() == *name).ok_or_else(|| format!("has no parameter `{}`", name.decode()))?,
+            None if !is_in_order => return Err("cannot take a positional argument after a named one".to_owned()),
+            None if index < params.len() || is_variadic(params) => index,
+            None => return Err(format!("takes {} arguments, not {}", params.len(), names.len())),
+        };
+        if name.is_some() && positions.contains(&position) {
+            return Err(format!("is given `{}` twice", params[position].sym.name().decode()));
+        }
+        is_in_order &= position == index;
+        positions.push(position);
+    }
+    let required = params.len() - usize::from(is_variadic(params));
+    Ok(Arrangement { missing: (0..required).filter(|position| !positions.contains(position)).collect(), positions })
+}
+
+/// An overriding method inherits the defaults.
+pub(super) fn has_default(method: Option<Sym>, param: Sym) -> bool {
+    let inherits = |method: Sym| {
+        let flat = |method: Sym| method.info().param_lists().into_iter().flatten();
+        let index = flat(method).position(|own| own.sym == param);
+        index.is_some_and(|index| method.overridden().into_iter().any(|other| flat(other).nth(index).is_some_and(|param| param.sym.is(Flags::DEFAULT))))
+    };
+    param.is(Flags::DEFAULT) || method.is_some_and(inherits)
+}
+
+impl Context {
+    pub(super) fn plan_call(&self, method: &Typed, args: &[Argument], expected: Type, span: Span) -> Result<Plan> {
+        let params = method.tree.ty.params();
+        let is_lifted = matches!(*method.tree.kind, TreeKind::Block(..));
+        let sym = innermost(&method.tree).symbol();
+        if let Some(assignments) = as_assignments(params, args) {
+            return self.plan_call(method, &assignments, expected, span);
+        }
+        let names: Vec<_> = args.iter().map(|arg| arg.name).collect();
+        let arrangement = arrange(params, &names).and_then(|arrangement| match arrangement.missing.iter().find(|&&index| !has_default(sym, params[index].sym)) {
+            Some(&index) => Err(format!("needs an argument for `{}`", params[index].sym.name().decode())),
+            None => Ok(arrangement),
+        });
+        let Arrangement { mut positions, missing } = match arrangement {
+            Ok(arrangement) => arrangement,
+            Err(problem) => {
+                let tupled = tupled(params, args, span).and_then(|tuple| self.plan_call(method, &[tuple], expected, span).ok());
+                return tupled.ok_or_else(|| Diagnostic::error("argument-list", span, format!("`{}` {problem}", callee_name(innermost(&method.tree)))));
+            }
+        };
+        positions.extend(&missing);
+        let is_in_order = positions.is_sorted();
+        if is_in_order && missing.is_empty() {
+            let (args, solution) = self.typed_arguments(method, args, expected, span)?;
+            let order = (is_lifted && !method.tree.ty.is_implicit_method()).then_some(positions);
+            return Ok(Plan { lifted: None, statements: Vec::new(), args, order, solution });
+        }
+
+        let (mut statements, lifted) = self.lift_call(method.tree.clone())?;
+        let defaults = missing.iter().map(|&index| self.default_argument(&lifted, index, span).map(Argument::typed)).collect::<Result<Vec<_>>>()?;
+        let mut sorted: Vec<_> = positions.iter().zip(args.iter().chain(&defaults)).collect();
+        sorted.sort_by_key(|(position, _)| **position);
+        let sorted: Vec<Argument> = sorted.into_iter().map(|(_, arg)| arg.clone()).collect();
+        let (args, solution) = self.typed_arguments(method, &sorted, expected, span)?;
+        statements.iter_mut().for_each(|statement| solution.apply_to_tree(statement));
+        let order = (!is_in_order || !statements.is_empty()).then_some(positions);
+        Ok(Plan { lifted: Some(lifted), statements, args, order, solution })
+    }
+
+    pub(super) fn complete_call(&self, mut method: Typed, plan: Plan, span: Span) -> Result<Typed> {
+        let Plan { lifted, mut statements, mut args, order, solution } = plan;
+        if let Some(lifted) = lifted {
+            method.tree = lifted;
+        }
+        method.solve(&solution);
+        let (earlier, function) = split_block(method.tree);
+        statements.extend(earlier);
+        if let Some(order) = order {
+            self.lift_arguments(function.ty.params(), &mut args, &order, &mut statements)?;
+        }
+        Ok(Typed { tree: Tree::block(statements, simplified(function, args, span)).at(span), ..method })
+    }
+
+    /// Moves the receiver and the earlier arguments into locals, for the defaults to be given them too.
+    fn lift_call(&self, method: Tree) -> Result<(Vec<Tree>, Tree)> {
+        let (mut statements, mut method) = split_block(method);
+        if statements.is_empty() {
+            self.lift_parts(&mut method, &mut statements)?;
+        }
+        Ok((statements, method))
+    }
+
+    fn lift_parts(&self, method: &mut Tree, statements: &mut Vec<Tree>) -> Result<()> {
+        match &mut *method.kind {
+            TreeKind::Select(receiver, member) if !member.is_constructor() && !receiver.is_pure() => {
+                *receiver = self.hold("qual$", Flags::ARTIFACT, receiver.take(), statements);
+            }
+            TreeKind::TypeApply(function, _) => self.lift_parts(function, statements)?,
+            TreeKind::Apply(function, args) => {
+                self.lift_parts(function, statements)?;
+                let order: Vec<usize> = (0..args.len()).collect();
+                self.lift_arguments(function.ty.params(), args, &order, statements)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn lift_arguments(&self, params: &[Param], args: &mut [Tree], order: &[usize], statements: &mut Vec<Tree>) -> Result<()> {
+        for &index in order {
+            let arg = args[index].take();
+            let hold = |value, statements: &mut _| self.hold("x$", Flags::ARTIFACT, value, statements);
+            args[index] = match params[index.min(params.len() - 1)].ty.kind() {
+                TypeKind::ByName(_) => hold(self.thunk(arg)?, statements).select_named("apply").apply(Vec::new()),
+                TypeKind::Repeated(_) => return Err(self.unsupported(arg.span, "repeated arguments among named or default ones")),
+                _ if arg.constant().is_some_and(|value| !matches!(value, Constant::Null | Constant::Unit)) && target().typing.inlines_constant_arguments => {
+                    hold(arg.clone(), statements);
+                    arg
+                }
+                _ => hold(arg, statements),
+            };
+        }
+        Ok(())
+    }
+
+    /// The call of `f$default$n`, with the type arguments and the earlier argument lists of the call of `f`.
+    pub(in crate::compiler::typer) fn default_argument(&self, call: &Tree, index: usize, span: Span) -> Result<Tree> {
+        let (mut lists, mut type_args, mut callee) = (Vec::new(), &[][..], call);
+        while let TreeKind::Apply(function, _) | TreeKind::TypeApply(function, _) = &*callee.kind {
+            match &*callee.kind {
+                TreeKind::Apply(_, args) => lists.insert(0, (function.ty.params().len(), args)),
+                TreeKind::TypeApply(_, args) => type_args = args,
+                _ => {}
+            }
+            callee = function;
+        }
+        let method = callee.symbol().expect("only a method has defaults");
+        let name = default_getter_name(method.name(), lists.iter().map(|(count, _)| count).sum::<usize>() + index);
+        let getter = match callee.receiver() {
+            Some(instance) if method.is_constructor() => {
+                type_args = instance.ty.base_type(method.owner()).map_or(&[], Type::args);
+                let companion = method.owner().companion_module().and_then(|module| self.reference_through(instance.ty.prefix(), module, span));
+                let companion = companion.ok_or_else(|| self.unsupported(span, "default arguments of this inner class's constructor"))?;
+                self.select_directly(companion.into(), name, span)?
+            }
+            Some(receiver) => self.select_directly(receiver.copied_to(span).into(), name, span)?,
+            None => self.identifier(name, Namespace::Terms, span)?,
+        };
+        let Head::One(Typed { tree: getter, .. }) = getter else { return Err(self.unsupported(span, "overloaded default arguments")) };
+        Ok(lists.into_iter().fold(getter.apply_types(type_args), |getter, (_, args)| getter.apply(args.clone())))
+    }
+}
+
+/// `index` counts from 0 across all the parameter lists.
+pub(in crate::compiler::typer) fn default_getter_name(method: Name, index: usize) -> Name {
+    let method = if method == "<init>" { "$lessinit$greater" } else { method.as_str() };
+    format!("{method}$default${}", index + 1).into()
+}
+
+/// Where `x` is no parameter, `f(x = 1)` may pass the result of an assignment.
+fn as_assignments(params: &[Param], args: &[Argument]) -> Option<Vec<Argument>> {
+    let is_foreign = |arg: &Argument| arg.name.is_some_and(|name| params.iter().all(|param| param.sym.name() != name));
+    let convert = |arg: &Argument| match (&arg.value, arg.name) {
+        (Operand::Written(value), Some(name)) if is_foreign(arg) => {
+            Argument::of(&Expr::new(ExprKind::Assign(Expr::new(ExprKind::Ident(name), arg.span), value.clone()), arg.span))
+        }
+        _ => Argument { name: arg.name.filter(|_| !is_foreign(arg)), ..arg.clone() },
+    };
+    (target().typing.has_assignment_arguments && args.iter().any(is_foreign)).then(|| args.iter().map(convert).collect())
+}
+
+/// Several arguments for one parameter become a tuple, and none become `()`.
+fn tupled(params: &[Param], args: &[Argument], span: Span) -> Option<Argument> {
+    if params.len() != 1 || args.len() == 1 || args.len() > 22 || args.iter().any(|arg| arg.name.is_some() || arg.is_splat) {
+        return None;
+    }
+    let args = args.to_vec();
+    Some(Argument::deferred(span, move |context, mode: Mode, expected| {
+        let tuple = match args.len() {
+            0 => Tree::unit(span).into(),
+            count => context.apply(Tree::ident(known_module(&format!("scala.Tuple{count}")), span).into(), &args, expected, span)?,
+        };
+        context.adapt(tuple, mode, expected)
+    }))
+}
+
+/// A method that has been given named arguments stands at the end of the block that evaluates them.
+fn innermost(method: &Tree) -> &Tree {
+    match &*method.kind {
+        TreeKind::Block(_, call) => call,
+        _ => method,
+    }
+}
+
+pub(in crate::compiler::typer) fn split_block(method: Tree) -> (Vec<Tree>, Tree) {
+    match *method.kind {
+        TreeKind::Block(statements, call) => (statements, call),
+        _ => (Vec::new(), method),
+    }
+}
+
+/// Builds a call, folding constants and dropping a filter that cannot fail.
+fn simplified(function: Tree, args: Vec<Tree>, span: Span) -> Tree {
+    if let (TreeKind::Select(left, operator), [right]) = (&*function.kind, &args[..]) {
+        let folded = left.constant().zip(right.constant()).and_then(|(left, right)| left.fold_binary(operator.name(), right));
+        if let Some(value) = folded {
+            return Tree::literal(value, span);
+        }
+        if operator.name() == "withFilter" && crate::compiler::typer::patterns::is_needless_filter(right) && left.ty.conforms_to(function.ty.result()) {
+            let ty = function.ty.result();
+            let TreeKind::Select(receiver, _) = *function.kind else { unreachable!("matched above") };
+            return Tree::new(TreeKind::Typed(receiver), ty, span);
+        }
+    }
+    function.apply(args).at(span)
+}

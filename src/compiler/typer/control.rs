@@ -1,0 +1,115 @@
+//! Blocks, conditionals, `try` and `return`.
+
+use super::context::Context;
+use super::escape::{avoiding, can_refine};
+use super::namer::Item;
+use super::{Mode, Typed};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::syntax::ast::{self, Expr, Modifiers, Statement};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind, weak_lub};
+use crate::compiler::{Diagnostic, Span};
+
+impl Context {
+    pub(super) fn block(&self, statements: &[Statement], result: &Expr, mode: Mode, expected: Type, span: Span) -> Result<Typed> {
+        let inner = self.with_locals(self.owner);
+        let items = inner.enter_all(statements);
+        if let [item] = &items[..]
+            && let Some(class) = item.symbol().filter(|sym| sym.is_anonymous_class())
+        {
+            hide_unreachable_members(class, expected);
+        }
+        let mut trees = items.iter().map(Item::define).collect::<Result<Vec<_>>>()?;
+        let mut result = items.last().map_or(&inner, |last| &last.context).typed(result, mode, expected)?;
+        if let [Statement::Val(operand)] = statements
+            && operand.kind.header.modifiers.contains(Modifiers::RIGHT_OPERAND)
+            && target().typing.inlines_right_operands
+        {
+            inline_operand(&mut trees, &mut result.tree);
+        }
+        let locals: Vec<Sym> = items.iter().filter_map(Item::symbol).flat_map(|sym| [Some(sym), sym.module()]).flatten().collect();
+        let own = result.tree.ty.without_constant();
+        let ty = Some(avoiding(own, &locals)).filter(|ty| *ty == own || expected.has_wildcards() || ty.conforms_to(expected));
+        let tree = Tree::new(TreeKind::Block(trees, result.tree), ty.unwrap_or(expected), span);
+        Ok(Typed { tree, ..result })
+    }
+
+    pub(super) fn conditional(&self, condition: &Expr, then: &Expr, otherwise: Option<&Expr>, expected: Type, span: Span) -> Result<Tree> {
+        let condition = self.expr(condition, Type::boolean())?;
+        let mut then = self.expr(then, expected)?;
+        let mut otherwise = match otherwise {
+            Some(otherwise) => self.expr(otherwise, expected)?,
+            None => self.convert(Tree::unit(span), expected)?,
+        };
+        let common = then.ty.widen();
+        let ty = match common.is_same(otherwise.ty.widen()) && common.conforms_to(expected) {
+            true => common,
+            false => self.join(&mut [&mut then, &mut otherwise], expected)?,
+        };
+        Ok(Tree::if_else(condition, then, otherwise, ty).at(span))
+    }
+
+    /// The type of several branches. Numbers are widened to the widest of them.
+    pub(super) fn join(&self, branches: &mut [&mut Tree], expected: Type) -> Result<Type> {
+        if !expected.has_wildcards() {
+            return Ok(expected);
+        }
+        let ty = weak_lub(&branches.iter().map(|branch| branch.ty.widen().repacked()).collect::<Vec<_>>());
+        if ty.primitive().is_some() {
+            for branch in branches {
+                **branch = self.convert(branch.take(), ty)?;
+            }
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn try_expression(&self, body: &Expr, catches: &[ast::Case], finalizer: Option<&Expr>, expected: Type, span: Span) -> Result<Tree> {
+        let mut body = self.expr(body, expected)?;
+        let mut catches = self.cases(catches, Type::known("java.lang.Throwable", &[]), expected)?;
+        let finalizer = finalizer.map_or(Ok(Tree::empty()), |finalizer| self.expr(finalizer, Type::unit()))?;
+        let mut branches: Vec<_> = std::iter::once(&mut body).chain(catches.iter_mut().map(|case| &mut case.body)).collect();
+        let ty = self.join(&mut branches, expected)?;
+        Ok(Tree::new(TreeKind::Try { body, catches, finalizer }, ty, span))
+    }
+
+    pub(super) fn return_expression(&self, value: Option<&Expr>, span: Span) -> Result<Tree> {
+        let misplaced = |message: &str| Diagnostic::error("misplaced-return", span, message);
+        let method = self.owner.owners().find(|owner| owner.is_method() && !owner.is(Flags::ACCESSOR));
+        let method = method.filter(|method| !method.is_constructor()).ok_or_else(|| misplaced("`return` can only be used in a method"))?;
+        if method.is(Flags::INFERRED) {
+            return Err(misplaced("a method with a `return` needs a result type"));
+        }
+        let result = method.info().final_result();
+        let value = value.map_or_else(|| self.convert(Tree::unit(span), result), |value| self.expr(value, result))?;
+        Ok(Tree::new(TreeKind::Return { method, value }, Type::nothing(), span))
+    }
+}
+
+/// What the expected type gives no way to call becomes private.
+fn hide_unreachable_members(class: Sym, expected: Type) {
+    if expected == Type::wildcard() {
+        return;
+    }
+    for member in class.decls() {
+        if member.is_term() && can_refine(member) && expected.member(member.name()).is_none() && member.overridden().is_empty() {
+            member.add_flags(Flags::PRIVATE);
+        }
+    }
+}
+
+/// The left operand of `a #:: b` goes back into the call if it is passed by name, or is a constant.
+fn inline_operand(statements: &mut Vec<Tree>, call: &mut Tree) {
+    let [Tree { kind, .. }] = &mut statements[..] else { return };
+    let TreeKind::ValDef(operand, value) = &mut **kind else { return };
+    let is_by_name = call.symbol().and_then(|method| method.info().params().first()).is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)));
+    if is_by_name || value.constant().is_some() {
+        value.change_owner(*operand, operand.owner());
+        call.rewrite(&mut |tree| {
+            if matches!(*tree.kind, TreeKind::Ident(sym) if sym == *operand) {
+                *tree = value.take();
+            }
+        });
+        statements.clear();
+    }
+}

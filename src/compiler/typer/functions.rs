@@ -1,0 +1,283 @@
+//! Function literals, pattern-matching functions, eta-expansion and SAM conversion (specification, sections 6.23 and 8.5).
+
+use super::calls::Argument;
+use super::context::Context;
+use super::infer::{Inference, as_value, infer_expression, retract_nothings};
+use super::{Head, Mode, Typed};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, known_module, target};
+use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Node, ValDef};
+use crate::compiler::tree::{Function, Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind, Types, Variance};
+use crate::compiler::{Diagnostic, Span};
+
+const MOST_PARAMETERS: usize = 22;
+
+/// The single abstract method of a type, and the function type that can implement it.
+pub(super) struct Sam {
+    pub method: Sym,
+    pub function: Type,
+}
+
+/// A parameter of a function that is about to be typed.
+struct Parameter {
+    name: Name,
+    ty: Type,
+    flags: Flags,
+    span: Span,
+}
+
+impl Context {
+    pub(super) fn function_literal(&self, params: &[Node<ValDef>], body: &Expr, expected: Type, span: Span) -> Result<Tree> {
+        let known = self.expected_signature(expected).filter(|(types, _)| types.len() == params.len());
+        let mut typed = Vec::new();
+        for (index, param) in params.iter().enumerate() {
+            let ty = match (&param.kind.ty, known.map(|(types, _)| types[index])) {
+                (Some(written), _) => self.proper_type(written)?,
+                (None, Some(known)) if !known.has_wildcards() => known,
+                _ => self.type_from_callee(params, body, param.kind.name).ok_or_else(|| missing_parameter_type(param.span))?,
+            };
+            let flags = [(Modifiers::IMPLICIT, Flags::IMPLICIT), (Modifiers::SYNTHETIC, Flags::SYNTHETIC)];
+            let flags = flags.into_iter().filter(|(written, _)| param.kind.header.modifiers.contains(*written)).map(|(_, flag)| flag).collect();
+            typed.push(Parameter { name: param.kind.name, ty, flags, span: param.span });
+        }
+        let is_partial = is_partial_function(expected) && params.len() == 1;
+        if is_partial && !matches!(*body.kind, ExprKind::Match(..)) && target().typing.has_total_partial_functions {
+            return Err(self.unsupported(span, "a function without `case` as a `PartialFunction`"));
+        }
+        let result = known.map_or_else(Type::wildcard, |(_, result)| result);
+        let function = self.function(&typed, span, |context, _| context.expr(body, result))?;
+        Ok(if is_partial && matches!(*body.kind, ExprKind::Match(..)) { partial(function) } else { function })
+    }
+
+    /// In `x => f(x)`, the type of `x` can be read from `f`.
+    fn type_from_callee(&self, params: &[Node<ValDef>], body: &Expr, name: Name) -> Option<Type> {
+        let ExprKind::Apply(callee, args) = &*body.kind else { return None };
+        let position = |name: Name| args.iter().position(|arg| matches!(*arg.kind, ExprKind::Ident(own) if own == name));
+        if params.iter().any(|param| param.kind.ty.is_none() && position(param.kind.name).is_none()) {
+            return None;
+        }
+        let Head::One(method) = self.as_callee(self.head(callee, Mode::Open, Type::wildcard()).ok()?, callee.span).ok()? else { return None };
+        let formals = method.tree.ty.params();
+        let ty = formals.get(position(name)?).filter(|_| formals.len() == args.len())?.ty;
+        (!ty.mentions(&method.undetermined) && !matches!(ty.kind(), TypeKind::Repeated(_))).then(|| ty.value_type())
+    }
+
+    /// `{ case … }` matches on the parameter, or on the tuple of several.
+    pub(super) fn cases_function(&self, cases: &[ast::Case], expected: Type, span: Span) -> Result<Tree> {
+        let known = self.expected_signature(expected).filter(|(types, _)| !types.is_empty() && !types.iter().any(|ty| ty.has_wildcards()));
+        let (types, result) = known.ok_or_else(|| missing_parameter_type(span))?;
+        let parameter = |(index, &ty)| Parameter { name: self.fresh_name(&format!("x{index}$")), ty, flags: Flags::SYNTHETIC, span };
+        let params: Vec<_> = types.iter().enumerate().map(parameter).collect();
+        let function = self.function(&params, span, |context, params| {
+            let mut values: Vec<_> = params.iter().map(|&param| Tree::ident(param, span)).collect();
+            let selector = if values.len() == 1 { values.remove(0) } else { tuple(values, span) };
+            context.match_on(selector, cases, false, result, span)
+        })?;
+        Ok(if is_partial_function(expected) { partial(function) } else { function })
+    }
+
+    fn function(&self, params: &[Parameter], span: Span, body: impl FnOnce(&Context, &[Sym]) -> Result<Tree>) -> Result<Tree> {
+        if params.len() > MOST_PARAMETERS {
+            return Err(Diagnostic::error("too-many-parameters", span, format!("a function can have at most {MOST_PARAMETERS} parameters")));
+        }
+        let sym = Sym::new(SymKind::Anonymous, "$anonfun", self.owner, Flags::SYNTHETIC).at(span);
+        let inner = self.with_locals(sym);
+        let declare = |param: &Parameter| inner.bind(Sym::new(SymKind::Value, param.name, sym, param.flags | Flags::PARAM).at(param.span).with_info(param.ty));
+        let syms: Vec<Sym> = params.iter().map(declare).collect();
+        let body = body(&inner, &syms)?;
+        let result = super::escape::avoiding(body.ty.widen(), &syms);
+        let ty = Type::function(&params.iter().map(|param| param.ty).collect::<Types>(), result);
+        Ok(Tree::new(TreeKind::Function(Function { sym, params: syms, body, sam: None }), ty, span))
+    }
+
+    /// Wraps an expression that has been typed here as `() => value`.
+    pub(super) fn thunk(&self, value: Tree) -> Result<Tree> {
+        self.function(&[], value.span, |inner, _| {
+            value.change_owner(self.owner, inner.owner);
+            Ok(value)
+        })
+    }
+
+    /// The parameters and the result that a function must have to become an `expected`.
+    pub(super) fn expected_signature(&self, expected: Type) -> Option<(&'static [Type], Type)> {
+        let expected = without_wildcard_arguments(expected.value_type().bounds_of_wildcard());
+        match expected.args() {
+            args @ [_, result] if is_partial_function(expected) => Some((&args[..1], *result)),
+            _ => expected.as_function().or_else(|| self.sam_of(expected)?.function.as_function()),
+        }
+    }
+
+    pub(super) fn sam_of(&self, ty: Type) -> Option<Sam> {
+        let class = ty.class().filter(|class| class.is(Flags::ABSTRACT | Flags::TRAIT) && !class.is(Flags::FINAL | Flags::SEALED))?;
+        let is_constructible = |constructor: &Sym| constructor.info().params().is_empty() && !constructor.is(Flags::PRIVATE);
+        if ty.as_function().is_some() || !class.is_trait() && !class.constructors().iter().any(is_constructible) {
+            return None;
+        }
+        let method = self.shared.searches.single_abstract_method(class)?;
+        let signature = without_wildcard_arguments(ty).member_type(method);
+        let is_plain = matches!(signature.kind(), TypeKind::Method { params, result } if params.len() <= MOST_PARAMETERS && !result.is_method());
+        (is_plain && !signature.is_implicit_method() && class.own_type().conforms_to(class.self_type())).then(|| Sam { method, function: as_value(signature) })
+    }
+
+    /// Makes a function literal implement `expected`, or gives the tree back.
+    pub(super) fn as_sam(&self, mut tree: Tree, expected: Type) -> std::result::Result<Tree, Tree> {
+        let found = tree.ty;
+        let converted = match &mut *tree.kind {
+            TreeKind::Function(function) if function.sam.is_none() => self.sam_instance(found, expected).map(|(ty, method)| {
+                function.sam = Some(method);
+                ty
+            }),
+            TreeKind::Block(_, result) => {
+                let outcome = self.as_sam(result.take(), expected);
+                let ty = outcome.as_ref().ok().map(|function| function.ty);
+                *result = outcome.unwrap_or_else(|unchanged| unchanged);
+                ty
+            }
+            _ => None,
+        };
+        match converted {
+            Some(ty) => Ok(tree.with_type(ty)),
+            None => Err(tree),
+        }
+    }
+
+    /// Infers whatever `expected` leaves open from the type of the function.
+    fn sam_instance(&self, function: Type, expected: Type) -> Option<(Type, Sym)> {
+        let Sam { method, .. } = self.sam_of(expected)?;
+        let mut ty = without_wildcard_arguments(expected);
+        if ty.has_wildcards() {
+            let class = ty.class()?;
+            let inference = Inference::new(class.type_params());
+            let generic = Type::reference(ty.prefix(), class, &Type::references(class.type_params()));
+            let required = as_value(generic.member_type(method));
+            if !inference.open(generic).conforms_to(ty) || !function.conforms_to(inference.open(required)) {
+                return None;
+            }
+            ty = inference.solve(&[required]).apply(generic);
+        }
+        (function.conforms_to(as_value(ty.member_type(method))) && ty.conforms_to(expected)).then_some((ty, method))
+    }
+
+    /// `f _`.
+    pub(super) fn method_value(&self, method: &Expr, expected: Type) -> Result<Tree> {
+        let typed = match self.head(method, Mode::Open, Type::wildcard())? {
+            Head::One(typed) => typed,
+            Head::Overloaded(overloads) => self.choose_for_value(overloads, expected)?,
+        };
+        let typed = typed.instantiated();
+        let is_delayed = |sym: Sym| sym.is_method() && !(sym.is(Flags::ACCESSOR) && sym.is_local()) || matches!(sym.info().kind(), TypeKind::ByName(_));
+        match typed.tree.ty.kind() {
+            TypeKind::Method { .. } if !typed.tree.ty.is_implicit_method() => self.eta_expand(typed, expected),
+            _ if typed.tree.ty.is_implicit_method() || typed.tree.symbol().is_some_and(is_delayed) && !matches!(*typed.tree.kind, TreeKind::Apply(..)) => {
+                self.thunk(self.adapt(Head::One(typed), Mode::Value, Type::wildcard())?.tree)
+            }
+            _ => Err(Diagnostic::error("not-a-method", method.span, "`_` must follow a method")),
+        }
+    }
+
+    /// `a.f(b)` becomes `{ val x = a; val y = b; z => x.f(y)(z) }`.
+    pub(super) fn eta_expand(&self, mut method: Typed, expected: Type) -> Result<Tree> {
+        let span = method.tree.span;
+        let signature = self.expected_signature(expected).filter(|(params, _)| params.len() == method.tree.ty.params().len());
+        if !method.undetermined.is_empty() {
+            let (params, ty) = (method.undetermined.clone(), method.tree.ty);
+            let wanted = signature.map_or_else(Type::wildcard, |(params, result)| Type::function(params, if result.is_unit() { Type::wildcard() } else { result }));
+            let solution = infer_expression(&params, as_value(ty), wanted).or_else(|| infer_expression(&params, as_value(ty), Type::wildcard())).unwrap_or_default();
+            let is_in_parameters = |param: &Sym| ty.params().iter().any(|formal| formal.ty.mentions(&[*param]));
+            let mut kept = retract_nothings(solution, None);
+            for param in params.into_iter().filter(is_in_parameters).filter(|param| !kept.params.contains(param)).collect::<Vec<_>>() {
+                kept.params.push(param);
+                kept.args.push(Type::nothing());
+            }
+            method.solve(&kept);
+        }
+        let mut statements = Vec::new();
+        if let TreeKind::Block(lifted, call) = &mut *method.tree.kind {
+            statements = std::mem::take(lifted);
+            method.tree = call.take();
+        }
+        self.lift_operands(&mut method.tree, &mut statements);
+        let formals = method.tree.ty.params();
+        let is_repeated = |ty: Type| matches!(ty.kind(), TypeKind::Repeated(_));
+        let parameter = |formal: &crate::compiler::types::Param| {
+            let ty = if is_repeated(formal.ty) { formal.ty.value_type() } else { formal.ty };
+            Parameter { name: formal.sym.name(), ty, flags: Flags::SYNTHETIC, span }
+        };
+        let result = signature.map_or_else(Type::wildcard, |(_, result)| result);
+        let function = self.function(&formals.iter().map(parameter).collect::<Vec<_>>(), span, |inner, params| {
+            method.tree.change_owner(self.owner, inner.owner);
+            let pass = |(&param, formal): (&Sym, &crate::compiler::types::Param)| Argument { is_splat: is_repeated(formal.ty), ..Argument::typed(Tree::ident(param, span)) };
+            match inner.apply(Head::One(method), &params.iter().zip(formals).map(pass).collect::<Vec<_>>(), result, span)? {
+                Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => inner.convert(inner.eta_expand(rest, result)?, result),
+                call => Ok(inner.adapt(call, Mode::Value, result)?.tree),
+            }
+        })?;
+        Ok(Tree::block(statements, function))
+    }
+
+    /// What a method has been given so far is evaluated now, not at each call.
+    fn lift_operands(&self, method: &mut Tree, statements: &mut Vec<Tree>) {
+        let lift = |operand: &mut Tree, statements: &mut Vec<Tree>| {
+            let operand = match &mut *operand.kind {
+                TreeKind::Splat(sequence) => sequence,
+                _ => operand,
+            };
+            if !operand.is_pure() {
+                *operand = self.hold(&format!("eta${}$", statements.len()), Flags::SYNTHETIC, operand.take(), statements);
+            }
+        };
+        match &mut *method.kind {
+            TreeKind::Select(qualifier, _) => lift(qualifier, statements),
+            TreeKind::TypeApply(function, _) => self.lift_operands(function, statements),
+            TreeKind::Apply(function, args) => {
+                let receiver_first = target().typing.evaluates_eta_receiver_first;
+                if receiver_first {
+                    self.lift_operands(function, statements);
+                }
+                let is_by_name = |index: usize| function.ty.params().get(index).is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)));
+                args.iter_mut().enumerate().filter(|(index, _)| !is_by_name(*index)).for_each(|(_, arg)| lift(arg, statements));
+                if !receiver_first {
+                    self.lift_operands(function, statements);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Type {
+    fn bounds_of_wildcard(self) -> Type {
+        if self.is_wildcard() { self.upper_bound() } else { self }
+    }
+}
+
+/// A function can implement `Comparator[_ >: T]` as a `Comparator[T]`.
+fn without_wildcard_arguments(ty: Type) -> Type {
+    let TypeKind::Existential { quantified, body } = ty.dealias().kind() else { return ty };
+    let bound = |sym: &Sym| match sym.info().bounds_of() {
+        (lower, upper) if lower.is_nothing() && body.variance_in(*sym) != Variance::Contravariant => upper,
+        (lower, _) => lower,
+    };
+    body.substitute(quantified, &quantified.iter().map(bound).collect::<Types>())
+}
+
+pub(super) fn is_partial_function(ty: Type) -> bool {
+    ty.is_class("scala.PartialFunction")
+}
+
+fn partial(function: Tree) -> Tree {
+    let ty = known_class("scala.PartialFunction").applied_to(function.ty.args());
+    function.with_type(ty)
+}
+
+pub(super) fn tuple(elements: Vec<Tree>, span: Span) -> Tree {
+    let types: Types = elements.iter().map(|element| element.ty.widen()).collect();
+    let factory = Tree::ident(known_module(&format!("scala.Tuple{}", elements.len())), span);
+    factory.select_named("apply").apply_types(&types).apply(elements)
+}
+
+fn missing_parameter_type(span: Span) -> Diagnostic {
+    Diagnostic::error("missing-parameter-type", span, "the type of this function's parameter cannot be inferred").with_hint("write the parameter's type")
+}

@@ -1,0 +1,321 @@
+//! Implicit arguments and views (specification, chapter 7).
+//!
+//! To find an `Ordering[List[Int]]`, the implicits in scope are tried first, and then those in the companions of
+//! `Ordering`, `List` and `Int`. Each that could give the type is typed as if the author had written it, which may
+//! start another search. Of those that succeed the most specific wins, as in overloading.
+
+mod candidates;
+mod tags;
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::calls::{Argument, ArgumentType, split_block};
+use super::context::Context;
+use super::infer::{Inference, Solution, as_value, blurred, infer_expression, retract_nothings};
+use super::{Head, Mode, Typed};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_class};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind, Work, probe};
+use crate::compiler::{Diagnostic, Span};
+use candidates::Candidate;
+
+/// What a view must give.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a> {
+    Type(Type),
+    Member(Name),
+    /// A member that takes these arguments and gives this result.
+    Method(Name, &'a [ArgumentType], Type),
+}
+
+#[derive(Clone, Copy)]
+enum Goal<'a> {
+    Value { ty: Type, undetermined: &'a [Sym] },
+    View { from: Type, to: &'a Wanted<'a> },
+}
+
+/// A view applied to a hole.
+pub(super) struct View(Typed);
+
+struct Found {
+    typed: Typed,
+    /// What it decides of the caller's undetermined parameters.
+    solution: Solution,
+}
+
+/// The state of one job's searches.
+#[derive(Default)]
+pub(super) struct Searches {
+    /// The candidates being tried, each with the type that it is tried for.
+    open: RefCell<Vec<(Sym, Type)>>,
+    abstract_methods: RefCell<FxHashMap<Sym, Option<Sym>>>,
+}
+
+impl Searches {
+    /// The one member of a class that is abstract, if there is just one.
+    pub fn single_abstract_method(&self, class: Sym) -> Option<Sym> {
+        if let Some(&known) = self.abstract_methods.borrow().get(&class) {
+            return known;
+        }
+        let this = Type::this(class);
+        let deferred = class.linearization().iter().flat_map(|class| class.decls()).filter(|sym| sym.is_term() && sym.is(Flags::DEFERRED));
+        let mut deferred = deferred.filter(|sym| !sym.is(Flags::BUILTIN) && this.members(sym.name()).contains(sym));
+        let only = deferred.next().filter(|sym| !sym.is(Flags::ACCESSOR) && deferred.next().is_none());
+        self.abstract_methods.borrow_mut().insert(class, only);
+        only
+    }
+}
+
+impl View {
+    pub fn applied_to(mut self, argument: Tree) -> Typed {
+        let mut argument = Some(argument);
+        self.0.tree.rewrite(&mut |tree| {
+            if tree.is_empty() && !tree.ty.is_none() && let Some(argument) = argument.take() {
+                *tree = argument;
+            }
+        });
+        self.0
+    }
+}
+
+impl Context {
+    /// Applies a method to its implicit parameter list.
+    pub(super) fn supply_implicits(&self, mut method: Typed, expected: Type) -> Result<Typed> {
+        let span = method.tree.span;
+        let (mut args, solution) = match self.implicit_arguments(&method, expected) {
+            Err(_) if expected != Type::wildcard() && !method.undetermined.is_empty() && self.shared.searches.open.borrow().is_empty() => {
+                self.implicit_arguments(&method, Type::wildcard())?
+            }
+            outcome => outcome?,
+        };
+        method.solve(&solution);
+        args.iter_mut().for_each(|arg| solution.apply_to_tree(arg));
+        let (statements, function) = split_block(method.tree);
+        Ok(Typed { tree: Tree::block(statements, function.apply(args)).at(span), ..method })
+    }
+
+    fn implicit_arguments(&self, method: &Typed, expected: Type) -> Result<(Vec<Tree>, Solution)> {
+        let (signature, span) = (method.tree.ty, method.tree.span);
+        let mut solution = Solution::default();
+        if !method.undetermined.is_empty() {
+            let inferred = infer_expression(&method.undetermined, signature, expected).or_else(|| infer_expression(&method.undetermined, signature, Type::wildcard()));
+            solution = retract_nothings(inferred.unwrap_or_default(), Some(signature));
+        }
+        let mut args = Vec::new();
+        for (index, param) in signature.params().iter().enumerate() {
+            let undetermined: Vec<Sym> = method.undetermined.iter().copied().filter(|param| !solution.params.contains(param)).collect();
+            undetermined.iter().for_each(|param| param.set_info(solution.apply(param.info())));
+            let ty = solution.apply(param.ty).value_type();
+            args.push(match self.implicit_argument(ty, &undetermined, span)? {
+                Some(found) => {
+                    solution.extend(&found.solution);
+                    found.typed.tree
+                }
+                None if param.sym.is(Flags::DEFAULT) => self.default_argument(&method.tree, index, span)?,
+                None => return Err(no_implicit(ty, span)),
+            });
+        }
+        if solution.params.len() == method.undetermined.len() {
+            self.require_bounds(&solution, span)?;
+        }
+        Ok((args, solution))
+    }
+
+    pub(super) fn implicit_value(&self, ty: Type, span: Span) -> Result<Tree> {
+        Ok(self.implicit_argument(ty, &[], span)?.ok_or_else(|| no_implicit(ty, span))?.typed.tree)
+    }
+
+    fn implicit_argument(&self, ty: Type, undetermined: &[Sym], span: Span) -> Result<Option<Found>> {
+        let goal = Goal::Value { ty, undetermined };
+        if let Some(found) = self.best_of(self.implicits_in_scope(), goal, span)? {
+            return Ok(Some(found));
+        }
+        if let Some(found) = self.made_by_the_compiler(ty, undetermined, span)? {
+            return Ok(Some(found));
+        }
+        self.best_of(self.implicits_of_type(&[ty]), goal, span)
+    }
+
+    pub(super) fn find_view(&self, from: Type, to: &Wanted<'_>, span: Span) -> Result<Option<View>> {
+        let target = match *to {
+            Wanted::Type(ty) => Some(ty),
+            _ => None,
+        };
+        let is_hopeless = |ty: Type| ty.is_method() || ty.is_nothing() || matches!(ty.kind(), TypeKind::ByName(_) | TypeKind::Repeated(_));
+        let is_too_general = |ty: Type| matches!(ty.builtin(), Some(Builtin::Object | Builtin::AnyVal));
+        if is_hopeless(from) || from.has_errors() || target.is_some_and(|ty| is_hopeless(ty) || is_too_general(ty)) {
+            return Ok(None);
+        }
+        let goal = Goal::View { from, to };
+        let found = match self.best_of(self.implicits_in_scope(), goal, span)? {
+            None => self.best_of(self.implicits_of_type(&[from, target.unwrap_or(from)]), goal, span)?,
+            found => found,
+        };
+        Ok(found.map(|found| View(found.typed)))
+    }
+
+    /// Type variables in the wanted type learn from the view's result.
+    pub(super) fn has_view(&self, from: Type, to: &Wanted<'_>) -> bool {
+        let span = self.owner.span().map_or_else(Span::default, |span| Span { start: span.end, ..span });
+        match *to {
+            Wanted::Type(ty) if ty.has_variables() || from.has_variables() => {
+                let view = self.find_view(without_variables(from), &Wanted::Type(without_variables(ty)), span);
+                view.is_ok_and(|view| view.is_some_and(|View(typed)| blurred(typed.tree.ty, &typed.undetermined).conforms_to(ty)))
+            }
+            _ => self.find_view(from, to, span).is_ok_and(|view| view.is_some()),
+        }
+    }
+
+    /// Tries the candidates, skipping each that one already found would beat.
+    fn best_of(&self, mut candidates: Vec<Candidate>, goal: Goal<'_>, span: Span) -> Result<Option<Found>> {
+        let strict = self.without_views();
+        let vague = match goal {
+            Goal::Value { ty, undetermined } => blurred(ty, undetermined),
+            Goal::View { to: Wanted::Type(ty), .. } => *ty,
+            Goal::View { .. } => Type::wildcard(),
+        };
+        candidates.retain(|candidate| self.is_usable(candidate.sym, span) && strict.could_give(candidate, goal, vague) && self.is_visible(candidate, span));
+        let beats = |first: &Candidate, second: &Candidate| strict.is_more_specific((first.sym, first.ty()), (second.sym, second.ty()));
+        let mut successes: Vec<(&Candidate, Found)> = Vec::new();
+        for candidate in &candidates {
+            if successes.iter().any(|(winner, _)| winner.is_same(candidate) || beats(winner, candidate)) {
+                continue;
+            }
+            if let Some(found) = strict.guarded(candidate, goal, vague, span) {
+                successes.retain(|(earlier, _)| !beats(candidate, earlier));
+                successes.push((candidate, found));
+            }
+        }
+        if let [(first, _), (second, _), ..] = &successes[..] {
+            let message = format!("ambiguous implicits: both {} and {} fit", first.describe(), second.describe());
+            return Err(Diagnostic::error("ambiguous-implicit", span, message));
+        }
+        Ok(successes.pop().map(|(_, found)| found))
+    }
+
+    /// A quick test on signatures alone.
+    fn could_give(&self, candidate: &Candidate, goal: Goal<'_>, vague: Type) -> bool {
+        let declared = candidate.sym.info();
+        let is_conversion = declared.param_lists().first().is_some_and(|params| params.first().is_none_or(|first| !first.sym.is(Flags::IMPLICIT)));
+        let signature = || match candidate.ty() {
+            generic if generic.is_method() && !generic.type_params().is_empty() => blurred(generic.result(), generic.type_params()),
+            ty => ty,
+        };
+        match goal {
+            Goal::Value { .. } if is_conversion && vague.as_function().is_none() => declared.params().is_empty() && signature().final_result().conforms_to(vague),
+            Goal::Value { .. } => (is_conversion || could_derive(declared.final_result(), vague)) && probe(|| as_value(signature()).conforms_to(vague)),
+            Goal::View { from, to } if is_conversion => {
+                let [param] = declared.params() else { return false };
+                let formal = param.ty.value_type();
+                (formal.primitive().is_some() && from.primitive().is_some() || could_derive(from, formal)) && self.could_be(declared.final_result(), to, true) && {
+                    let signature = signature();
+                    from.weakly_conforms_to(signature.params()[0].ty.value_type()) && self.could_be(signature.final_result(), to, false)
+                }
+            }
+            Goal::View { from, to } => {
+                let function = known_class("scala.Function1");
+                let is_identity = candidate.sym.name() == "$conforms" && candidate.sym.is_named("scala.Predef.$conforms");
+                !is_identity && declared.final_result().derives_from(function) && signature().final_result().base_type(function).is_some_and(|function| {
+                    matches!(*function.args(), [param, result] if from.conforms_to(param) && self.could_be(result, to, false))
+                })
+            }
+        }
+    }
+
+    /// With `is_rough`, only classes are compared.
+    fn could_be(&self, result: Type, wanted: &Wanted<'_>, is_rough: bool) -> bool {
+        match *wanted {
+            Wanted::Type(ty) if is_rough => could_derive(result, ty),
+            Wanted::Type(ty) => result.conforms_to(ty),
+            Wanted::Member(name) | Wanted::Method(name, ..) => result.class().is_none() || result.member(name).is_some(),
+        }
+    }
+
+    /// Tries a candidate, unless it is already being tried for a type no more complex (section 7.2).
+    fn guarded(&self, candidate: &Candidate, goal: Goal<'_>, vague: Type, span: Span) -> Option<Found> {
+        let open = &self.shared.searches.open;
+        let core = match goal {
+            Goal::Value { .. } => vague,
+            Goal::View { from, .. } => Type::function(&[from.widen()], vague),
+        };
+        if open.borrow().iter().any(|&(sym, earlier)| sym == candidate.sym && dominates(core, earlier)) || !Work::spend(50) {
+            return None;
+        }
+        open.borrow_mut().push((candidate.sym, core));
+        let reference = self.refer_to(candidate, span).ok();
+        let found = reference.and_then(|reference| match goal {
+            Goal::Value { ty, undetermined } => self.as_argument(reference, ty, undetermined, vague),
+            Goal::View { from, to } => self.as_view(reference, from, to, vague),
+        });
+        open.borrow_mut().pop();
+        found
+    }
+
+    fn as_argument(&self, reference: Tree, ty: Type, undetermined: &[Sym], vague: Type) -> Option<Found> {
+        let typed = self.adapt(reference.into(), Mode::Value, if vague.is_unit() { Type::wildcard() } else { vague }).ok()?;
+        let inference = Inference::new(undetermined);
+        if !typed.tree.ty.conforms_to(inference.open(ty)) {
+            return None;
+        }
+        let is_decided: Vec<bool> = inference.vars.iter().map(|var| var.is_constrained()).collect();
+        let all = inference.solve(&[ty]);
+        let (params, args) = all.params.iter().zip(&all.args).zip(is_decided).filter(|(_, is_decided)| *is_decided).map(|(pair, _)| pair).unzip::<&Sym, &Type, Vec<Sym>, Vec<Type>>();
+        inference.is_consistent().then(|| Found { typed, solution: retract_nothings(Solution { params, args: args.into() }, None) })
+    }
+
+    fn as_view(&self, reference: Tree, from: Type, to: &Wanted<'_>, vague: Type) -> Option<Found> {
+        let span = reference.span;
+        let view = match reference.ty.is_method() && !reference.ty.params().first().is_some_and(|param| param.sym.is(Flags::IMPLICIT)) {
+            true => reference.into(),
+            false => Head::One(self.adapt(reference.into(), Mode::Open, Type::function(&[from.widen()], vague)).ok()?),
+        };
+        let hole = Tree::new(TreeKind::Empty, from.without_constant(), span);
+        let typed = self.adapt(self.apply(view, &[Argument::typed(hole)], vague, span).ok()?, Mode::Open, vague).ok()?;
+        let result = typed.tree.ty;
+        let members = |name| result.members(name).into_iter().filter(|&member| self.can_access(member, result, false));
+        let fits = match *to {
+            Wanted::Type(_) => true,
+            Wanted::Member(name) => members(name).next().is_some(),
+            Wanted::Method(name, args, expected) => {
+                let lenient = self.owned_by(self.owner);
+                members(name).any(|member| lenient.fit(Some(member), blurred(result.member_type(member), &typed.undetermined), args, expected).is_some())
+            }
+        };
+        fits.then(|| Found { typed, solution: Solution::default() })
+    }
+}
+
+/// False only if the classes alone show that `sub` cannot conform to `sup`.
+fn could_derive(sub: Type, sup: Type) -> bool {
+    match (sub.class(), sup.class()) {
+        (Some(class), Some(ancestor)) => sub.derives_from(ancestor) || class.builtin().is_some() || ancestor.builtin().is_some(),
+        _ => true,
+    }
+}
+
+fn without_variables(ty: Type) -> Type {
+    match ty.kind() {
+        TypeKind::Var { var, .. } if var.solution().is_none() => Type::wildcard(),
+        _ if ty.has_variables() => ty.dealias().map_parts(without_variables),
+        _ => ty,
+    }
+}
+
+/// Whether searching for `ty` inside a search for `earlier` is getting no closer to an end.
+fn dominates(ty: Type, earlier: Type) -> bool {
+    fn complexity(ty: Type) -> usize {
+        match ty.plain().kind() {
+            TypeKind::Refined { parents, .. } => parents.iter().map(|&parent| complexity(parent)).sum(),
+            _ => 1 + ty.args().iter().map(|&arg| complexity(arg)).sum::<usize>(),
+        }
+    }
+    ty.symbol() == earlier.symbol() && (ty == earlier || complexity(ty) > complexity(earlier))
+}
+
+fn no_implicit(ty: Type, span: Span) -> Diagnostic {
+    Diagnostic::error("no-implicit", span, format!("there is no implicit value of type `{ty}`"))
+}

@@ -1,0 +1,209 @@
+//! What a simple name refers to (specification, chapter 2).
+
+use super::context::{Bindings, Context, ImportScope};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym, Syms, universe};
+use crate::compiler::syntax::ast::Selector;
+use crate::compiler::tree::{Import, Tree, TreeKind};
+use crate::compiler::types::Type;
+use crate::compiler::{Diagnostic, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Namespace {
+    Terms,
+    Types,
+    /// Terms other than methods, so that `x :: xs` is a pattern even in a class with a method `::`.
+    Extractors,
+}
+
+pub(super) struct Binding {
+    /// What the symbols are members of, unless they are local.
+    pub qualifier: Option<Tree>,
+    /// Empty when the name is an alias of the qualifier, as in `self =>`.
+    pub syms: Syms,
+}
+
+struct Imported {
+    binding: Binding,
+    depth: u32,
+    is_explicit: bool,
+}
+
+impl Namespace {
+    fn admits(self, sym: Sym) -> bool {
+        match self {
+            Self::Terms => sym.is_term(),
+            Self::Types => sym.is_type(),
+            Self::Extractors => sym.is_term() && (!sym.is_method() || sym.is(Flags::STABLE)),
+        }
+    }
+}
+
+impl Binding {
+    pub fn prefix(&self) -> Type {
+        self.qualifier.as_ref().map_or_else(Type::none, |qualifier| qualifier.ty)
+    }
+
+    /// Two ways to reach one thing do not clash.
+    fn agrees_with(&self, other: &Self) -> bool {
+        let meaning = |binding: &Self| {
+            let sym = *binding.syms.first()?;
+            Some(if sym.is_type() { Type::reference(binding.prefix(), sym, &[]) } else { Type::single(binding.prefix(), sym) })
+        };
+        meaning(self).zip(meaning(other)).is_some_and(|(ours, theirs)| ours.is_same(theirs))
+    }
+}
+
+impl Context {
+    pub(super) fn lookup(&self, name: Name, namespace: Namespace, span: Span) -> Result<Binding> {
+        let defined = self.frames().find_map(|frame| Some((self.defined_in(frame, name, namespace, span)?, frame.depth)));
+        let floor = defined.as_ref().map_or(0, |(_, depth)| *depth);
+        let imported = self.imported(name, namespace, floor, span)?;
+        match (defined, imported) {
+            (Some((definition, _)), None) => Ok(definition),
+            (None, Some(import)) => Ok(import),
+            (Some((definition, _)), Some(import)) if self.is_from_another_file(&definition, span) || definition.agrees_with(&import) => Ok(import),
+            (Some(_), Some(_)) => Err(ambiguous(name, "it is defined in an outer scope and imported in an inner one", span)),
+            (None, None) => Err(self.not_found(name, namespace, span)),
+        }
+    }
+
+    fn defined_in(&self, frame: &Context, name: Name, namespace: Namespace, span: Span) -> Option<Binding> {
+        let (qualifier, syms) = match frame.bindings {
+            Bindings::Locals(ref scope) => (None, scope.borrow().named(name).iter().copied().filter(|&sym| namespace.admits(sym)).collect()),
+            Bindings::Members { of, alias } if alias == Some(name) && namespace != Namespace::Types => {
+                return Some(Binding { qualifier: Some(Tree::this(of, span)), syms: Syms::new() });
+            }
+            Bindings::Members { of, .. } => (Some(of), self.visible_members(Type::this(of), name, namespace)),
+            Bindings::None | Bindings::Import(_) => return None,
+        };
+        let refer = |of: Sym| if of.is_package() { Tree::ident(of, span) } else { Tree::this(of, span) };
+        (!syms.is_empty()).then(|| Binding { qualifier: qualifier.map(refer), syms })
+    }
+
+    fn visible_members(&self, prefix: Type, name: Name, namespace: Namespace) -> Syms {
+        let mut members = prefix.find_members(name, namespace == Namespace::Types);
+        members.retain(|sym| namespace.admits(*sym) && self.can_access(*sym, prefix, false));
+        members
+    }
+
+    fn is_from_another_file(&self, binding: &Binding, here: Span) -> bool {
+        let is_in_package = binding.prefix().symbol().is_some_and(Sym::is_package);
+        is_in_package && binding.syms.iter().all(|sym| !self.is_defined_in_file(*sym, here))
+    }
+
+    /// An earlier job's symbols have spans too, but they are not among this job's classes.
+    fn is_defined_in_file(&self, sym: Sym, here: Span) -> bool {
+        let top = if sym.is_top_level() { sym.module_class() } else { sym.owner() };
+        sym.span().is_some_and(|span| span.file == here.file) && self.shared.classes.borrow().contains_key(&top)
+    }
+
+    /// The innermost import deeper than `floor` wins, unless another of equal or higher precedence disagrees.
+    fn imported(&self, name: Name, namespace: Namespace, floor: u32, span: Span) -> Result<Option<Binding>> {
+        let mut best: Option<Imported> = None;
+        for frame in self.frames().take_while(|frame| frame.depth > floor) {
+            let Bindings::Import(scope) = &frame.bindings else { continue };
+            let wants_explicit = best.as_ref().is_some_and(|best| frame.depth < best.depth || best.is_explicit);
+            let Some(found) = self.imported_by(frame, scope, name, namespace, wants_explicit, span) else { continue };
+            match &best {
+                Some(best) if best.is_explicit && found.depth < best.depth => break,
+                Some(best) if best.binding.agrees_with(&found.binding) => {}
+                Some(best) if found.depth < best.depth || found.is_explicit == best.is_explicit => {
+                    return Err(ambiguous(name, "it is imported twice", span));
+                }
+                _ => best = Some(found),
+            }
+        }
+        Ok(best.map(|best| best.binding))
+    }
+
+    fn imported_by(&self, frame: &Context, scope: &ImportScope, name: Name, namespace: Namespace, wants_explicit: bool, span: Span) -> Option<Imported> {
+        let renamed = scope.selectors().iter().filter(|selector| selector.visible_as == Some(name)).map(|selector| (selector.name, true));
+        let wildcard = (!wants_explicit && scope.passes_unlisted(name)).then_some((name, false));
+        renamed.chain(wildcard).find_map(|(original, is_explicit)| {
+            let qualifier = frame.import_qualifier(scope)?.as_ref().ok()?;
+            let syms = self.visible_members(qualifier.ty, original, namespace);
+            let binding = || Binding { qualifier: Some(qualifier.copied_to(span)), syms: syms.clone() };
+            (!syms.is_empty()).then(|| Imported { binding: binding(), depth: frame.depth, is_explicit })
+        })
+    }
+
+    /// `None` while the qualifier is itself being resolved.
+    pub(super) fn import_qualifier<'s>(&self, scope: &'s ImportScope) -> Option<&'s Result<Tree>> {
+        if let (None, Some(import), Some(outer)) = (scope.qualifier.get(), &scope.syntax, &self.outer) {
+            if scope.is_resolving.replace(true) {
+                return None;
+            }
+            let qualifier = outer.path(&import.kind.qualifier);
+            scope.qualifier.get_or_init(|| qualifier);
+        }
+        scope.qualifier.get()
+    }
+
+    /// Checks the import that this context was made for.
+    pub(super) fn define_import(&self, span: Span) -> Result<Tree> {
+        let Bindings::Import(scope) = &self.bindings else { unreachable!("an import has a context of its own") };
+        let qualifier = self.import_qualifier(scope).expect("nothing else is resolving it").clone()?;
+        for Selector { name, span, .. } in scope.selectors() {
+            if qualifier.ty.member(*name).or_else(|| qualifier.ty.type_member(*name)).is_none() {
+                return Err(self.not_a_member(qualifier.ty, *name, *span));
+            }
+        }
+        let import = Import { qualifier, selectors: scope.selectors().to_vec(), has_wildcard: scope.has_wildcard() };
+        Ok(Tree::new(TreeKind::Import(import), Type::none(), span))
+    }
+
+    fn not_found(&self, name: Name, namespace: Namespace, span: Span) -> Diagnostic {
+        for frame in self.frames() {
+            let package = match &frame.bindings {
+                Bindings::Import(scope) if scope.has_wildcard() => match scope.qualifier.get() {
+                    Some(Ok(qualifier)) => qualifier.ty.symbol(),
+                    Some(Err(cause)) => return cause.clone(),
+                    None => None,
+                },
+                Bindings::Members { of, .. } => Some(*of),
+                _ => None,
+            };
+            if let Some(refusal) = package.and_then(|package| self.omitted(package, name, span)) {
+                return refusal;
+            }
+        }
+        let kind = if namespace == Namespace::Types { "type" } else { "value" };
+        Diagnostic::error("not-found", span, format!("cannot find the {kind} `{}`", name.decode()))
+    }
+
+    /// A refusal, if scalac could find this name in a part of the JDK that we do not hold.
+    pub(super) fn omitted(&self, package: Sym, name: Name, span: Span) -> Option<Diagnostic> {
+        (package.is_package() && universe().library.omits(package, name))
+            .then(|| self.unsupported(span, &format!("the library `{}.{name}`", package.full_name("."))))
+    }
+}
+
+impl ImportScope {
+    pub fn selectors(&self) -> &[Selector] {
+        self.syntax.as_ref().map_or(&[], |import| &import.kind.selectors)
+    }
+
+    pub fn has_wildcard(&self) -> bool {
+        self.syntax.as_ref().is_none_or(|import| import.kind.has_wildcard)
+    }
+
+    /// Whether the wildcard brings in a member of this name.
+    pub fn passes_unlisted(&self, name: Name) -> bool {
+        self.has_wildcard() && self.selectors().iter().all(|selector| selector.name != name)
+    }
+}
+
+impl Tree {
+    /// A copy of a path, for use in another place.
+    pub(super) fn copied_to(&self, span: Span) -> Tree {
+        let mut copy = self.clone();
+        copy.rewrite(&mut |tree| tree.span = span);
+        copy
+    }
+}
+
+fn ambiguous(name: Name, reason: &str, span: Span) -> Diagnostic {
+    Diagnostic::error("ambiguous-name", span, format!("the name `{}` is ambiguous: {reason}", name.decode()))
+}

@@ -1,0 +1,99 @@
+//! Resolves names, infers types, and writes out everything that the author left implicit.
+//!
+//! before: `for (i <- 0 until n) println(i)`
+//! after:  `Predef.intWrapper(0).until(n).foreach[Unit]((i: Int) => Predef.println(i))`
+//!
+//! The [`namer`] first gives each definition a symbol whose signature is computed on demand, so definitions may be
+//! used before they are reached. Each expression is then typed against an expected type, and [`adapt`]ed to it.
+//! A step that fails returns its diagnostic, so a caller with a second plan just tries it.
+
+mod access;
+mod adapt;
+mod annotations;
+mod assignments;
+mod calls;
+mod context;
+mod control;
+mod definitions;
+mod escape;
+mod expressions;
+mod functions;
+mod implicits;
+mod infer;
+mod lookup;
+mod namer;
+mod pattern_types;
+mod patterns;
+mod select;
+mod type_exprs;
+
+use std::rc::Rc;
+
+use super::symbols::{Sym, Syms};
+use super::syntax::ast;
+use super::tree::Tree;
+use super::types::Type;
+use super::{Diagnostic, Fault, Span};
+use context::{Context, Shared};
+
+/// Types files that may refer to one another, and returns the trees of each.
+pub fn type_files(files: &[ast::File]) -> Result<Vec<Vec<Tree>>, Vec<Diagnostic>> {
+    let shared = Rc::new(Shared::default());
+    let root = Context::root(&shared);
+    let entered: Vec<_> = files.iter().map(|file| root.enter_file(file)).collect();
+    let trees: Vec<_> = entered.iter().map(|items| root.define_each(items)).collect();
+    let mut errors = shared.finish();
+    if errors.is_empty() {
+        return Ok(trees);
+    }
+    // What looks like the author's error may only follow from something that we could not handle.
+    if errors.iter().any(|error| error.fault != Fault::Author) {
+        errors.retain(|error| error.fault != Fault::Author);
+    }
+    errors.sort_by_key(|error| error.span);
+    errors.dedup();
+    Err(errors)
+}
+
+/// What is wanted of an expression.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    /// A value whose type is settled.
+    Value,
+    /// A value whose type arguments the surrounding call may still decide, as in `Set.empty + 1`.
+    Open,
+}
+
+/// A tree, and the type parameters in it that are still to be inferred.
+#[derive(Clone)]
+struct Typed {
+    tree: Tree,
+    undetermined: Vec<Sym>,
+}
+
+impl From<Tree> for Typed {
+    fn from(tree: Tree) -> Self {
+        Self { tree, undetermined: Vec::new() }
+    }
+}
+
+/// An expression that has not been adapted to its place. It may be a method, or several.
+#[derive(Clone)]
+enum Head {
+    One(Typed),
+    Overloaded(Overloads),
+}
+
+impl From<Tree> for Head {
+    fn from(tree: Tree) -> Self {
+        Self::One(tree.into())
+    }
+}
+
+#[derive(Clone)]
+struct Overloads {
+    qualifier: Typed,
+    alternatives: Syms,
+    type_args: Vec<Type>,
+    span: Span,
+}

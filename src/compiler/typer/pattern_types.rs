@@ -1,0 +1,141 @@
+//! What a match tells us of type parameters (specification, section 8.3).
+//!
+//! Matching an `Option[Int]` with `Some(x)` shows that `Some`'s parameter is `Int`. Matching an `Expr[T]` with
+//! `IntLiteral(n)`, which extends `Expr[Int]`, shows that `T` is `Int` for the rest of that case.
+
+use super::infer::Inference;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
+use crate::compiler::types::{Type, TypeKind, TypeVar, Types, Variance, attempt, glb, lub};
+use crate::compiler::{Diagnostic, Span};
+
+/// Bounds of methods' type parameters that hold within one case. Dropping this restores the declared ones.
+#[derive(Default)]
+pub(super) struct Narrowing {
+    declared: Vec<(Sym, Type)>,
+}
+
+impl Drop for Narrowing {
+    fn drop(&mut self) {
+        self.declared.drain(..).rev().for_each(|(param, bounds)| param.set_info(bounds));
+    }
+}
+
+impl Narrowing {
+    /// Chooses the widest arguments for `params` with which `pattern` can match a `scrutinee`.
+    pub fn instantiate(&mut self, pattern: Type, params: &[Sym], scrutinee: Type, span: Span) -> Result<Type> {
+        let inference = Inference::new(params);
+        if attempt(|| inference.open(pattern).conforms_to(opened(scrutinee))) {
+            let is_contravariant = |index: usize| pattern.variance_in(params[index]) == Variance::Contravariant;
+            if attempt(|| TypeVar::solve(&inference.vars, |index| !is_contravariant(index))) {
+                return Ok(inference.open(pattern).solved());
+            }
+        }
+        params.iter().for_each(|param| param.add_flags(Flags::EXISTENTIAL));
+        self.bound_variables(pattern, params, scrutinee, span)?;
+        let known = |param: &Sym| match param.info().bounds_of() {
+            (lower, upper) if lower == upper => upper,
+            _ => param.type_constructor(),
+        };
+        Ok(pattern.substitute(params, &params.iter().map(known).collect::<Types>()))
+    }
+
+    /// Gives the pattern's own type variables, and the scrutinee's, the bounds that a match implies.
+    pub fn bound_variables(&mut self, pattern: Type, variables: &[Sym], scrutinee: Type, span: Span) -> Result<()> {
+        let scrutinee = opened(scrutinee);
+        let own = Inference::new(variables);
+        if !own.open(pattern).conforms_to(scrutinee) {
+            let outer_params = method_parameters_in(scrutinee);
+            let outer = Inference::new(&outer_params);
+            if !can_overlap(pattern, scrutinee, &own, &outer) {
+                let message = format!("a `{scrutinee}` can never be a `{pattern}`");
+                return Err(Diagnostic::error("impossible-pattern", span, message));
+            }
+            for var in &outer.vars {
+                self.declared.push((var.origin(), var.origin().info()));
+                tighten(*var);
+            }
+        }
+        own.vars.iter().copied().for_each(tighten);
+        Ok(())
+    }
+}
+
+/// The class or compound type of a scrutinee, with what `forSome` hides set free.
+fn opened(scrutinee: Type) -> Type {
+    scrutinee.class_bound()
+}
+
+fn method_parameters_in(ty: Type) -> Vec<Sym> {
+    let mut params = Vec::new();
+    ty.any_open_part(&mut |part| {
+        if let TypeKind::Ref { sym, .. } = part.kind()
+            && (sym.kind() == SymKind::TypeParam && sym.is_local() || sym.is(Flags::EXISTENTIAL))
+            && sym.type_params().is_empty()
+            && !params.contains(&sym)
+        {
+            params.push(sym);
+        }
+        false
+    });
+    params
+}
+
+/// Whether one value could have both types. The variables learn what that would take.
+fn can_overlap(pattern: Type, scrutinee: Type, own: &Inference<'_>, outer: &Inference<'_>) -> bool {
+    let (tested, scrutinee) = (own.open(pattern), outer.open(scrutinee));
+    if tested.conforms_to(scrutinee) || scrutinee.conforms_to(tested) {
+        return true;
+    }
+    let is_closed = |ty: Type, other: Type| {
+        ty.class().is_some_and(|class| class.is(Flags::FINAL | Flags::MODULE) && other.class().is_some_and(|other| !class.is_subclass_of(other)))
+    };
+    let is_bottom = |ty: Type| matches!(ty.builtin(), Some(Builtin::Null | Builtin::Nothing));
+    if (is_closed(tested, scrutinee) || is_closed(scrutinee, tested)) && !is_bottom(scrutinee) && !tested.class().zip(scrutinee.class()).is_some_and(|(a, b)| a.is_subclass_of(b) || b.is_subclass_of(a)) {
+        return false;
+    }
+    tested.base_classes().iter().filter(|class| !class.type_params().is_empty()).all(|&class| {
+        let Some((ours, theirs)) = tested.base_type(class).zip(scrutinee.base_type(class)) else { return true };
+        class.type_params().iter().zip(ours.args().iter().zip(theirs.args())).all(|(&param, (&ours, &theirs))| {
+            let variance = Variance::of(param);
+            let agree = match variance {
+                Variance::Covariant => ours.conforms_to(theirs),
+                Variance::Contravariant => theirs.conforms_to(ours),
+                _ => ours.is_same(theirs),
+            };
+            // Only invariant arguments that are fully known can rule a match out.
+            agree || variance != Variance::Invariant || !ours.is_closed() || !theirs.is_closed()
+        })
+    })
+}
+
+/// Adds what a variable has learnt to its parameter's bounds, if the two agree.
+fn tighten(var: TypeVar) {
+    let param = var.origin();
+    if !var.is_constrained() || !param.type_params().is_empty() {
+        return;
+    }
+    let (declared_lower, declared_upper) = param.info().bounds_of();
+    let known = |bounds: Types, declared: Type| -> Types {
+        let learnt = var.solution().into_iter().chain(bounds).map(as_parameters).filter(|bound| !bound.mentions(&[param]));
+        learnt.filter(|bound| !leads_back(*bound, param)).chain([declared]).collect()
+    };
+    let (lower, upper) = (lub(&known(var.lower_bounds(), declared_lower)), glb(&known(var.upper_bounds(), declared_upper)));
+    if lower.conforms_to(upper) {
+        param.set_info(Type::bounds(lower, upper));
+    }
+}
+
+/// Whether `bound` is a type parameter that is already bounded by `param`.
+fn leads_back(bound: Type, param: Sym) -> bool {
+    bound.symbol().is_some_and(|other| other.is_abstract_type() && other.info().mentions(&[param]))
+}
+
+/// Turns variables back into the parameters that they stand for.
+fn as_parameters(ty: Type) -> Type {
+    match ty.kind() {
+        TypeKind::Var { var, args } => var.origin().type_constructor().applied_to(args).map_parts(as_parameters),
+        _ if ty.has_variables() => ty.map_parts(as_parameters),
+        _ => ty,
+    }
+}

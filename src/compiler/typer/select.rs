@@ -1,0 +1,228 @@
+//! References: names, members, `this`, `super` and `new` (specification, sections 6.4, 6.5 and 6.10).
+
+use super::access::inaccessible;
+use super::context::Context;
+use super::implicits::Wanted;
+use super::lookup::Namespace;
+use super::{Head, Overloads, Typed};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, known_class, universe};
+use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind, copy_symbols};
+use crate::compiler::{Diagnostic, Span};
+
+impl Context {
+    pub(super) fn identifier(&self, name: Name, namespace: Namespace, span: Span) -> Result<Head> {
+        if name == "_root_" {
+            return Ok(Tree::ident(universe().root, span).into());
+        }
+        let binding = self.lookup(name, namespace, span)?;
+        match (binding.qualifier, binding.syms.first()) {
+            (Some(qualifier), Some(_)) => self.members_of(qualifier.into(), binding.syms, span),
+            (Some(this), None) => Ok(this.into()),
+            (None, local) => {
+                let local = *local.expect("a binding has a qualifier or a symbol");
+                self.require_signature(local, span)?;
+                Ok(Tree::ident(local, span).into())
+            }
+        }
+    }
+
+    /// What stands before a dot. It may be a package, or the statics of a Java class.
+    pub(super) fn qualifier(&self, expr: &Expr) -> Result<Typed> {
+        let head = self.head(expr, super::Mode::Open, Type::wildcard())?;
+        self.adapt(head, super::Mode::Open, Type::wildcard())
+    }
+
+    /// A stable identifier, as in an import or a type.
+    pub(super) fn path(&self, expr: &Expr) -> Result<Tree> {
+        let head = match &*expr.kind {
+            ExprKind::Select(qualifier, name) => self.select_directly(self.path(qualifier)?.into(), *name, expr.span)?,
+            _ => self.head(expr, super::Mode::Open, Type::wildcard())?,
+        };
+        let tree = match head {
+            Head::One(typed) => Some(typed.tree),
+            Head::Overloaded(overloads) => match overloads.alternatives.iter().find(|sym| sym.is_stable()) {
+                Some(&stable) => Some(self.member(overloads.qualifier.tree, stable, expr.span)?),
+                None => None,
+            },
+        };
+        tree.filter(Tree::is_path).ok_or_else(|| unstable(expr.span))
+    }
+
+    /// Selects a member, converting the qualifier if it has none of that name.
+    pub(super) fn select(&self, qualifier: Typed, name: Name, span: Span) -> Result<Head> {
+        let members = self.accessible_members(&qualifier.tree, name);
+        if !members.is_empty() {
+            return self.members_of(qualifier, members, span);
+        }
+        let qualifier = Typed::from(self.settle(qualifier, Type::wildcard())?);
+        if qualifier.tree.is_value()
+            && let Some(view) = self.find_view(qualifier.tree.ty, &Wanted::Member(name), span)?
+        {
+            return self.select_directly(view.applied_to(qualifier.tree), name, span);
+        }
+        self.select_directly(qualifier, name, span)
+    }
+
+    pub(super) fn select_directly(&self, qualifier: Typed, name: Name, span: Span) -> Result<Head> {
+        let members = self.accessible_members(&qualifier.tree, name);
+        if !members.is_empty() {
+            return self.members_of(qualifier, members, span);
+        }
+        Err(match qualifier.tree.ty.member(name) {
+            Some(hidden) => inaccessible(hidden, span),
+            None if qualifier.tree.ty.derives_from(known_class("scala.Dynamic")) => self.unsupported(span, "`Dynamic`"),
+            None => self.not_a_member(qualifier.tree.ty, name, span),
+        })
+    }
+
+    fn accessible_members(&self, qualifier: &Tree, name: Name) -> Syms {
+        let is_super = matches!(*qualifier.kind, TreeKind::Super { .. });
+        let mut members = qualifier.ty.members(name);
+        members.retain(|member| self.can_access(*member, qualifier.prefix(), is_super));
+        members
+    }
+
+    pub(super) fn not_a_member(&self, ty: Type, name: Name, span: Span) -> Diagnostic {
+        let refusal = ty.symbol().and_then(|package| self.omitted(package, name, span));
+        let cause = || ty.base_classes().iter().find_map(|&class| self.shared.completed(class).err());
+        refusal.or_else(cause).unwrap_or_else(|| {
+            let owner = ty.symbol().filter(|sym| sym.is_package()).map_or_else(|| ty.widen().to_string(), |package| package.full_name("."));
+            Diagnostic::error("not-a-member", span, format!("`{}` is not a member of `{owner}`", name.decode()))
+        })
+    }
+
+    fn members_of(&self, qualifier: Typed, alternatives: Syms, span: Span) -> Result<Head> {
+        Ok(match *alternatives {
+            [only] => Head::One(Typed { tree: self.member(qualifier.tree, only, span)?, ..qualifier }),
+            _ => Head::Overloaded(Overloads { qualifier, alternatives, type_args: Vec::new(), span }),
+        })
+    }
+
+    /// The tree for a member that has been chosen.
+    pub(super) fn member(&self, qualifier: Tree, member: Sym, span: Span) -> Result<Tree> {
+        self.require_signature(member, span)?;
+        if member.is(Flags::MACRO) && !member.owner().is_named("scala.StringContext") {
+            return Err(self.unsupported(span, "macros"));
+        }
+        if member.is_top_level() {
+            return Ok(Tree::ident(member, span));
+        }
+        let qualifier = match qualifier.ty.symbol().filter(|sym| sym.is_package()).and_then(|package| package.term("package")) {
+            Some(package_object) => Tree::ident(package_object, qualifier.span),
+            None => qualifier,
+        };
+        let receiver = qualifier.ty;
+        let mut tree = qualifier.select(member).at(span);
+        if member.name() == "getClass" && member.owner().builtin().is_some_and(|class| matches!(class, Builtin::Any | Builtin::Object | Builtin::AnyVal)) {
+            tree.ty = Type::method(&[], class_of_instance(receiver, member));
+        }
+        if let TreeKind::Select(_, selected) = &mut *tree.kind
+            && member.owner().is(Flags::REFINEMENT)
+        {
+            // Only what no class declares needs reflection.
+            *selected = receiver.base_classes().iter().find_map(|&class| member.matching_in(class, receiver)).unwrap_or(member);
+        }
+        Ok(tree)
+    }
+
+    /// Fails if a symbol's signature is wrong, or is what we are in the middle of inferring.
+    pub(super) fn require_signature(&self, sym: Sym, span: Span) -> Result<()> {
+        if sym.span().is_none() || !sym.info().final_result().is_error() {
+            return Ok(());
+        }
+        self.shared.completed(sym)?;
+        let name = sym.name().decode();
+        Err(Diagnostic::error("cyclic", span, format!("the type of `{name}` depends on itself")).with_hint(format!("write the type of `{name}`")))
+    }
+
+    pub(super) fn this(&self, name: Option<Name>, span: Span) -> Result<Sym> {
+        self.enclosing_classes().find(|class| name.is_none_or(|name| class.name() == name)).ok_or_else(|| {
+            let message = match name {
+                Some(name) => format!("`{}` is not an enclosing class", name.decode()),
+                None => "`this` can be used only in a class, an object or a trait".to_owned(),
+            };
+            Diagnostic::error("no-this", span, message)
+        })
+    }
+
+    pub(super) fn super_reference(&self, class: Option<Name>, mix: Option<Name>, span: Span) -> Result<Tree> {
+        let class = self.this(class, span)?;
+        let Some(name) = mix else {
+            return Ok(Tree::new(TreeKind::Super { class, mix: None }, Type::intersection(class.parents()), span));
+        };
+        let parent = class.parents().iter().find(|parent| parent.class().is_some_and(|parent| parent.name() == name));
+        let parent = parent.ok_or_else(|| Diagnostic::error("not-a-parent", span, format!("`{}` is not a parent of `{}`", name.decode(), class.name().decode())))?;
+        Ok(Tree::new(TreeKind::Super { class, mix: parent.class() }, *parent, span))
+    }
+
+    /// The constructors of `new C`. Type arguments that are left out are inferred.
+    pub(super) fn instantiation(&self, class: &TypeExpr, span: Span) -> Result<Head> {
+        let new = self.blank_instance(self.type_of_any_kind(class)?, span);
+        let ty = new.tree.ty;
+        let class = self.class_named_by(ty, class.span)?;
+        self.shared.completed(class)?;
+        if class.is(Flags::ABSTRACT | Flags::TRAIT) {
+            return Err(Diagnostic::error("abstract-class", span, format!("`{}` is abstract, so it cannot be instantiated", class.name().decode())));
+        }
+        let self_type = class.self_type().seen_from(ty, class);
+        if !class.is_anonymous_class() && !ty.conforms_to(self_type) {
+            return Err(Diagnostic::error("self-type", span, format!("`{ty}` cannot be instantiated, because it is not a `{self_type}`")));
+        }
+        self.constructors(new, false, span)
+    }
+
+    pub(super) fn blank_instance(&self, ty: Type, span: Span) -> Typed {
+        let undetermined = copy_symbols(ty.type_params());
+        Typed { tree: Tree::new(TreeKind::New, ty.applied_to(&Type::references(&undetermined)), span), undetermined }
+    }
+
+    /// The class that can be extended or instantiated under this type.
+    pub(super) fn class_named_by(&self, ty: Type, span: Span) -> Result<Sym> {
+        match ty.dealias().kind() {
+            TypeKind::Ref { prefix, sym, .. } if sym.is_class() && !sym.is_module_class() => match prefix.is_none() || prefix.is_singleton() || sym.is(Flags::JAVA) {
+                true => Ok(sym),
+                false => Err(Diagnostic::error("unstable", span, format!("`{ty}` does not say which object it belongs to"))),
+            },
+            _ => Err(Diagnostic::error("not-a-class", span, format!("a class is needed here, and `{ty}` is not one"))),
+        }
+    }
+
+    /// `instance` is a `New`, a `Super` or a `This`.
+    pub(super) fn constructors(&self, instance: Typed, is_super: bool, span: Span) -> Result<Head> {
+        let class = instance.tree.ty.symbol().expect("an instance of a class");
+        let all = class.constructors();
+        let accessible = |constructor: &Sym| constructor.is(Flags::THIS_ONLY) && self.owner.is_inside(class) || self.can_access(*constructor, instance.tree.ty, is_super);
+        let visible: Syms = all.iter().copied().filter(accessible).collect();
+        match all.first() {
+            _ if !visible.is_empty() => self.members_of(instance, visible, span),
+            Some(&hidden) => Err(inaccessible(hidden, span)),
+            None => Err(Diagnostic::error("no-constructor", span, format!("`{}` has no constructor that can be called", class.name().decode()))),
+        }
+    }
+}
+
+impl Tree {
+    /// Packages, `super` and the statics of a Java class can only be selected from.
+    pub(super) fn is_value(&self) -> bool {
+        match *self.kind {
+            TreeKind::Ident(sym) | TreeKind::Select(_, sym) => !sym.is_package() && !(sym.is_module() && sym.is(Flags::JAVA)),
+            TreeKind::Super { .. } => false,
+            _ => true,
+        }
+    }
+}
+
+/// `x.getClass` is a `Class[_ <: X]`.
+fn class_of_instance(receiver: Type, owner: Sym) -> Type {
+    let upper = if receiver.builtin() == Some(Builtin::AnyVal) { Type::any() } else { receiver.widen() };
+    let unknown = Sym::new(SymKind::AbstractType, "_", owner, Flags::EXISTENTIAL).with_info(Type::bounds(Type::nothing(), upper));
+    Type::existential(&[unknown], Type::known("java.lang.Class", &[unknown.type_constructor()]))
+}
+
+pub(super) fn unstable(span: Span) -> Diagnostic {
+    Diagnostic::error("unstable", span, "a stable identifier is needed here: a `val`, an object or a package")
+}
