@@ -1,10 +1,18 @@
 //! The pipeline, from sources to class files.
 
-use super::{Classpath, Diagnostic, Source, Span, Target};
+use super::source::LineIndex;
+use super::symbols::{Journal, Sym};
+use super::syntax::ast;
+use super::tree::{Tree, Unit};
+use super::types::Work;
+use super::{Classpath, Diagnostic, Source, Span, Target, checks, library, lower, syntax, typer};
 use crate::classfile::RawClass;
 
 /// The stack that a thread needs to compile anything within the limits.
 pub const STACK_SIZE: usize = 256 << 20;
+
+/// The steps that the type checker may take in one job.
+const WORK_LIMIT: u64 = 20_000_000;
 
 /// What to compile.
 pub struct Job<'a> {
@@ -17,7 +25,7 @@ pub struct Job<'a> {
 }
 
 /// The top-level definitions of one compilation. They belong to the thread that compiled them.
-pub struct Exports {}
+pub struct Exports(Vec<Sym>);
 
 pub struct Compiled {
     /// In source order.
@@ -25,6 +33,62 @@ pub struct Compiled {
     pub exports: Exports,
 }
 
-pub fn compile(_job: &Job<'_>) -> Result<Compiled, Vec<Diagnostic>> {
-    Err(vec![Diagnostic::unsupported(Span::default(), "everything")])
+type Outcome<T> = Result<T, Vec<Diagnostic>>;
+
+/// Is shown each unit after `typer`, and after each phase of lowering.
+pub type Watcher<'a> = dyn FnMut(&str, &Unit) + 'a;
+
+pub fn compile(job: &Job<'_>) -> Outcome<Compiled> {
+    compile_watched(job, &mut |_, _| {})
+}
+
+pub fn compile_watched(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
+    let files = parse(job)?;
+    Work::allow(WORK_LIMIT);
+    let universe = library::universe_for(job.target, job.classpath);
+    job.earlier.iter().flat_map(|exports| &exports.0).for_each(|&sym| universe.publish(sym));
+    let outcome = type_check(job, files).and_then(|units| translate(units, watch));
+    // Either of these makes every other answer unreliable.
+    match library::take_problem() {
+        Some(problem) => Err(vec![Diagnostic::unsupported(first_span(&outcome), problem)]),
+        None if Work::is_exhausted() => Err(vec![Work::refusal(first_span(&outcome))]),
+        None => outcome,
+    }
+}
+
+fn parse(job: &Job<'_>) -> Outcome<Vec<ast::File>> {
+    let parse =
+        |(file, source): (u32, &Source)| syntax::parse(&source.text, file, job.target).map_err(|error| vec![error]);
+    (0..).zip(job.sources).map(parse).collect()
+}
+
+fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
+    let typed = typer::type_files(&files)?;
+    let unit = |((source, file), trees): ((&Source, ast::File), _)| Unit {
+        target: job.target,
+        file_name: source.name.clone(),
+        lines: LineIndex::new(&source.text).into(),
+        trees,
+        fresh: file.fresh,
+    };
+    let units: Vec<Unit> = job.sources.iter().zip(files).zip(typed).map(unit).collect();
+    let errors: Vec<Diagnostic> = units.iter().flat_map(checks::check).collect();
+    if errors.is_empty() { Ok(units) } else { Err(errors) }
+}
+
+fn translate(units: Vec<Unit>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
+    let defined = units.iter().flat_map(|unit| &unit.trees).filter_map(Tree::defined);
+    let exports = Exports(defined.map(|class| class.module().unwrap_or(class)).collect());
+    units.iter().for_each(|unit| watch("typer", unit));
+    let mut classes = Vec::new();
+    for mut unit in units {
+        let _journal = Journal::open();
+        lower::run(&mut unit, watch).map_err(|error| vec![error])?;
+        classes.extend(Vec::<RawClass>::new());
+    }
+    Ok(Compiled { classes, exports })
+}
+
+fn first_span(outcome: &Outcome<Compiled>) -> Span {
+    outcome.as_ref().err().and_then(|errors| errors.first()).map_or_else(Span::default, |error| error.span)
 }

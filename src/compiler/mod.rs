@@ -14,10 +14,11 @@ pub mod symbols;
 pub mod syntax;
 pub mod target;
 pub mod tree;
+mod typer;
 pub mod types;
 
 pub use diagnostic::{Diagnostic, Fault};
-pub use driver::{Compiled, Exports, Job, STACK_SIZE, compile};
+pub use driver::{Compiled, Exports, Job, STACK_SIZE, compile, compile_watched};
 pub use library::Classpath;
 pub use source::{Source, Span};
 pub use target::Target;

@@ -65,6 +65,22 @@ pub struct Typing {
     pub hash_has_parentheses: bool,
     /// `F[_]` can be inferred from `Either[E, A]`, by fixing the first arguments.
     pub unifies_partially: bool,
+    /// The left operand of `a :: b` stays in the call if it is a constant or is passed by name.
+    pub inlines_right_operands: bool,
+    /// A constant among named arguments is passed directly, although it is also stored.
+    pub inlines_constant_arguments: bool,
+    /// `f(x = 1)` assigns to `x` if `f` has no such parameter.
+    pub has_assignment_arguments: bool,
+    /// `a.f(b) _` evaluates `a` before `b`.
+    pub evaluates_eta_receiver_first: bool,
+    /// `x => x + 1` can be a `PartialFunction`.
+    pub has_total_partial_functions: bool,
+    /// Any argument of an overloaded method is typed against what the alternatives agree on, not only a lambda.
+    pub expects_across_overloads: bool,
+    /// The trait that case classes and their companions extend.
+    pub serializable: &'static str,
+    /// How a case class's `unapply` compares with `null`.
+    pub unapply_null_test: &'static str,
 }
 
 /// What is rejected after typing.
@@ -191,7 +207,18 @@ pub static SCALA_2_12: Target = Target {
         right_operand_prefix: "x$",
     },
     // How it is typed.
-    typing: Typing { hash_has_parentheses: true, unifies_partially: false },
+    typing: Typing {
+        hash_has_parentheses: true,
+        unifies_partially: false,
+        inlines_right_operands: false,
+        inlines_constant_arguments: false,
+        has_assignment_arguments: true,
+        evaluates_eta_receiver_first: false,
+        has_total_partial_functions: false,
+        expects_across_overloads: false,
+        serializable: "scala.Serializable",
+        unapply_null_test: "$eq$eq",
+    },
     // What is then rejected.
     checks: Checks { private_methods_override: false },
     // How matches are expanded.
@@ -263,7 +290,18 @@ pub static SCALA_2_13: Target = Target {
         right_operand_prefix: "rassoc$",
     },
     // How it is typed.
-    typing: Typing { hash_has_parentheses: false, unifies_partially: true },
+    typing: Typing {
+        hash_has_parentheses: false,
+        unifies_partially: true,
+        inlines_right_operands: true,
+        inlines_constant_arguments: true,
+        has_assignment_arguments: false,
+        evaluates_eta_receiver_first: true,
+        has_total_partial_functions: true,
+        expects_across_overloads: true,
+        serializable: "java.io.Serializable",
+        unapply_null_test: "eq",
+    },
     // What is then rejected.
     checks: Checks { private_methods_override: true },
     // How matches are expanded.

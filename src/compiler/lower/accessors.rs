@@ -18,14 +18,12 @@ pub(super) const PHASE: Phase = Phase { name: "accessors", run, leaves: |_| true
 
 fn run(unit: &mut Unit) -> Result<()> {
     super::for_each_class(unit, &mut |class, body| {
-        let bean_methods: Vec<_> = body.iter().flat_map(bean_methods).collect();
         for member in std::mem::take(body) {
             match *member.kind {
                 TreeKind::ValDef(sym, value) => expand(class, sym, value, member.span, body),
                 _ => body.push(member),
             }
         }
-        body.extend(bean_methods);
         Ok(())
     })
 }
@@ -79,24 +77,4 @@ fn declare_field(class: Sym, getter: Sym) -> Sym {
 pub(super) fn setter_of(getter: Sym) -> Option<Sym> {
     let mut namesakes = getter.owner().decls_named(getter.name().setter()).into_iter();
     namesakes.find(|setter| setter.is(Flags::ACCESSOR))
-}
-
-/// The bodies of `getX` or `isX`, and `setX`, which the typer has declared for a `@BeanProperty`.
-fn bean_methods(member: &Tree) -> Vec<Tree> {
-    let TreeKind::ValDef(getter, _) = *member.kind else { return Vec::new() };
-    let prefix = match () {
-        () if getter.annotation("scala.beans.BeanProperty").is_some() => "get",
-        () if getter.annotation("scala.beans.BooleanBeanProperty").is_some() => "is",
-        () => return Vec::new(),
-    };
-    let (class, span) = (getter.owner(), member.span);
-    let mut property = privacy::property_name(getter).to_string();
-    property.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    let define = |(prefix, accessor): (&str, Option<Sym>)| {
-        let mut namesakes = class.decls_named(Name::new(prefix).append(&property)).into_iter();
-        let (accessor, method) = (accessor?, namesakes.next_back()?);
-        let call = || declare::forward(Tree::this(class, span).select(accessor), method);
-        Some(Tree::def_def(method, if method.is(Flags::DEFERRED) { Tree::empty() } else { call() }, span))
-    };
-    [(prefix, Some(getter)), ("set", setter_of(getter))].into_iter().filter_map(define).collect()
 }

@@ -101,8 +101,6 @@ pub enum ExprKind {
     },
     Throw(Expr),
     Return(Option<Expr>),
-    /// A method's whole body, left out by its author as `...`.
-    Elided,
 }
 
 #[derive(Clone, Debug)]

@@ -49,8 +49,6 @@ pub struct Tree {
 pub enum TreeKind {
     /// The body of something abstract, and whatever else is absent.
     Empty,
-    /// A body that its author left out. It has the type `Nothing`.
-    Elided,
     Literal(Constant),
     /// `classOf[T]`.
     ClassOf(Type),

@@ -10,7 +10,7 @@ macro_rules! traversal {
             /// Visits the trees directly inside, patterns' too, in the order in which they are written.
             pub fn $children<'t>(&'t $($mutability)? self, visit: &mut impl FnMut(&'t $($mutability)? Tree)) {
                 match & $($mutability)? *self.kind {
-                    TreeKind::Empty | TreeKind::Elided | TreeKind::Literal(_) | TreeKind::ClassOf(_) => {}
+                    TreeKind::Empty | TreeKind::Literal(_) | TreeKind::ClassOf(_) => {}
                     TreeKind::Ident(_) | TreeKind::This(_) | TreeKind::Super { .. } | TreeKind::New => {}
                     TreeKind::TypeDef(_) => {}
                     TreeKind::Select(child, _)

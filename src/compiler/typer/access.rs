@@ -11,8 +11,15 @@ impl Context {
             return true;
         }
         if member.is(Flags::THIS_ONLY) {
-            let is_own = |class: Sym| if member.is(Flags::PRIVATE) { class == member.owner() } else { class.self_type().derives_from(member.owner()) };
-            return member.is_top_level() || matches!(prefix.kind(), TypeKind::This(class) if is_own(class) && self.owner.is_inside(class));
+            let is_own = |class: Sym| {
+                if member.is(Flags::PRIVATE) {
+                    class == member.owner()
+                } else {
+                    class.self_type().derives_from(member.owner())
+                }
+            };
+            return member.is_top_level()
+                || matches!(prefix.kind(), TypeKind::This(class) if is_own(class) && self.owner.is_inside(class));
         }
         self.is_within(member.within().unwrap_or(member.owner()))
             || member.is(Flags::PROTECTED) && (is_through_super || self.inherits(member, prefix))
@@ -30,10 +37,12 @@ impl Context {
             return true;
         }
         let classes = self.owner.owners().filter(|class| class.is_class());
-        classes.flat_map(|class| [Some(class), class.companion().filter(|_| class.is_module_class())]).flatten().any(|class| {
-            let is_own_instance = prefix.kind() == TypeKind::This(class) || prefix.derives_from(class);
-            class.self_type().derives_from(owner) && (member.is_type() || is_own_instance)
-        })
+        classes.flat_map(|class| [Some(class), class.companion().filter(|_| class.is_module_class())]).flatten().any(
+            |class| {
+                let is_own_instance = prefix.kind() == TypeKind::This(class) || prefix.derives_from(class);
+                class.self_type().derives_from(owner) && (member.is_type() || is_own_instance)
+            },
+        )
     }
 }
 

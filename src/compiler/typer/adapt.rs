@@ -9,7 +9,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, known_class};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type, TypeKind, copy_symbols};
+use crate::compiler::types::{Type, TypeKind, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -20,7 +20,9 @@ impl Context {
         };
         let typed = typed.instantiated();
         match typed.tree.ty.kind() {
-            _ if typed.tree.ty.is_implicit_method() => self.adapt(Head::One(self.supply_implicits(typed, expected)?), mode, expected),
+            _ if typed.tree.ty.is_implicit_method() => {
+                self.adapt(Head::One(self.supply_implicits(typed, expected)?), mode, expected)
+            }
             TypeKind::Method { .. } => self.adapt_method(typed, mode, expected),
             _ if typed.undetermined.is_empty() => Ok(self.convert(self.finished(typed.tree)?, expected)?.into()),
             _ if mode == Mode::Open && typed.tree.ty.conforms_to(expected) => Ok(typed),
@@ -54,7 +56,10 @@ impl Context {
         if arity == 0 {
             return self.adapt(self.apply(Head::One(method), &Vec::<Argument>::new(), expected, span)?, mode, expected);
         }
-        let name = method.tree.symbol().map_or_else(String::new, |sym| if is_constructor { sym.owner() } else { sym }.name().decode());
+        let name = method
+            .tree
+            .symbol()
+            .map_or_else(String::new, |sym| if is_constructor { sym.owner() } else { sym }.name().decode());
         let error = Diagnostic::error("missing-arguments", span, format!("`{name}` needs an argument list"));
         Err(if is_constructor { error } else { error.with_hint(format!("write `{name} _` to use it as a function")) })
     }
@@ -64,16 +69,27 @@ impl Context {
         let span = tree.span;
         Ok(match &*tree.kind {
             TreeKind::Ident(_) | TreeKind::Select(..) => match (tree.constant_value(), tree.receiver()) {
-                (Some(value), receiver) if receiver.is_none_or(Tree::is_pure) => Tree::literal(value, span),
+                (Some(value), receiver) if receiver.is_none_or(Tree::is_safe_to_inline) => Tree::literal(value, span),
                 _ => tree,
             },
-            TreeKind::TypeApply(method, args) if method.symbol().is_some_and(|sym| sym.name() == "classOf" && sym.is_named("scala.Predef.classOf")) => {
+            TreeKind::TypeApply(method, args)
+                if method
+                    .symbol()
+                    .is_some_and(|sym| sym.name() == "classOf" && sym.is_named("scala.Predef.classOf")) =>
+            {
                 if args[0].class().is_none() {
-                    return Err(Diagnostic::error("not-a-class", span, format!("`classOf` needs a class, and `{}` is not one", args[0])));
+                    return Err(Diagnostic::error(
+                        "not-a-class",
+                        span,
+                        format!("`classOf` needs a class, and `{}` is not one", args[0]),
+                    ));
                 }
                 Tree::class_of(args[0], span)
             }
-            TreeKind::Apply(constructor, args) if constructor.calls("<init>") && let Some(element) = tree.ty.array_element() => {
+            TreeKind::Apply(constructor, args)
+                if constructor.calls("<init>")
+                    && let Some(element) = tree.ty.array_element() =>
+            {
                 let core = std::iter::successors(Some(element), |ty| ty.array_element()).last().and_then(Type::symbol);
                 if !core.is_some_and(|sym| sym.is_abstract_type()) {
                     return Ok(tree);
@@ -95,7 +111,7 @@ impl Context {
             return Ok(Tree::block(vec![tree], Tree::unit(span)));
         }
         if let Some((from, to)) = tree.ty.primitive().zip(expected.primitive().filter(|_| !expected.is_singleton())) {
-            let converted = tree.constant().filter(|&value| from.widens_to(to) || fits_narrower(value, to)).and_then(|value| value.convert(to));
+            let converted = tree.constant().and_then(|value| value.convert(to));
             match converted {
                 Some(value) => return Ok(Tree::literal(value, span)),
                 None if from.widens_to(to) => return Ok(tree.select_named(format!("to{}", to.name()))),
@@ -106,7 +122,9 @@ impl Context {
             Ok(converted) => return Ok(converted),
             Err(tree) => tree,
         };
-        if self.allows_views && let Some(view) = self.find_view(tree.ty, &Wanted::Type(expected), span)? {
+        if self.allows_views
+            && let Some(view) = self.find_view(tree.ty, &Wanted::Type(expected), span)?
+        {
             return Ok(self.without_views().adapt(Head::One(view.applied_to(tree)), Mode::Value, expected)?.tree);
         }
         Err(mismatch(tree.ty, expected, span))
@@ -135,37 +153,13 @@ impl Tree {
         }
         let ty = if matches!(self.ty.kind(), TypeKind::Single { .. }) { self.ty.underlying() } else { self.ty };
         match ty.kind() {
-            TypeKind::Constant(value) if !self.symbol()?.is(Flags::LAZY | Flags::MUTABLE) && self.symbol()?.is_stable() => Some(value),
+            TypeKind::Constant(value)
+                if !self.symbol()?.is(Flags::LAZY | Flags::MUTABLE) && self.symbol()?.is_stable() =>
+            {
+                Some(value)
+            }
             _ => None,
         }
-    }
-
-    /// Whether evaluating it twice, or not at all, is the same as once.
-    pub(super) fn is_pure(&self) -> bool {
-        match &*self.kind {
-            TreeKind::Literal(_) | TreeKind::ClassOf(_) | TreeKind::This(_) | TreeKind::Super { .. } | TreeKind::Empty => true,
-            TreeKind::Ident(sym) => sym.is_stable(),
-            TreeKind::Select(qualifier, sym) => qualifier.constant().is_some() && self.constant_value().is_some() || sym.is_stable() && qualifier.is_pure(),
-            TreeKind::Typed(inner) | TreeKind::Splat(inner) => inner.is_pure(),
-            _ => false,
-        }
-    }
-}
-
-/// An `Int` literal may be used as a smaller number if it is in range.
-fn fits_narrower(value: Constant, to: Primitive) -> bool {
-    let number = match value {
-        Constant::Int(number) => number,
-        Constant::Short(number) => number.into(),
-        Constant::Char(number) => number.into(),
-        Constant::Byte(number) => number.into(),
-        _ => return false,
-    };
-    match to {
-        Primitive::Byte => i8::try_from(number).is_ok(),
-        Primitive::Short => i16::try_from(number).is_ok(),
-        Primitive::Char => u16::try_from(number).is_ok(),
-        _ => false,
     }
 }
 

@@ -15,7 +15,9 @@ use crate::compiler::types::Type;
 impl Context {
     pub(super) fn annotate(&self, sym: Sym, written: &[ast::Annotation]) -> Result<()> {
         if !written.is_empty() {
-            sym.set_annotations(&written.iter().map(|annotation| self.annotation(annotation)).collect::<Result<Vec<_>>>()?);
+            sym.set_annotations(
+                &written.iter().map(|annotation| self.annotation(annotation)).collect::<Result<Vec<_>>>()?,
+            );
         }
         Ok(())
     }
@@ -55,8 +57,14 @@ impl Context {
         let tree = self.expr(value, expected)?;
         match argument(&tree) {
             AnnotationArg::Reference(sym) if sym.is(Flags::JAVA_ENUM) => Ok(AnnotationArg::Reference(sym)),
-            AnnotationArg::Other if expected.array_element().is_some() && tree.calls("apply") => Ok(AnnotationArg::Other),
-            AnnotationArg::Reference(_) | AnnotationArg::Other => Err(Diagnostic::error("not-a-constant", arg.span, "the argument of a Java annotation must be a constant")),
+            AnnotationArg::Other if expected.array_element().is_some() && tree.calls("apply") => {
+                Ok(AnnotationArg::Other)
+            }
+            AnnotationArg::Reference(_) | AnnotationArg::Other => Err(Diagnostic::error(
+                "not-a-constant",
+                arg.span,
+                "the argument of a Java annotation must be a constant",
+            )),
             constant => Ok(constant),
         }
     }

@@ -35,13 +35,23 @@ impl Context {
             }
             (sym, _) => {
                 let name = sym.map_or_else(|| "this".to_owned(), |sym| sym.name().decode());
-                Err(Diagnostic::error("reassignment", span, format!("`{name}` cannot be assigned to, because it is not a `var`")))
+                Err(Diagnostic::error(
+                    "reassignment",
+                    span,
+                    format!("`{name}` cannot be assigned to, because it is not a `var`"),
+                ))
             }
         }
     }
 
     /// Reads `target op= args` as an assignment, if `target` is something that can be assigned to.
-    pub(super) fn compound_assignment(&self, mut target: Tree, operator: Name, args: &[Argument], span: Span) -> Option<Result<Head>> {
+    pub(super) fn compound_assignment(
+        &self,
+        mut target: Tree,
+        operator: Name,
+        args: &[Argument],
+        span: Span,
+    ) -> Option<Result<Head>> {
         let operator = Name::new(operator.strip_suffix("$eq").filter(|_| is_assignment_operator(operator))?);
         let sym = target.symbol()?;
         let is_element = sym.name() == "apply" && matches!(*target.kind, TreeKind::Apply(..));
@@ -70,7 +80,7 @@ impl Context {
     /// Moves the receiver and the arguments into locals, since they are used twice.
     fn evaluate_once(&self, target: &mut Tree, statements: &mut Vec<Tree>, indices: &mut Vec<Tree>) {
         let once = |part: &mut Tree, statements: &mut Vec<Tree>| {
-            if !part.is_pure() {
+            if !part.is_safe_to_inline() {
                 *part = self.hold("ev$", Flags::SYNTHETIC, part.take(), statements);
             }
         };
@@ -102,5 +112,6 @@ pub(super) fn is_assignment_operator(name: Name) -> bool {
         return false;
     }
     let operator = name.decode();
-    !operator.starts_with(|first: char| first == '=' || first == '_' || first.is_alphanumeric()) && !matches!(&*operator, "<=" | ">=" | "!=")
+    !operator.starts_with(|first: char| first == '=' || first == '_' || first.is_alphanumeric())
+        && !matches!(&*operator, "<=" | ">=" | "!=")
 }

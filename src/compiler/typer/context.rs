@@ -33,7 +33,10 @@ pub(super) enum Bindings {
     None,
     Locals(RefCell<Scope>),
     /// The members of a package or a class, and the name that the class gives to `this`.
-    Members { of: Sym, alias: Option<Name> },
+    Members {
+        of: Sym,
+        alias: Option<Name>,
+    },
     Import(ImportScope),
 }
 
@@ -94,18 +97,35 @@ impl Deref for Context {
 impl Context {
     pub fn root(shared: &Rc<Shared>) -> Self {
         let root = universe().root;
-        let frame = Frame { outer: None, shared: shared.clone(), owner: root, bindings: Bindings::None, depth: 0, allows_views: true };
+        let frame = Frame {
+            outer: None,
+            shared: shared.clone(),
+            owner: root,
+            bindings: Bindings::None,
+            depth: 0,
+            allows_views: true,
+        };
         Self(Rc::new(frame))
     }
 
     /// The scope of `import java.lang._`, `import scala._` or `import Predef._`.
     pub fn with_root_import(&self, path: &str) -> Self {
         let qualifier = OnceCell::from(Ok(Tree::ident(known_module(path), Span::default())));
-        self.nested(self.owner, Bindings::Import(ImportScope { syntax: None, qualifier, is_resolving: Cell::new(false) }))
+        self.nested(
+            self.owner,
+            Bindings::Import(ImportScope { syntax: None, qualifier, is_resolving: Cell::new(false) }),
+        )
     }
 
     fn frame(&self, owner: Sym, bindings: Bindings) -> Frame {
-        Frame { outer: Some(self.clone()), shared: self.shared.clone(), owner, bindings, depth: self.depth, allows_views: true }
+        Frame {
+            outer: Some(self.clone()),
+            shared: self.shared.clone(),
+            owner,
+            bindings,
+            depth: self.depth,
+            allows_views: true,
+        }
     }
 
     fn nested(&self, owner: Sym, bindings: Bindings) -> Self {
@@ -121,7 +141,8 @@ impl Context {
     }
 
     pub fn with_import(&self, import: &Node<ast::Import>) -> Self {
-        let scope = ImportScope { syntax: Some(import.clone()), qualifier: OnceCell::new(), is_resolving: Cell::new(false) };
+        let scope =
+            ImportScope { syntax: Some(import.clone()), qualifier: OnceCell::new(), is_resolving: Cell::new(false) };
         Self(Rc::new(self.frame(self.owner, Bindings::Import(scope))))
     }
 
@@ -165,7 +186,8 @@ impl Context {
     /// Evaluates `value` into a new local among `statements`, and returns a reference to that.
     pub fn hold(&self, prefix: &str, flags: Flags, value: Tree, statements: &mut Vec<Tree>) -> Tree {
         let span = value.span;
-        let local = Sym::new(SymKind::Value, self.fresh_name(prefix), self.owner, flags).at(span).with_info(value.ty.widen());
+        let local =
+            Sym::new(SymKind::Value, self.fresh_name(prefix), self.owner, flags).at(span).with_info(value.ty.widen());
         value.change_owner(self.owner, local);
         statements.push(Tree::val_def(local, value, span));
         Tree::ident(local, span)

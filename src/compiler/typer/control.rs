@@ -12,7 +12,14 @@ use crate::compiler::types::{Type, TypeKind, weak_lub};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
-    pub(super) fn block(&self, statements: &[Statement], result: &Expr, mode: Mode, expected: Type, span: Span) -> Result<Typed> {
+    pub(super) fn block(
+        &self,
+        statements: &[Statement],
+        result: &Expr,
+        mode: Mode,
+        expected: Type,
+        span: Span,
+    ) -> Result<Typed> {
         let inner = self.with_locals(self.owner);
         let items = inner.enter_all(statements);
         if let [item] = &items[..]
@@ -28,14 +35,23 @@ impl Context {
         {
             inline_operand(&mut trees, &mut result.tree);
         }
-        let locals: Vec<Sym> = items.iter().filter_map(Item::symbol).flat_map(|sym| [Some(sym), sym.module()]).flatten().collect();
+        let locals: Vec<Sym> =
+            items.iter().filter_map(Item::symbol).flat_map(|sym| [Some(sym), sym.module()]).flatten().collect();
         let own = result.tree.ty.without_constant();
-        let ty = Some(avoiding(own, &locals)).filter(|ty| *ty == own || expected.has_wildcards() || ty.conforms_to(expected));
+        let ty = Some(avoiding(own, &locals))
+            .filter(|ty| *ty == own || expected.has_wildcards() || ty.conforms_to(expected));
         let tree = Tree::new(TreeKind::Block(trees, result.tree), ty.unwrap_or(expected), span);
         Ok(Typed { tree, ..result })
     }
 
-    pub(super) fn conditional(&self, condition: &Expr, then: &Expr, otherwise: Option<&Expr>, expected: Type, span: Span) -> Result<Tree> {
+    pub(super) fn conditional(
+        &self,
+        condition: &Expr,
+        then: &Expr,
+        otherwise: Option<&Expr>,
+        expected: Type,
+        span: Span,
+    ) -> Result<Tree> {
         let condition = self.expr(condition, Type::boolean())?;
         let mut then = self.expr(then, expected)?;
         let mut otherwise = match otherwise {
@@ -64,11 +80,19 @@ impl Context {
         Ok(ty)
     }
 
-    pub(super) fn try_expression(&self, body: &Expr, catches: &[ast::Case], finalizer: Option<&Expr>, expected: Type, span: Span) -> Result<Tree> {
+    pub(super) fn try_expression(
+        &self,
+        body: &Expr,
+        catches: &[ast::Case],
+        finalizer: Option<&Expr>,
+        expected: Type,
+        span: Span,
+    ) -> Result<Tree> {
         let mut body = self.expr(body, expected)?;
         let mut catches = self.cases(catches, Type::known("java.lang.Throwable", &[]), expected)?;
         let finalizer = finalizer.map_or(Ok(Tree::empty()), |finalizer| self.expr(finalizer, Type::unit()))?;
-        let mut branches: Vec<_> = std::iter::once(&mut body).chain(catches.iter_mut().map(|case| &mut case.body)).collect();
+        let mut branches: Vec<_> =
+            std::iter::once(&mut body).chain(catches.iter_mut().map(|case| &mut case.body)).collect();
         let ty = self.join(&mut branches, expected)?;
         Ok(Tree::new(TreeKind::Try { body, catches, finalizer }, ty, span))
     }
@@ -76,7 +100,9 @@ impl Context {
     pub(super) fn return_expression(&self, value: Option<&Expr>, span: Span) -> Result<Tree> {
         let misplaced = |message: &str| Diagnostic::error("misplaced-return", span, message);
         let method = self.owner.owners().find(|owner| owner.is_method() && !owner.is(Flags::ACCESSOR));
-        let method = method.filter(|method| !method.is_constructor()).ok_or_else(|| misplaced("`return` can only be used in a method"))?;
+        let method = method
+            .filter(|method| !method.is_constructor())
+            .ok_or_else(|| misplaced("`return` can only be used in a method"))?;
         if method.is(Flags::INFERRED) {
             return Err(misplaced("a method with a `return` needs a result type"));
         }
@@ -92,7 +118,11 @@ fn hide_unreachable_members(class: Sym, expected: Type) {
         return;
     }
     for member in class.decls() {
-        if member.is_term() && can_refine(member) && expected.member(member.name()).is_none() && member.overridden().is_empty() {
+        if member.is_term()
+            && can_refine(member)
+            && expected.member(member.name()).is_none()
+            && member.overridden().is_empty()
+        {
             member.add_flags(Flags::PRIVATE);
         }
     }
@@ -102,7 +132,10 @@ fn hide_unreachable_members(class: Sym, expected: Type) {
 fn inline_operand(statements: &mut Vec<Tree>, call: &mut Tree) {
     let [Tree { kind, .. }] = &mut statements[..] else { return };
     let TreeKind::ValDef(operand, value) = &mut **kind else { return };
-    let is_by_name = call.symbol().and_then(|method| method.info().params().first()).is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)));
+    let is_by_name = call
+        .symbol()
+        .and_then(|method| method.info().params().first())
+        .is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)));
     if is_by_name || value.constant().is_some() {
         value.change_owner(*operand, operand.owner());
         call.rewrite(&mut |tree| {

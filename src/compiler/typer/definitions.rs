@@ -5,7 +5,7 @@ use super::context::Context;
 use super::namer::{ClassPlan, Item, ItemKind, serializable};
 use super::{Head, Mode};
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class};
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_class};
 use crate::compiler::syntax::ast::{Expr, ExprKind, Modifiers, Statement};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
@@ -17,13 +17,14 @@ impl Item {
         self.symbol().map_or(Ok(()), |sym| context.shared.completed(sym))?;
         match &self.kind {
             ItemKind::Expr(expr) if context.owner.is_class() => {
-                let owner = Sym::new(SymKind::Anonymous, format!("<local {}>", context.owner.name()), context.owner, Flags::empty());
-                context.owned_by(owner.at(span)).expr(expr, Type::wildcard())
+                context.owned_by(context.owner.statement_owner()).expr(expr, Type::wildcard())
             }
             ItemKind::Expr(expr) => context.expr(expr, Type::wildcard()),
             ItemKind::Import => context.define_import(span),
             ItemKind::Val(sym, value) => Ok(Tree::val_def(*sym, context.owned_by(*sym).body(value.as_ref())?, span)),
-            ItemKind::Def(sym, Some(body)) if sym.is_constructor() => Ok(Tree::def_def(*sym, context.auxiliary_constructor(*sym, body)?, span)),
+            ItemKind::Def(sym, Some(body)) if sym.is_constructor() => {
+                Ok(Tree::def_def(*sym, context.auxiliary_constructor(*sym, body)?, span))
+            }
             ItemKind::Def(sym, body) => {
                 if sym.is(Flags::DEFAULT) && !sym.overridden().is_empty() {
                     sym.add_flags(Flags::OVERRIDE);
@@ -60,14 +61,21 @@ impl Context {
             return Err(self.unsupported(span, "early definitions"));
         }
         let is_serializable = |class: Sym| class.is_subclass_of(known_class("java.io.Serializable"));
-        if class.is_module_class() && class.companion().is_some_and(is_serializable) && !class.parents().iter().any(|parent| parent.class() == serializable().class()) && !is_serializable(class) {
+        if class.is_module_class()
+            && class.companion().is_some_and(is_serializable)
+            && !class.parents().iter().any(|parent| parent.class() == serializable().class())
+            && !is_serializable(class)
+        {
             class.set_parents(&[class.parents(), &[serializable()]].concat());
         }
         let mut body = plan.fields.borrow().iter().map(Item::define).collect::<Result<Vec<_>>>()?;
         if !class.is_trait() {
             body.push(self.primary_constructor(class, &plan, span)?);
         }
-        let members = plan.members.get().ok_or_else(|| Diagnostic::error("cyclic", span, "this class's parents depend on its own body"))?;
+        let members = plan
+            .members
+            .get()
+            .ok_or_else(|| Diagnostic::error("cyclic", span, "this class's parents depend on its own body"))?;
         // Inside an expression an error must reach whoever may have a second plan.
         if class.owners().all(|owner| !owner.is_local()) {
             body.extend(self.define_each(members));
@@ -83,9 +91,11 @@ impl Context {
         let context = self.method_scope(constructor)?;
         let parent = class.parents()[0];
         let written = plan.syntax.template.parents.first();
-        let lists: Vec<_> = written.iter().flat_map(|parent| &parent.arguments).map(|list| Argument::all(list)).collect();
+        let lists: Vec<_> =
+            written.iter().flat_map(|parent| &parent.arguments).map(|list| Argument::all(list)).collect();
         let place = written.map_or(span, |parent| parent.class.span);
-        let is_trait_first = class.parents().len() > plan.syntax.template.parents.len() + if class.is(Flags::CASE) { 2 } else { 0 };
+        let is_trait_first =
+            class.parents().len() > plan.syntax.template.parents.len() + if class.is(Flags::CASE) { 2 } else { 0 };
         if is_trait_first && lists.iter().any(|list| !list.is_empty()) {
             return Err(Diagnostic::error("trait-arguments", place, "a trait does not take arguments"));
         }
@@ -98,7 +108,13 @@ impl Context {
 
     /// The arguments of the leading `this(…)` cannot use the object, which does not exist yet.
     fn auxiliary_constructor(&self, constructor: Sym, body: &Expr) -> Result<Tree> {
-        let malformed = || Diagnostic::error("misplaced-constructor-call", body.span, "a constructor must begin by calling an earlier one");
+        let malformed = || {
+            Diagnostic::error(
+                "misplaced-constructor-call",
+                body.span,
+                "a constructor must begin by calling an earlier one",
+            )
+        };
         let ExprKind::Block(statements, result) = &*body.kind else { return Err(malformed()) };
         let Some((Statement::Expr(call), rest)) = statements.split_first() else { return Err(malformed()) };
         let plan = self.plan_of(constructor.owner()).ok_or_else(malformed)?;
@@ -118,8 +134,12 @@ impl Context {
 
     fn constructor_call(&self, call: &Expr) -> Result<Head> {
         match &*call.kind {
-            ExprKind::Apply(function, args) => self.apply(self.constructor_call(function)?, &Argument::all(args), Type::wildcard(), call.span),
-            ExprKind::SelfConstructor => self.constructors(Tree::this(self.owner.owner(), call.span).into(), false, call.span),
+            ExprKind::Apply(function, args) => {
+                self.apply(self.constructor_call(function)?, &Argument::all(args), Type::wildcard(), call.span)
+            }
+            ExprKind::SelfConstructor => {
+                self.constructors(Tree::this(self.owner.owner(), call.span).into(), false, call.span)
+            }
             _ => self.head(call, Mode::Value, Type::wildcard()),
         }
     }

@@ -31,12 +31,21 @@ impl Avoider<'_> {
         }
         let wider = match ty.kind() {
             TypeKind::Single { .. } | TypeKind::This(_) => ty.underlying(),
-            TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias && ty.dealias() != ty => return self.avoid(ty.dealias(), variance),
-            TypeKind::Ref { sym, .. } if sym.is_class() && self.locals.contains(&sym) => return self.replace_class(ty, sym, variance),
-            TypeKind::Ref { sym, prefix, .. } if sym.is_abstract_type() && (self.locals.contains(&sym) || prefix.mentions(self.locals)) => ty.upper_bound(),
+            TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias && ty.dealias() != ty => {
+                return self.avoid(ty.dealias(), variance);
+            }
+            TypeKind::Ref { sym, .. } if sym.is_class() && self.locals.contains(&sym) => {
+                return self.replace_class(ty, sym, variance);
+            }
+            TypeKind::Ref { sym, prefix, .. }
+                if sym.is_abstract_type() && (self.locals.contains(&sym) || prefix.mentions(self.locals)) =>
+            {
+                ty.upper_bound()
+            }
             TypeKind::Ref { prefix, sym, args } => {
                 let prefix = self.avoid(prefix, Variance::Covariant);
-                return Type::reference(prefix, sym, args).map_places(&mut |part, place| self.avoid(part, variance.then(place.variance())));
+                return Type::reference(prefix, sym, args)
+                    .map_places(&mut |part, place| self.avoid(part, variance.then(place.variance())));
             }
             _ => return ty.map_places(&mut |part, place| self.avoid(part, variance.then(place.variance()))),
         };
@@ -84,7 +93,8 @@ fn outline(ty: Type, class: Sym) -> Type {
         let flags = if member.is_term() { flags | Flags::DEFERRED } else { flags };
         owner.enter(Sym::new(kind, member.name(), owner, flags).with_info(info))
     };
-    let members: Vec<Sym> = class.decls().into_iter().filter(|member| can_refine(*member)).filter(tells_more).map(declare).collect();
+    let members: Vec<Sym> =
+        class.decls().into_iter().filter(|member| can_refine(*member)).filter(tells_more).map(declare).collect();
     Type::refined(&parents, &members)
 }
 

@@ -48,9 +48,13 @@ impl Context {
             ExprKind::New(class) => return self.instantiation(class, span),
             ExprKind::Apply(function, args) => return self.application(function, args, mode, expected, span),
             ExprKind::TypeApply(function, args) => return self.type_application(function, args, span),
-            ExprKind::Block(statements, result) => return self.block(statements, result, mode, expected, span).map(Head::One),
+            ExprKind::Block(statements, result) => {
+                return self.block(statements, result, mode, expected, span).map(Head::One);
+            }
             ExprKind::Assign(target, value) => return self.assignment(target, Argument::of(value), span),
-            ExprKind::NamedArgument(name, value) => return self.assignment(&Expr::new(ExprKind::Ident(*name), span), Argument::of(value), span),
+            ExprKind::NamedArgument(name, value) => {
+                return self.assignment(&Expr::new(ExprKind::Ident(*name), span), Argument::of(value), span);
+            }
             ExprKind::Literal(value) => Tree::literal(*value, span),
             ExprKind::This(name) => Tree::this(self.this(*name, span)?, span),
             ExprKind::Super { class, mix } => self.super_reference(*class, *mix, span)?,
@@ -65,7 +69,9 @@ impl Context {
                 let ty = inner.ty.widen();
                 Tree::new(TreeKind::Typed(inner), ty, span)
             }
-            ExprKind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise.as_ref(), expected, span)?,
+            ExprKind::If(condition, then, otherwise) => {
+                self.conditional(condition, then, otherwise.as_ref(), expected, span)?
+            }
             ExprKind::While { condition, body, tests_first } => {
                 let (condition, body) = (self.expr(condition, Type::boolean())?, self.expr(body, Type::unit())?);
                 Tree::new(TreeKind::While { condition, body, tests_first: *tests_first }, Type::unit(), span)
@@ -73,11 +79,21 @@ impl Context {
             ExprKind::Match(selector, cases) => self.match_expression(selector, cases, expected, span)?,
             ExprKind::Cases(cases) => self.cases_function(cases, expected, span)?,
             ExprKind::Function(params, body) => self.function_literal(params, body, expected, span)?,
-            ExprKind::Try { body, catches, finalizer } => self.try_expression(body, catches, finalizer.as_ref(), expected, span)?,
-            ExprKind::Throw(exception) => self.expr(exception, Type::known("java.lang.Throwable", &[]))?.throw().at(span),
+            ExprKind::Try { body, catches, finalizer } => {
+                self.try_expression(body, catches, finalizer.as_ref(), expected, span)?
+            }
+            ExprKind::Throw(exception) => {
+                self.expr(exception, Type::known("java.lang.Throwable", &[]))?.throw().at(span)
+            }
             ExprKind::Return(value) => self.return_expression(value.as_ref(), span)?,
             ExprKind::Splat(_) => return Err(misplaced_splat(span)),
-            ExprKind::SelfConstructor => return Err(Diagnostic::error("misplaced-constructor-call", span, "`this(…)` can only begin a constructor")),
+            ExprKind::SelfConstructor => {
+                return Err(Diagnostic::error(
+                    "misplaced-constructor-call",
+                    span,
+                    "`this(…)` can only begin a constructor",
+                ));
+            }
         };
         Ok(tree.into())
     }

@@ -29,17 +29,29 @@ struct Parameter {
 }
 
 impl Context {
-    pub(super) fn function_literal(&self, params: &[Node<ValDef>], body: &Expr, expected: Type, span: Span) -> Result<Tree> {
+    pub(super) fn function_literal(
+        &self,
+        params: &[Node<ValDef>],
+        body: &Expr,
+        expected: Type,
+        span: Span,
+    ) -> Result<Tree> {
         let known = self.expected_signature(expected).filter(|(types, _)| types.len() == params.len());
         let mut typed = Vec::new();
         for (index, param) in params.iter().enumerate() {
             let ty = match (&param.kind.ty, known.map(|(types, _)| types[index])) {
                 (Some(written), _) => self.proper_type(written)?,
                 (None, Some(known)) if !known.has_wildcards() => known,
-                _ => self.type_from_callee(params, body, param.kind.name).ok_or_else(|| missing_parameter_type(param.span))?,
+                _ => self
+                    .type_from_callee(params, body, param.kind.name)
+                    .ok_or_else(|| missing_parameter_type(param.span))?,
             };
             let flags = [(Modifiers::IMPLICIT, Flags::IMPLICIT), (Modifiers::SYNTHETIC, Flags::SYNTHETIC)];
-            let flags = flags.into_iter().filter(|(written, _)| param.kind.header.modifiers.contains(*written)).map(|(_, flag)| flag).collect();
+            let flags = flags
+                .into_iter()
+                .filter(|(written, _)| param.kind.header.modifiers.contains(*written))
+                .map(|(_, flag)| flag)
+                .collect();
             typed.push(Parameter { name: param.kind.name, ty, flags, span: param.span });
         }
         let is_partial = is_partial_function(expected) && params.len() == 1;
@@ -54,11 +66,16 @@ impl Context {
     /// In `x => f(x)`, the type of `x` can be read from `f`.
     fn type_from_callee(&self, params: &[Node<ValDef>], body: &Expr, name: Name) -> Option<Type> {
         let ExprKind::Apply(callee, args) = &*body.kind else { return None };
-        let position = |name: Name| args.iter().position(|arg| matches!(*arg.kind, ExprKind::Ident(own) if own == name));
+        let position =
+            |name: Name| args.iter().position(|arg| matches!(*arg.kind, ExprKind::Ident(own) if own == name));
         if params.iter().any(|param| param.kind.ty.is_none() && position(param.kind.name).is_none()) {
             return None;
         }
-        let Head::One(method) = self.as_callee(self.head(callee, Mode::Open, Type::wildcard()).ok()?, callee.span).ok()? else { return None };
+        let Head::One(method) =
+            self.as_callee(self.head(callee, Mode::Open, Type::wildcard()).ok()?, callee.span).ok()?
+        else {
+            return None;
+        };
         let formals = method.tree.ty.params();
         let ty = formals.get(position(name)?).filter(|_| formals.len() == args.len())?.ty;
         (!ty.mentions(&method.undetermined) && !matches!(ty.kind(), TypeKind::Repeated(_))).then(|| ty.value_type())
@@ -66,9 +83,16 @@ impl Context {
 
     /// `{ case … }` matches on the parameter, or on the tuple of several.
     pub(super) fn cases_function(&self, cases: &[ast::Case], expected: Type, span: Span) -> Result<Tree> {
-        let known = self.expected_signature(expected).filter(|(types, _)| !types.is_empty() && !types.iter().any(|ty| ty.has_wildcards()));
+        let known = self
+            .expected_signature(expected)
+            .filter(|(types, _)| !types.is_empty() && !types.iter().any(|ty| ty.has_wildcards()));
         let (types, result) = known.ok_or_else(|| missing_parameter_type(span))?;
-        let parameter = |(index, &ty)| Parameter { name: self.fresh_name(&format!("x{index}$")), ty, flags: Flags::SYNTHETIC, span };
+        let parameter = |(index, &ty)| Parameter {
+            name: self.fresh_name(&format!("x{index}$")),
+            ty,
+            flags: Flags::SYNTHETIC,
+            span,
+        };
         let params: Vec<_> = types.iter().enumerate().map(parameter).collect();
         let function = self.function(&params, span, |context, params| {
             let mut values: Vec<_> = params.iter().map(|&param| Tree::ident(param, span)).collect();
@@ -78,13 +102,28 @@ impl Context {
         Ok(if is_partial_function(expected) { partial(function) } else { function })
     }
 
-    fn function(&self, params: &[Parameter], span: Span, body: impl FnOnce(&Context, &[Sym]) -> Result<Tree>) -> Result<Tree> {
+    fn function(
+        &self,
+        params: &[Parameter],
+        span: Span,
+        body: impl FnOnce(&Context, &[Sym]) -> Result<Tree>,
+    ) -> Result<Tree> {
         if params.len() > MOST_PARAMETERS {
-            return Err(Diagnostic::error("too-many-parameters", span, format!("a function can have at most {MOST_PARAMETERS} parameters")));
+            return Err(Diagnostic::error(
+                "too-many-parameters",
+                span,
+                format!("a function can have at most {MOST_PARAMETERS} parameters"),
+            ));
         }
         let sym = Sym::new(SymKind::Anonymous, "$anonfun", self.owner, Flags::SYNTHETIC).at(span);
         let inner = self.with_locals(sym);
-        let declare = |param: &Parameter| inner.bind(Sym::new(SymKind::Value, param.name, sym, param.flags | Flags::PARAM).at(param.span).with_info(param.ty));
+        let declare = |param: &Parameter| {
+            inner.bind(
+                Sym::new(SymKind::Value, param.name, sym, param.flags | Flags::PARAM)
+                    .at(param.span)
+                    .with_info(param.ty),
+            )
+        };
         let syms: Vec<Sym> = params.iter().map(declare).collect();
         let body = body(&inner, &syms)?;
         let result = super::escape::avoiding(body.ty.widen(), &syms);
@@ -110,25 +149,31 @@ impl Context {
     }
 
     pub(super) fn sam_of(&self, ty: Type) -> Option<Sam> {
-        let class = ty.class().filter(|class| class.is(Flags::ABSTRACT | Flags::TRAIT) && !class.is(Flags::FINAL | Flags::SEALED))?;
-        let is_constructible = |constructor: &Sym| constructor.info().params().is_empty() && !constructor.is(Flags::PRIVATE);
+        let class = ty
+            .class()
+            .filter(|class| class.is(Flags::ABSTRACT | Flags::TRAIT) && !class.is(Flags::FINAL | Flags::SEALED))?;
+        let is_constructible =
+            |constructor: &Sym| constructor.info().params().is_empty() && !constructor.is(Flags::PRIVATE);
         if ty.as_function().is_some() || !class.is_trait() && !class.constructors().iter().any(is_constructible) {
             return None;
         }
         let method = self.shared.searches.single_abstract_method(class)?;
         let signature = without_wildcard_arguments(ty).member_type(method);
         let is_plain = matches!(signature.kind(), TypeKind::Method { params, result } if params.len() <= MOST_PARAMETERS && !result.is_method());
-        (is_plain && !signature.is_implicit_method() && class.own_type().conforms_to(class.self_type())).then(|| Sam { method, function: as_value(signature) })
+        (is_plain && !signature.is_implicit_method() && class.own_type().conforms_to(class.self_type()))
+            .then(|| Sam { method, function: as_value(signature) })
     }
 
     /// Makes a function literal implement `expected`, or gives the tree back.
     pub(super) fn as_sam(&self, mut tree: Tree, expected: Type) -> std::result::Result<Tree, Tree> {
         let found = tree.ty;
         let converted = match &mut *tree.kind {
-            TreeKind::Function(function) if function.sam.is_none() => self.sam_instance(found, expected).map(|(ty, method)| {
-                function.sam = Some(method);
-                ty
-            }),
+            TreeKind::Function(function) if function.sam.is_none() => {
+                self.sam_instance(found, expected).map(|(ty, method)| {
+                    function.sam = Some(method);
+                    ty
+                })
+            }
             TreeKind::Block(_, result) => {
                 let outcome = self.as_sam(result.take(), expected);
                 let ty = outcome.as_ref().ok().map(|function| function.ty);
@@ -167,10 +212,15 @@ impl Context {
             Head::Overloaded(overloads) => self.choose_for_value(overloads, expected)?,
         };
         let typed = typed.instantiated();
-        let is_delayed = |sym: Sym| sym.is_method() && !(sym.is(Flags::ACCESSOR) && sym.is_local()) || matches!(sym.info().kind(), TypeKind::ByName(_));
+        let is_delayed = |sym: Sym| {
+            sym.is_method() && !(sym.is(Flags::ACCESSOR) && sym.is_local())
+                || matches!(sym.info().kind(), TypeKind::ByName(_))
+        };
         match typed.tree.ty.kind() {
             TypeKind::Method { .. } if !typed.tree.ty.is_implicit_method() => self.eta_expand(typed, expected),
-            _ if typed.tree.ty.is_implicit_method() || typed.tree.symbol().is_some_and(is_delayed) && !matches!(*typed.tree.kind, TreeKind::Apply(..)) => {
+            _ if typed.tree.ty.is_implicit_method()
+                || typed.tree.symbol().is_some_and(is_delayed) && !matches!(*typed.tree.kind, TreeKind::Apply(..)) =>
+            {
                 self.thunk(self.adapt(Head::One(typed), Mode::Value, Type::wildcard())?.tree)
             }
             _ => Err(Diagnostic::error("not-a-method", method.span, "`_` must follow a method")),
@@ -180,14 +230,24 @@ impl Context {
     /// `a.f(b)` becomes `{ val x = a; val y = b; z => x.f(y)(z) }`.
     pub(super) fn eta_expand(&self, mut method: Typed, expected: Type) -> Result<Tree> {
         let span = method.tree.span;
-        let signature = self.expected_signature(expected).filter(|(params, _)| params.len() == method.tree.ty.params().len());
+        let signature =
+            self.expected_signature(expected).filter(|(params, _)| params.len() == method.tree.ty.params().len());
         if !method.undetermined.is_empty() {
             let (params, ty) = (method.undetermined.clone(), method.tree.ty);
-            let wanted = signature.map_or_else(Type::wildcard, |(params, result)| Type::function(params, if result.is_unit() { Type::wildcard() } else { result }));
-            let solution = infer_expression(&params, as_value(ty), wanted).or_else(|| infer_expression(&params, as_value(ty), Type::wildcard())).unwrap_or_default();
+            let wanted = signature.map_or_else(Type::wildcard, |(params, result)| {
+                Type::function(params, if result.is_unit() { Type::wildcard() } else { result })
+            });
+            let solution = infer_expression(&params, as_value(ty), wanted)
+                .or_else(|| infer_expression(&params, as_value(ty), Type::wildcard()))
+                .unwrap_or_default();
             let is_in_parameters = |param: &Sym| ty.params().iter().any(|formal| formal.ty.mentions(&[*param]));
             let mut kept = retract_nothings(solution, None);
-            for param in params.into_iter().filter(is_in_parameters).filter(|param| !kept.params.contains(param)).collect::<Vec<_>>() {
+            for param in params
+                .into_iter()
+                .filter(is_in_parameters)
+                .filter(|param| !kept.params.contains(param))
+                .collect::<Vec<_>>()
+            {
                 kept.params.push(param);
                 kept.args.push(Type::nothing());
             }
@@ -208,9 +268,19 @@ impl Context {
         let result = signature.map_or_else(Type::wildcard, |(_, result)| result);
         let function = self.function(&formals.iter().map(parameter).collect::<Vec<_>>(), span, |inner, params| {
             method.tree.change_owner(self.owner, inner.owner);
-            let pass = |(&param, formal): (&Sym, &crate::compiler::types::Param)| Argument { is_splat: is_repeated(formal.ty), ..Argument::typed(Tree::ident(param, span)) };
-            match inner.apply(Head::One(method), &params.iter().zip(formals).map(pass).collect::<Vec<_>>(), result, span)? {
-                Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => inner.convert(inner.eta_expand(rest, result)?, result),
+            let pass = |(&param, formal): (&Sym, &crate::compiler::types::Param)| Argument {
+                is_splat: is_repeated(formal.ty),
+                ..Argument::typed(Tree::ident(param, span))
+            };
+            match inner.apply(
+                Head::One(method),
+                &params.iter().zip(formals).map(pass).collect::<Vec<_>>(),
+                result,
+                span,
+            )? {
+                Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => {
+                    inner.convert(inner.eta_expand(rest, result)?, result)
+                }
                 call => Ok(inner.adapt(call, Mode::Value, result)?.tree),
             }
         })?;
@@ -224,8 +294,9 @@ impl Context {
                 TreeKind::Splat(sequence) => sequence,
                 _ => operand,
             };
-            if !operand.is_pure() {
-                *operand = self.hold(&format!("eta${}$", statements.len()), Flags::SYNTHETIC, operand.take(), statements);
+            if !operand.is_safe_to_inline() {
+                *operand =
+                    self.hold(&format!("eta${}$", statements.len()), Flags::SYNTHETIC, operand.take(), statements);
             }
         };
         match &mut *method.kind {
@@ -236,8 +307,13 @@ impl Context {
                 if receiver_first {
                     self.lift_operands(function, statements);
                 }
-                let is_by_name = |index: usize| function.ty.params().get(index).is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)));
-                args.iter_mut().enumerate().filter(|(index, _)| !is_by_name(*index)).for_each(|(_, arg)| lift(arg, statements));
+                let is_by_name = |index: usize| {
+                    function.ty.params().get(index).is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)))
+                };
+                args.iter_mut()
+                    .enumerate()
+                    .filter(|(index, _)| !is_by_name(*index))
+                    .for_each(|(_, arg)| lift(arg, statements));
                 if !receiver_first {
                     self.lift_operands(function, statements);
                 }
@@ -279,5 +355,6 @@ pub(super) fn tuple(elements: Vec<Tree>, span: Span) -> Tree {
 }
 
 fn missing_parameter_type(span: Span) -> Diagnostic {
-    Diagnostic::error("missing-parameter-type", span, "the type of this function's parameter cannot be inferred").with_hint("write the parameter's type")
+    Diagnostic::error("missing-parameter-type", span, "the type of this function's parameter cannot be inferred")
+        .with_hint("write the parameter's type")
 }

@@ -102,8 +102,15 @@ impl<'a> Inference<'a> {
 
 /// Takes back each `Nothing`, except where a subtype of `result` is as good as any other.
 pub(super) fn retract_nothings(solution: Solution, result: Option<Type>) -> Solution {
-    let is_harmless = |param| result.is_some_and(|result| matches!(result.variance_in(param), Variance::Covariant | Variance::Bivariant));
-    let (params, args) = solution.params.into_iter().zip(solution.args).filter(|&(param, arg)| !arg.is_nothing() || is_harmless(param)).unzip();
+    let is_harmless = |param| {
+        result.is_some_and(|result| matches!(result.variance_in(param), Variance::Covariant | Variance::Bivariant))
+    };
+    let (params, args) = solution
+        .params
+        .into_iter()
+        .zip(solution.args)
+        .filter(|&(param, arg)| !arg.is_nothing() || is_harmless(param))
+        .unzip();
     Solution { params, args }
 }
 
@@ -131,8 +138,12 @@ pub(super) fn as_value(ty: Type) -> Type {
 
 /// Whether a result can be adapted to `expected` without a view.
 pub(super) fn is_weakly_compatible(ty: Type, expected: Type) -> bool {
-    let is_applied_to_nothing = || matches!(ty.kind(), TypeKind::Method { params: [], result } if is_weakly_compatible(result, expected));
-    expected == Type::wildcard() || expected.is_unit() || as_value(ty).weakly_conforms_to(expected) || is_applied_to_nothing()
+    let is_applied_to_nothing =
+        || matches!(ty.kind(), TypeKind::Method { params: [], result } if is_weakly_compatible(result, expected));
+    expected == Type::wildcard()
+        || expected.is_unit()
+        || as_value(ty).weakly_conforms_to(expected)
+        || is_applied_to_nothing()
 }
 
 /// What the expected type alone says of each parameter, for typing the arguments. A wildcard says nothing.
@@ -140,7 +151,8 @@ pub(super) fn lenient_arguments(params: &[Sym], formals: &[Type], result: Type, 
     let inference = Inference::new(params);
     let is_informative = is_weakly_compatible(inference.open(result), expected);
     let guess = |var: &TypeVar| {
-        let variance = formals.iter().fold(Variance::Bivariant, |all, formal| all.and(formal.variance_in(var.origin())));
+        let variance =
+            formals.iter().fold(Variance::Bivariant, |all, formal| all.and(formal.variance_in(var.origin())));
         let (lower, upper) = (var.lower_bounds(), var.upper_bounds());
         match variance {
             _ if var.solution().is_some() => var.solution(),
@@ -151,7 +163,17 @@ pub(super) fn lenient_arguments(params: &[Sym], formals: &[Type], result: Type, 
         }
     };
     let is_constrained = |var: &&TypeVar| is_informative && var.is_constrained();
-    inference.vars.iter().map(|var| Some(var).filter(is_constrained).and_then(guess).filter(|ty| !ty.has_variables()).unwrap_or_else(Type::wildcard)).collect()
+    inference
+        .vars
+        .iter()
+        .map(|var| {
+            Some(var)
+                .filter(is_constrained)
+                .and_then(guess)
+                .filter(|ty| !ty.has_variables())
+                .unwrap_or_else(Type::wildcard)
+        })
+        .collect()
 }
 
 /// The type arguments that make an expression of type `ty` fit `expected`.
@@ -171,12 +193,22 @@ impl Context {
             (_, TypeKind::ByName(formal)) => (ty, formal),
             _ => (ty, formal),
         };
-        let converts_to_sam = || ty.as_function().is_some() && self.sam_of(formal).is_some_and(|sam| ty.conforms_to(sam.function));
-        ty.weakly_conforms_to(formal) || converts_to_sam() || self.allows_views && self.has_view(ty, &Wanted::Type(formal))
+        let converts_to_sam =
+            || ty.as_function().is_some() && self.sam_of(formal).is_some_and(|sam| ty.conforms_to(sam.function));
+        ty.weakly_conforms_to(formal)
+            || converts_to_sam()
+            || self.allows_views && self.has_view(ty, &Wanted::Type(formal))
     }
 
     /// The type arguments that make a method applicable, or the index of the first argument that no choice would fit.
-    pub(super) fn infer_call(&self, params: &[Sym], formals: &[Type], result: Type, args: &[Type], expected: Type) -> Result<Solution, usize> {
+    pub(super) fn infer_call(
+        &self,
+        params: &[Sym],
+        formals: &[Type],
+        result: Type,
+        args: &[Type],
+        expected: Type,
+    ) -> Result<Solution, usize> {
         let inference = Inference::new(params);
         is_weakly_compatible(inference.open(result), expected);
         inference.vars.iter().for_each(|var| var.forget_vague_solution());

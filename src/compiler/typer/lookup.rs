@@ -3,7 +3,7 @@
 use super::context::{Bindings, Context, ImportScope};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, Syms, universe};
+use crate::compiler::symbols::{Flags, Sym, Syms};
 use crate::compiler::syntax::ast::Selector;
 use crate::compiler::tree::{Import, Tree, TreeKind};
 use crate::compiler::types::Type;
@@ -49,7 +49,11 @@ impl Binding {
     fn agrees_with(&self, other: &Self) -> bool {
         let meaning = |binding: &Self| {
             let sym = *binding.syms.first()?;
-            Some(if sym.is_type() { Type::reference(binding.prefix(), sym, &[]) } else { Type::single(binding.prefix(), sym) })
+            Some(if sym.is_type() {
+                Type::reference(binding.prefix(), sym, &[])
+            } else {
+                Type::single(binding.prefix(), sym)
+            })
         };
         meaning(self).zip(meaning(other)).is_some_and(|(ours, theirs)| ours.is_same(theirs))
     }
@@ -57,21 +61,30 @@ impl Binding {
 
 impl Context {
     pub(super) fn lookup(&self, name: Name, namespace: Namespace, span: Span) -> Result<Binding> {
-        let defined = self.frames().find_map(|frame| Some((self.defined_in(frame, name, namespace, span)?, frame.depth)));
+        let defined =
+            self.frames().find_map(|frame| Some((self.defined_in(frame, name, namespace, span)?, frame.depth)));
         let floor = defined.as_ref().map_or(0, |(_, depth)| *depth);
         let imported = self.imported(name, namespace, floor, span)?;
         match (defined, imported) {
             (Some((definition, _)), None) => Ok(definition),
             (None, Some(import)) => Ok(import),
-            (Some((definition, _)), Some(import)) if self.is_from_another_file(&definition, span) || definition.agrees_with(&import) => Ok(import),
-            (Some(_), Some(_)) => Err(ambiguous(name, "it is defined in an outer scope and imported in an inner one", span)),
+            (Some((definition, _)), Some(import))
+                if self.is_from_another_file(&definition, span) || definition.agrees_with(&import) =>
+            {
+                Ok(import)
+            }
+            (Some(_), Some(_)) => {
+                Err(ambiguous(name, "it is defined in an outer scope and imported in an inner one", span))
+            }
             (None, None) => Err(self.not_found(name, namespace, span)),
         }
     }
 
     fn defined_in(&self, frame: &Context, name: Name, namespace: Namespace, span: Span) -> Option<Binding> {
         let (qualifier, syms) = match frame.bindings {
-            Bindings::Locals(ref scope) => (None, scope.borrow().named(name).iter().copied().filter(|&sym| namespace.admits(sym)).collect()),
+            Bindings::Locals(ref scope) => {
+                (None, scope.borrow().named(name).iter().copied().filter(|&sym| namespace.admits(sym)).collect())
+            }
             Bindings::Members { of, alias } if alias == Some(name) && namespace != Namespace::Types => {
                 return Some(Binding { qualifier: Some(Tree::this(of, span)), syms: Syms::new() });
             }
@@ -118,8 +131,20 @@ impl Context {
         Ok(best.map(|best| best.binding))
     }
 
-    fn imported_by(&self, frame: &Context, scope: &ImportScope, name: Name, namespace: Namespace, wants_explicit: bool, span: Span) -> Option<Imported> {
-        let renamed = scope.selectors().iter().filter(|selector| selector.visible_as == Some(name)).map(|selector| (selector.name, true));
+    fn imported_by(
+        &self,
+        frame: &Context,
+        scope: &ImportScope,
+        name: Name,
+        namespace: Namespace,
+        wants_explicit: bool,
+        span: Span,
+    ) -> Option<Imported> {
+        let renamed = scope
+            .selectors()
+            .iter()
+            .filter(|selector| selector.visible_as == Some(name))
+            .map(|selector| (selector.name, true));
         let wildcard = (!wants_explicit && scope.passes_unlisted(name)).then_some((name, false));
         renamed.chain(wildcard).find_map(|(original, is_explicit)| {
             let qualifier = frame.import_qualifier(scope)?.as_ref().ok()?;
@@ -156,27 +181,14 @@ impl Context {
 
     fn not_found(&self, name: Name, namespace: Namespace, span: Span) -> Diagnostic {
         for frame in self.frames() {
-            let package = match &frame.bindings {
-                Bindings::Import(scope) if scope.has_wildcard() => match scope.qualifier.get() {
-                    Some(Ok(qualifier)) => qualifier.ty.symbol(),
-                    Some(Err(cause)) => return cause.clone(),
-                    None => None,
-                },
-                Bindings::Members { of, .. } => Some(*of),
-                _ => None,
-            };
-            if let Some(refusal) = package.and_then(|package| self.omitted(package, name, span)) {
-                return refusal;
+            if let Bindings::Import(scope) = &frame.bindings
+                && let Some(Err(cause)) = scope.qualifier.get()
+            {
+                return cause.clone();
             }
         }
         let kind = if namespace == Namespace::Types { "type" } else { "value" };
         Diagnostic::error("not-found", span, format!("cannot find the {kind} `{}`", name.decode()))
-    }
-
-    /// A refusal, if scalac could find this name in a part of the JDK that we do not hold.
-    pub(super) fn omitted(&self, package: Sym, name: Name, span: Span) -> Option<Diagnostic> {
-        (package.is_package() && universe().library.omits(package, name))
-            .then(|| self.unsupported(span, &format!("the library `{}.{name}`", package.full_name("."))))
     }
 }
 

@@ -88,10 +88,15 @@ fn can_overlap(pattern: Type, scrutinee: Type, own: &Inference<'_>, outer: &Infe
         return true;
     }
     let is_closed = |ty: Type, other: Type| {
-        ty.class().is_some_and(|class| class.is(Flags::FINAL | Flags::MODULE) && other.class().is_some_and(|other| !class.is_subclass_of(other)))
+        ty.class().is_some_and(|class| {
+            class.is(Flags::FINAL | Flags::MODULE) && other.class().is_some_and(|other| !class.is_subclass_of(other))
+        })
     };
     let is_bottom = |ty: Type| matches!(ty.builtin(), Some(Builtin::Null | Builtin::Nothing));
-    if (is_closed(tested, scrutinee) || is_closed(scrutinee, tested)) && !is_bottom(scrutinee) && !tested.class().zip(scrutinee.class()).is_some_and(|(a, b)| a.is_subclass_of(b) || b.is_subclass_of(a)) {
+    if (is_closed(tested, scrutinee) || is_closed(scrutinee, tested))
+        && !is_bottom(scrutinee)
+        && !tested.class().zip(scrutinee.class()).is_some_and(|(a, b)| a.is_subclass_of(b) || b.is_subclass_of(a))
+    {
         return false;
     }
     tested.base_classes().iter().filter(|class| !class.type_params().is_empty()).all(|&class| {
@@ -117,10 +122,12 @@ fn tighten(var: TypeVar) {
     }
     let (declared_lower, declared_upper) = param.info().bounds_of();
     let known = |bounds: Types, declared: Type| -> Types {
-        let learnt = var.solution().into_iter().chain(bounds).map(as_parameters).filter(|bound| !bound.mentions(&[param]));
+        let learnt =
+            var.solution().into_iter().chain(bounds).map(as_parameters).filter(|bound| !bound.mentions(&[param]));
         learnt.filter(|bound| !leads_back(*bound, param)).chain([declared]).collect()
     };
-    let (lower, upper) = (lub(&known(var.lower_bounds(), declared_lower)), glb(&known(var.upper_bounds(), declared_upper)));
+    let (lower, upper) =
+        (lub(&known(var.lower_bounds(), declared_lower)), glb(&known(var.upper_bounds(), declared_upper)));
     if lower.conforms_to(upper) {
         param.set_info(Type::bounds(lower, upper));
     }

@@ -31,7 +31,13 @@ struct PatternTyper<'a> {
 }
 
 impl Context {
-    pub(super) fn match_expression(&self, selector: &Expr, cases: &[ast::Case], expected: Type, span: Span) -> Result<Tree> {
+    pub(super) fn match_expression(
+        &self,
+        selector: &Expr,
+        cases: &[ast::Case],
+        expected: Type,
+        span: Span,
+    ) -> Result<Tree> {
         let is_unchecked = match &*selector.kind {
             ExprKind::Annotated(_, annotation) => self.annotation(annotation)?.ty.is_class("scala.unchecked"),
             _ => false,
@@ -39,7 +45,14 @@ impl Context {
         self.match_on(self.expr(selector, Type::wildcard())?, cases, is_unchecked, expected, span)
     }
 
-    pub(super) fn match_on(&self, selector: Tree, cases: &[ast::Case], is_unchecked: bool, expected: Type, span: Span) -> Result<Tree> {
+    pub(super) fn match_on(
+        &self,
+        selector: Tree,
+        cases: &[ast::Case],
+        is_unchecked: bool,
+        expected: Type,
+        span: Span,
+    ) -> Result<Tree> {
         let mut cases = self.cases(cases, selector.ty.widen(), expected)?;
         let ty = self.join(&mut cases.iter_mut().map(|case| &mut case.body).collect::<Vec<_>>(), expected)?;
         Ok(Tree::new(TreeKind::Match(Match { selector, cases, is_unchecked }), ty, span))
@@ -51,7 +64,8 @@ impl Context {
 
     fn case(&self, case: &ast::Case, scrutinee: Type, expected: Type) -> Result<Case> {
         let mut narrowing = Narrowing::default();
-        let pattern = PatternTyper { context: self, narrowing: &mut narrowing, is_in_alternative: false }.pattern(&case.pattern, scrutinee)?;
+        let pattern = PatternTyper { context: self, narrowing: &mut narrowing, is_in_alternative: false }
+            .pattern(&case.pattern, scrutinee)?;
         let guard = case.guard.as_ref().map_or(Ok(Tree::empty()), |guard| self.expr(guard, Type::boolean()))?;
         let mut body = self.expr(&case.body, expected)?;
         let ty = avoiding(body.ty.widen(), &pattern.variables());
@@ -77,7 +91,10 @@ impl PatternTyper<'_> {
             ast::PatternKind::Apply(extractor, args) => self.application(extractor, args, scrutinee, span),
             ast::PatternKind::Alternatives(alternatives) => {
                 let outer = std::mem::replace(&mut self.is_in_alternative, true);
-                let alternatives = alternatives.iter().map(|alternative| self.pattern(alternative, scrutinee)).collect::<Result<_>>()?;
+                let alternatives = alternatives
+                    .iter()
+                    .map(|alternative| self.pattern(alternative, scrutinee))
+                    .collect::<Result<_>>()?;
                 self.is_in_alternative = outer;
                 Ok(Pattern::new(PatternKind::Alternatives(alternatives), scrutinee, span))
             }
@@ -96,7 +113,9 @@ impl PatternTyper<'_> {
             PatternKind::Value(_) => inner.ty.widen(),
             _ => inner.ty,
         };
-        let variable = self.context.bind(Sym::new(SymKind::Value, name, self.context.owner, Flags::empty()).at(span).with_info(ty));
+        let variable = self
+            .context
+            .bind(Sym::new(SymKind::Value, name, self.context.owner, Flags::empty()).at(span).with_info(ty));
         Ok(Pattern::new(PatternKind::Bind(variable, inner), ty, span))
     }
 
@@ -104,8 +123,14 @@ impl PatternTyper<'_> {
         let (tested, variables) = self.context.pattern_type(written)?;
         self.narrowing.bound_variables(tested, &variables, scrutinee, span)?;
         let is_erased = tested.symbol().is_some_and(Sym::is_abstract_type) && !tested.is_singleton();
-        let tag = is_erased.then(|| self.context.implicit_value(known_class("scala.reflect.ClassTag").applied_to(&[tested]), span).ok());
-        Ok(Pattern::new(PatternKind::Typed { tested, tag: tag.flatten().unwrap_or_else(Tree::empty) }, both(scrutinee, tested), span))
+        let tag = is_erased.then(|| {
+            self.context.implicit_value(known_class("scala.reflect.ClassTag").applied_to(&[tested]), span).ok()
+        });
+        Ok(Pattern::new(
+            PatternKind::Typed { tested, tag: tag.flatten().unwrap_or_else(Tree::empty) },
+            both(scrutinee, tested),
+            span,
+        ))
     }
 
     fn value(&mut self, value: &Expr, scrutinee: Type) -> Result<Pattern> {
@@ -113,7 +138,8 @@ impl PatternTyper<'_> {
         if tree.constant().is_none() && !tree.is_path() {
             return Err(unstable(value.span));
         }
-        if tree.constant().is_some() && tree.ty.primitive().zip(scrutinee.primitive()).is_some() && !scrutinee.is_unit() {
+        if tree.constant().is_some() && tree.ty.primitive().zip(scrutinee.primitive()).is_some() && !scrutinee.is_unit()
+        {
             tree = self.context.without_views().convert(tree, scrutinee)?;
         } else if !tree.ty.weakly_conforms_to(scrutinee) {
             let is_comparable = self.narrowing.bound_variables(tree.ty.widen(), &[], scrutinee, value.span).is_ok();
@@ -134,18 +160,39 @@ impl PatternTyper<'_> {
             },
             _ => context.path(extractor).or_else(|_| context.expr(extractor, Type::wildcard()))?,
         };
-        let methods = ["unapply", "unapplySeq"].into_iter().map(|name| object.ty.members(name)).find(|found| !found.is_empty()).unwrap_or_default();
-        let case_class = object.ty.class().and_then(Sym::companion).filter(|class| class.is(Flags::CASE) && !class.is_module_class());
+        let methods = ["unapply", "unapplySeq"]
+            .into_iter()
+            .map(|name| object.ty.members(name))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default();
+        let case_class = object
+            .ty
+            .class()
+            .and_then(Sym::companion)
+            .filter(|class| class.is(Flags::CASE) && !class.is_module_class());
         match (&*methods, case_class) {
             ([], Some(class)) => self.constructor(class, &object, args, scrutinee, span),
-            ([method], Some(class)) if method.is(Flags::CASE) => self.constructor(class, &object, args, scrutinee, span),
+            ([method], Some(class)) if method.is(Flags::CASE) => {
+                self.constructor(class, &object, args, scrutinee, span)
+            }
             ([method], _) => self.extractor(object, *method, args, scrutinee, span),
-            ([], _) => Err(Diagnostic::error("not-an-extractor", extractor.span, format!("`{}` is not a case class, and has no `unapply`", object.ty.widen()))),
+            ([], _) => Err(Diagnostic::error(
+                "not-an-extractor",
+                extractor.span,
+                format!("`{}` is not a case class, and has no `unapply`", object.ty.widen()),
+            )),
             _ => Err(context.unsupported(extractor.span, "overloaded extractors")),
         }
     }
 
-    fn constructor(&mut self, class: Sym, companion: &Tree, args: &[ast::Pattern], scrutinee: Type, span: Span) -> Result<Pattern> {
+    fn constructor(
+        &mut self,
+        class: Sym,
+        companion: &Tree,
+        args: &[ast::Pattern],
+        scrutinee: Type,
+        span: Span,
+    ) -> Result<Pattern> {
         let params = copy_symbols(class.type_params());
         let generic = Type::reference(companion.ty.widen().prefix(), class, &Type::references(&params));
         let ty = self.narrowing.instantiate(generic, &params, scrutinee, span)?;
@@ -153,27 +200,59 @@ impl PatternTyper<'_> {
         self.context.require_signature(constructor, span)?;
         let fields: Vec<Type> = ty.member_type(constructor).params().iter().map(|param| param.ty).collect();
         let components = match fields.split_last() {
-            Some((last, fixed)) if let TypeKind::Repeated(element) = last.kind() => Components { fixed: fixed.to_vec(), rest: Some(element) },
+            Some((last, fixed)) if let TypeKind::Repeated(element) = last.kind() => {
+                Components { fixed: fixed.to_vec(), rest: Some(element) }
+            }
             _ => Components { fixed: fields.clone(), rest: None },
         };
         let args = self.subpatterns(args, &components, span)?;
         Ok(Pattern::new(PatternKind::Constructor { class, fields, args }, ty, span))
     }
 
-    fn extractor(&mut self, object: Tree, method: Sym, args: &[ast::Pattern], scrutinee: Type, span: Span) -> Result<Pattern> {
+    fn extractor(
+        &mut self,
+        object: Tree,
+        method: Sym,
+        args: &[ast::Pattern],
+        scrutinee: Type,
+        span: Span,
+    ) -> Result<Pattern> {
         let context = self.context;
         let unapply = context.member(object, method, span)?;
-        let [param] = unapply.ty.params() else { return Err(Diagnostic::error("not-an-extractor", span, format!("`{}` must take one argument", method.name()))) };
+        let [param] = unapply.ty.params() else {
+            return Err(Diagnostic::error(
+                "not-an-extractor",
+                span,
+                format!("`{}` must take one argument", method.name()),
+            ));
+        };
         let params = copy_symbols(unapply.ty.type_params());
         let generic = param.ty.rename(unapply.ty.type_params(), &params);
-        let is_always_applicable = context.without_views().fit(None, unapply.ty, &[super::calls::ArgumentType::plain(scrutinee)], Type::wildcard()).is_some()
+        let is_always_applicable = context
+            .without_views()
+            .fit(None, unapply.ty, &[super::calls::ArgumentType::plain(scrutinee)], Type::wildcard())
+            .is_some()
             && scrutinee.conforms_to(super::infer::blurred(generic, &params));
-        let input = if is_always_applicable { scrutinee } else { self.narrowing.instantiate(generic, &params, scrutinee, span)? };
-        let placeholder = Sym::new(SymKind::Value, "<unapply-selector>", context.owner, Flags::SYNTHETIC).at(span).with_info(input);
-        let call = context.apply(unapply.into(), &[Argument::typed(Tree::ident(placeholder, span))], Type::wildcard(), span)?;
+        let input = if is_always_applicable {
+            scrutinee
+        } else {
+            self.narrowing.instantiate(generic, &params, scrutinee, span)?
+        };
+        let placeholder =
+            Sym::new(SymKind::Value, "<unapply-selector>", context.owner, Flags::SYNTHETIC).at(span).with_info(input);
+        let call = context.apply(
+            unapply.into(),
+            &[Argument::typed(Tree::ident(placeholder, span))],
+            Type::wildcard(),
+            span,
+        )?;
         let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree;
         let components = components_of(call.ty, method.name() == "unapplySeq", args.len()).ok_or_else(|| {
-            Diagnostic::error("not-an-extractor", span, format!("`{}` cannot be the result of `{}`", call.ty.widen(), method.name()))
+            Diagnostic::error(
+                "not-an-extractor",
+                span,
+                format!("`{}` cannot be the result of `{}`", call.ty.widen(), method.name()),
+            )
         })?;
         let args = self.subpatterns(args, &components, span)?;
         placeholder.set_info(parameter_type(&call));
@@ -188,7 +267,11 @@ impl PatternTyper<'_> {
         }
         let count = args.len() - usize::from(has_star);
         if count < fixed.len() || count > fixed.len() && rest.is_none() {
-            return Err(Diagnostic::error("pattern-count", span, format!("this pattern needs {} parts, not {count}", fixed.len())));
+            return Err(Diagnostic::error(
+                "pattern-count",
+                span,
+                format!("this pattern needs {} parts, not {count}", fixed.len()),
+            ));
         }
         let types = fixed.iter().copied().chain(rest.iter().copied().cycle());
         args.iter().zip(types).map(|(arg, ty)| self.pattern(arg, ty)).collect()
@@ -222,7 +305,13 @@ fn parameter_type(call: &Tree) -> Type {
 
 /// An extractor's result is read by the names of its members (section 8.1.8).
 fn components_of(result: Type, is_sequence: bool, count: usize) -> Option<Components> {
-    let read = |ty: Type, name: &str| ty.members(name).into_iter().map(|member| ty.member_type(member)).find(|ty| ty.params().is_empty()).map(Type::final_result);
+    let read = |ty: Type, name: &str| {
+        ty.members(name)
+            .into_iter()
+            .map(|member| ty.member_type(member))
+            .find(|ty| ty.params().is_empty())
+            .map(Type::final_result)
+    };
     if !is_sequence && result.conforms_to(Type::boolean()) && !result.is_nothing() {
         return Some(Components { fixed: Vec::new(), rest: None });
     }
@@ -235,27 +324,10 @@ fn components_of(result: Type, is_sequence: bool, count: usize) -> Option<Compon
         return Some(Components { fixed, rest: None });
     }
     let sequence = fixed.pop()?;
-    let indexing = sequence.members("apply").into_iter().map(|apply| sequence.member_type(apply)).find(|ty| ty.params().len() == 1);
+    let indexing = sequence
+        .members("apply")
+        .into_iter()
+        .map(|apply| sequence.member_type(apply))
+        .find(|ty| ty.params().len() == 1);
     Some(Components { fixed, rest: Some(indexing.map(Type::final_result).or_else(|| read(sequence, "head"))?) })
-}
-
-/// Whether this is the test that `for` makes of a pattern, and the pattern always matches.
-pub(super) fn is_needless_filter(filter: &Tree) -> bool {
-    let TreeKind::Function(function) = &*filter.kind else { return false };
-    match (&function.params[..], &*function.body.kind) {
-        ([param], TreeKind::Match(Match { cases, .. })) => param.name().starts_with("check$ifrefutable") && is_irrefutable(&cases[0].pattern, param.info()),
-        _ => false,
-    }
-}
-
-fn is_irrefutable(pattern: &Pattern, scrutinee: Type) -> bool {
-    match &*pattern.kind {
-        PatternKind::Wildcard => true,
-        PatternKind::Bind(_, inner) => is_irrefutable(inner, scrutinee),
-        PatternKind::Typed { tested, .. } => scrutinee.conforms_to(*tested),
-        PatternKind::Constructor { class, fields, args } => {
-            scrutinee.class() == Some(*class) && fields.len() == args.len() && args.iter().zip(fields).all(|(arg, &field)| is_irrefutable(arg, field))
-        }
-        _ => false,
-    }
 }

@@ -39,7 +39,9 @@ impl Context {
     /// A stable identifier, as in an import or a type.
     pub(super) fn path(&self, expr: &Expr) -> Result<Tree> {
         let head = match &*expr.kind {
-            ExprKind::Select(qualifier, name) => self.select_directly(self.path(qualifier)?.into(), *name, expr.span)?,
+            ExprKind::Select(qualifier, name) => {
+                self.select_directly(self.path(qualifier)?.into(), *name, expr.span)?
+            }
             _ => self.head(expr, super::Mode::Open, Type::wildcard())?,
         };
         let tree = match head {
@@ -87,10 +89,12 @@ impl Context {
     }
 
     pub(super) fn not_a_member(&self, ty: Type, name: Name, span: Span) -> Diagnostic {
-        let refusal = ty.symbol().and_then(|package| self.omitted(package, name, span));
-        let cause = || ty.base_classes().iter().find_map(|&class| self.shared.completed(class).err());
-        refusal.or_else(cause).unwrap_or_else(|| {
-            let owner = ty.symbol().filter(|sym| sym.is_package()).map_or_else(|| ty.widen().to_string(), |package| package.full_name("."));
+        let cause = ty.base_classes().iter().find_map(|&class| self.shared.completed(class).err());
+        cause.unwrap_or_else(|| {
+            let owner = ty
+                .symbol()
+                .filter(|sym| sym.is_package())
+                .map_or_else(|| ty.widen().to_string(), |package| package.full_name("."));
             Diagnostic::error("not-a-member", span, format!("`{}` is not a member of `{owner}`", name.decode()))
         })
     }
@@ -111,20 +115,27 @@ impl Context {
         if member.is_top_level() {
             return Ok(Tree::ident(member, span));
         }
-        let qualifier = match qualifier.ty.symbol().filter(|sym| sym.is_package()).and_then(|package| package.term("package")) {
-            Some(package_object) => Tree::ident(package_object, qualifier.span),
-            None => qualifier,
-        };
+        let qualifier =
+            match qualifier.ty.symbol().filter(|sym| sym.is_package()).and_then(|package| package.term("package")) {
+                Some(package_object) => Tree::ident(package_object, qualifier.span),
+                None => qualifier,
+            };
         let receiver = qualifier.ty;
         let mut tree = qualifier.select(member).at(span);
-        if member.name() == "getClass" && member.owner().builtin().is_some_and(|class| matches!(class, Builtin::Any | Builtin::Object | Builtin::AnyVal)) {
+        if member.name() == "getClass"
+            && member
+                .owner()
+                .builtin()
+                .is_some_and(|class| matches!(class, Builtin::Any | Builtin::Object | Builtin::AnyVal))
+        {
             tree.ty = Type::method(&[], class_of_instance(receiver, member));
         }
         if let TreeKind::Select(_, selected) = &mut *tree.kind
             && member.owner().is(Flags::REFINEMENT)
         {
             // Only what no class declares needs reflection.
-            *selected = receiver.base_classes().iter().find_map(|&class| member.matching_in(class, receiver)).unwrap_or(member);
+            *selected =
+                receiver.base_classes().iter().find_map(|&class| member.matching_in(class, receiver)).unwrap_or(member);
         }
         Ok(tree)
     }
@@ -136,7 +147,8 @@ impl Context {
         }
         self.shared.completed(sym)?;
         let name = sym.name().decode();
-        Err(Diagnostic::error("cyclic", span, format!("the type of `{name}` depends on itself")).with_hint(format!("write the type of `{name}`")))
+        Err(Diagnostic::error("cyclic", span, format!("the type of `{name}` depends on itself"))
+            .with_hint(format!("write the type of `{name}`")))
     }
 
     pub(super) fn this(&self, name: Option<Name>, span: Span) -> Result<Sym> {
@@ -155,7 +167,13 @@ impl Context {
             return Ok(Tree::new(TreeKind::Super { class, mix: None }, Type::intersection(class.parents()), span));
         };
         let parent = class.parents().iter().find(|parent| parent.class().is_some_and(|parent| parent.name() == name));
-        let parent = parent.ok_or_else(|| Diagnostic::error("not-a-parent", span, format!("`{}` is not a parent of `{}`", name.decode(), class.name().decode())))?;
+        let parent = parent.ok_or_else(|| {
+            Diagnostic::error(
+                "not-a-parent",
+                span,
+                format!("`{}` is not a parent of `{}`", name.decode(), class.name().decode()),
+            )
+        })?;
         Ok(Tree::new(TreeKind::Super { class, mix: parent.class() }, *parent, span))
     }
 
@@ -166,11 +184,19 @@ impl Context {
         let class = self.class_named_by(ty, class.span)?;
         self.shared.completed(class)?;
         if class.is(Flags::ABSTRACT | Flags::TRAIT) {
-            return Err(Diagnostic::error("abstract-class", span, format!("`{}` is abstract, so it cannot be instantiated", class.name().decode())));
+            return Err(Diagnostic::error(
+                "abstract-class",
+                span,
+                format!("`{}` is abstract, so it cannot be instantiated", class.name().decode()),
+            ));
         }
         let self_type = class.self_type().seen_from(ty, class);
         if !class.is_anonymous_class() && !ty.conforms_to(self_type) {
-            return Err(Diagnostic::error("self-type", span, format!("`{ty}` cannot be instantiated, because it is not a `{self_type}`")));
+            return Err(Diagnostic::error(
+                "self-type",
+                span,
+                format!("`{ty}` cannot be instantiated, because it is not a `{self_type}`"),
+            ));
         }
         self.constructors(new, false, span)
     }
@@ -183,9 +209,14 @@ impl Context {
     /// The class that can be extended or instantiated under this type.
     pub(super) fn class_named_by(&self, ty: Type, span: Span) -> Result<Sym> {
         match ty.dealias().kind() {
-            TypeKind::Ref { prefix, sym, .. } if sym.is_class() && !sym.is_module_class() => match prefix.is_none() || prefix.is_singleton() || sym.is(Flags::JAVA) {
+            TypeKind::Ref { prefix, sym, .. } if sym.is_class() && !sym.is_module_class() => match prefix.is_none()
+                || prefix.is_singleton()
+                || sym.is(Flags::JAVA)
+            {
                 true => Ok(sym),
-                false => Err(Diagnostic::error("unstable", span, format!("`{ty}` does not say which object it belongs to"))),
+                false => {
+                    Err(Diagnostic::error("unstable", span, format!("`{ty}` does not say which object it belongs to")))
+                }
             },
             _ => Err(Diagnostic::error("not-a-class", span, format!("a class is needed here, and `{ty}` is not one"))),
         }
@@ -195,12 +226,19 @@ impl Context {
     pub(super) fn constructors(&self, instance: Typed, is_super: bool, span: Span) -> Result<Head> {
         let class = instance.tree.ty.symbol().expect("an instance of a class");
         let all = class.constructors();
-        let accessible = |constructor: &Sym| constructor.is(Flags::THIS_ONLY) && self.owner.is_inside(class) || self.can_access(*constructor, instance.tree.ty, is_super);
+        let accessible = |constructor: &Sym| {
+            constructor.is(Flags::THIS_ONLY) && self.owner.is_inside(class)
+                || self.can_access(*constructor, instance.tree.ty, is_super)
+        };
         let visible: Syms = all.iter().copied().filter(accessible).collect();
         match all.first() {
             _ if !visible.is_empty() => self.members_of(instance, visible, span),
             Some(&hidden) => Err(inaccessible(hidden, span)),
-            None => Err(Diagnostic::error("no-constructor", span, format!("`{}` has no constructor that can be called", class.name().decode()))),
+            None => Err(Diagnostic::error(
+                "no-constructor",
+                span,
+                format!("`{}` has no constructor that can be called", class.name().decode()),
+            )),
         }
     }
 }
@@ -209,7 +247,9 @@ impl Tree {
     /// Packages, `super` and the statics of a Java class can only be selected from.
     pub(super) fn is_value(&self) -> bool {
         match *self.kind {
-            TreeKind::Ident(sym) | TreeKind::Select(_, sym) => !sym.is_package() && !(sym.is_module() && sym.is(Flags::JAVA)),
+            TreeKind::Ident(sym) | TreeKind::Select(_, sym) => {
+                !sym.is_package() && !(sym.is_module() && sym.is(Flags::JAVA))
+            }
             TreeKind::Super { .. } => false,
             _ => true,
         }
@@ -219,7 +259,8 @@ impl Tree {
 /// `x.getClass` is a `Class[_ <: X]`.
 fn class_of_instance(receiver: Type, owner: Sym) -> Type {
     let upper = if receiver.builtin() == Some(Builtin::AnyVal) { Type::any() } else { receiver.widen() };
-    let unknown = Sym::new(SymKind::AbstractType, "_", owner, Flags::EXISTENTIAL).with_info(Type::bounds(Type::nothing(), upper));
+    let unknown =
+        Sym::new(SymKind::AbstractType, "_", owner, Flags::EXISTENTIAL).with_info(Type::bounds(Type::nothing(), upper));
     Type::existential(&[unknown], Type::known("java.lang.Class", &[unknown.type_constructor()]))
 }
 

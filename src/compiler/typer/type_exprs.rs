@@ -46,7 +46,9 @@ impl Context {
             TypeExprKind::Singleton(path) => Ok(self.path(path)?.ty),
             TypeExprKind::Literal(value) => Ok(Type::constant(*value)),
             TypeExprKind::Apply(constructor, args) => self.applied_type(constructor, args, variables, span),
-            TypeExprKind::Compound(parents, members) => self.compound_type(&parents.iter().map(proper).collect::<Result<Types>>()?, members, span),
+            TypeExprKind::Compound(parents, members) => {
+                self.compound_type(&parents.iter().map(proper).collect::<Result<Types>>()?, members, span)
+            }
             TypeExprKind::Existential(body, clauses) => self.existential_type(body, clauses, span),
             TypeExprKind::Wildcard(bounds) => self.type_variable(Name::new("_"), bounds, variables, span),
             TypeExprKind::ByName(inner) => Ok(Type::by_name(proper(inner)?)),
@@ -72,20 +74,32 @@ impl Context {
         if sym.kind() == SymKind::Alias && sym.span().is_some() {
             self.shared.completed(sym)?;
             if sym.is_completing() {
-                return Err(Diagnostic::error("cyclic", span, format!("the type `{}` is defined in terms of itself", sym.name().decode())));
+                return Err(Diagnostic::error(
+                    "cyclic",
+                    span,
+                    format!("the type `{}` is defined in terms of itself", sym.name().decode()),
+                ));
             }
         }
         Ok(Type::reference(prefix, sym, &[]))
     }
 
-    fn applied_type(&self, constructor: &TypeExpr, args: &[TypeExpr], variables: Variables<'_>, span: Span) -> Result<Type> {
+    fn applied_type(
+        &self,
+        constructor: &TypeExpr,
+        args: &[TypeExpr],
+        variables: Variables<'_>,
+        span: Span,
+    ) -> Result<Type> {
         let constructor = self.written_type(constructor, variables)?;
         let params = constructor.type_params();
         if params.len() != args.len() {
             return Err(wrong_type_argument_count(&format!("`{constructor}`"), params.len(), args.len(), span));
         }
         let argument = |(arg, param): (&TypeExpr, &Sym)| match *arg.kind {
-            TypeExprKind::Ident { name, quoted: false } if variables.is_some() && name.starts_with(char::is_lowercase) => {
+            TypeExprKind::Ident { name, quoted: false }
+                if variables.is_some() && name.starts_with(char::is_lowercase) =>
+            {
                 self.type_variable(name, &ast::Bounds::default(), variables, arg.span)
             }
             _ if param.type_params().is_empty() => require_proper(self.written_type(arg, variables)?, arg.span),
@@ -95,14 +109,19 @@ impl Context {
     }
 
     fn type_variable(&self, name: Name, bounds: &ast::Bounds, variables: Variables<'_>, span: Span) -> Result<Type> {
-        let variables = variables.ok_or_else(|| Diagnostic::error("unbound-wildcard", span, "`_` cannot stand for a type here"))?;
-        let variable = Sym::new(SymKind::AbstractType, name, self.owner, Flags::EXISTENTIAL).at(span).with_info(self.bounds(bounds)?);
+        let variables =
+            variables.ok_or_else(|| Diagnostic::error("unbound-wildcard", span, "`_` cannot stand for a type here"))?;
+        let variable = Sym::new(SymKind::AbstractType, name, self.owner, Flags::EXISTENTIAL)
+            .at(span)
+            .with_info(self.bounds(bounds)?);
         variables.borrow_mut().push(self.bind(variable));
         Ok(variable.type_constructor())
     }
 
     pub(super) fn bounds(&self, bounds: &ast::Bounds) -> Result<Type> {
-        let bound = |written: &Option<TypeExpr>, default| written.as_ref().map_or(Ok(default), |written| self.proper_type(written));
+        let bound = |written: &Option<TypeExpr>, default| {
+            written.as_ref().map_or(Ok(default), |written| self.proper_type(written))
+        };
         Ok(Type::bounds(bound(&bounds.lower, Type::nothing())?, bound(&bounds.upper, Type::any())?))
     }
 
@@ -148,5 +167,9 @@ fn require_proper(ty: Type, span: Span) -> Result<Type> {
 
 pub(super) fn wrong_type_argument_count(subject: &str, wanted: usize, given: usize, span: Span) -> Diagnostic {
     let plural = if wanted == 1 { "" } else { "s" };
-    Diagnostic::error("type-argument-count", span, format!("{subject} takes {wanted} type argument{plural}, not {given}"))
+    Diagnostic::error(
+        "type-argument-count",
+        span,
+        format!("{subject} takes {wanted} type argument{plural}, not {given}"),
+    )
 }

@@ -18,9 +18,17 @@ impl Type {
     pub fn weakly_conforms_to(self, other: Type) -> bool {
         let number = |ty: Type| ty.primitive().filter(|primitive| primitive.is_numeric());
         match (self.dealias().kind(), other.dealias().kind()) {
-            (_, TypeKind::Var { var, args: [] }) if let Some(number) = number(self).filter(|_| !self.is_singleton()) => var.add_number(number),
-            (TypeKind::Var { var, args: [] }, TypeKind::Ref { .. }) if let Some(number) = number(other) => var.add_ceiling(number),
-            (_, TypeKind::Ref { .. }) if let Some((narrow, wide)) = number(self).zip(number(other)) => return narrow.widens_to(wide),
+            (_, TypeKind::Var { var, args: [] })
+                if let Some(number) = number(self).filter(|_| !self.is_singleton()) =>
+            {
+                var.add_number(number)
+            }
+            (TypeKind::Var { var, args: [] }, TypeKind::Ref { .. }) if let Some(number) = number(other) => {
+                var.add_ceiling(number)
+            }
+            (_, TypeKind::Ref { .. }) if let Some((narrow, wide)) = number(self).zip(number(other)) => {
+                return narrow.widens_to(wide);
+            }
             _ => return self.conforms_to(other),
         }
         true

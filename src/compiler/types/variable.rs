@@ -101,7 +101,9 @@ impl TypeVar {
     }
 
     pub(super) fn add_ceiling(self, number: Primitive) {
-        self.update(|constraint| constraint.ceiling = Some(constraint.ceiling.map_or(number, |other| other.min(number))));
+        self.update(|constraint| {
+            constraint.ceiling = Some(constraint.ceiling.map_or(number, |other| other.min(number)))
+        });
     }
 
     pub fn wants_singleton(self) -> bool {
@@ -125,7 +127,7 @@ impl TypeVar {
 
     pub(super) fn add_upper(self, bound: Type) {
         if !self.0.1.get().upper.contains(&bound) {
- let is_singleton = bound.demands_singleton();
+            let is_singleton = bound.demands_singleton();
             self.update(|constraint| {
                 constraint.upper = keep_slice(&[constraint.upper, &[bound]].concat());
                 constraint.wants_singleton |= is_singleton;
@@ -209,7 +211,11 @@ impl Solver<'_> {
                 self.solve(other);
             }
         }
-        let known: Types = known.iter().map(|bound| bound.solved()).filter(|bound| !bound.has_variables() && !bound.has_wildcards()).collect();
+        let known: Types = known
+            .iter()
+            .map(|bound| bound.solved())
+            .filter(|bound| !bound.has_variables() && !bound.has_wildcards())
+            .collect();
         var.set_solution(if upward { glb(&known) } else { lub(&known) });
     }
 

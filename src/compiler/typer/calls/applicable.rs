@@ -36,7 +36,9 @@ impl ArgumentType {
 
 fn shape(expr: &Expr) -> Type {
     match &*expr.kind {
-        ExprKind::Function(params, body) if params.len() <= 22 => Type::function(&Types::from_elem(Type::wildcard(), params.len()), shape(body)),
+        ExprKind::Function(params, body) if params.len() <= 22 => {
+            Type::function(&Types::from_elem(Type::wildcard(), params.len()), shape(body))
+        }
         _ => Type::nothing(),
     }
 }
@@ -51,7 +53,13 @@ pub(in crate::compiler::typer) enum Fit {
 
 impl Context {
     /// Whether `method`, whose type is `ty`, takes `args` and gives something that fits `expected`.
-    pub(in crate::compiler::typer) fn fit(&self, method: Option<Sym>, ty: Type, args: &[ArgumentType], expected: Type) -> Option<Fit> {
+    pub(in crate::compiler::typer) fn fit(
+        &self,
+        method: Option<Sym>,
+        ty: Type,
+        args: &[ArgumentType],
+        expected: Type,
+    ) -> Option<Fit> {
         let (type_params, signature) = match ty.kind() {
             TypeKind::Poly { params, result } if args.iter().any(|arg| arg.ty.mentions(params)) => {
                 let copies = copy_symbols(params);
@@ -62,13 +70,23 @@ impl Context {
         };
         let TypeKind::Method { params, result } = signature.kind() else {
             let value = signature.value_type();
-            let applies = value.members("apply").into_iter().map(|apply| (apply, value.member_type(apply))).filter(|(_, ty)| ty.is_method());
-            return applies.filter_map(|(apply, ty)| self.fit(Some(apply), blurred(ty, type_params), args, expected)).min();
+            let applies = value
+                .members("apply")
+                .into_iter()
+                .map(|apply| (apply, value.member_type(apply)))
+                .filter(|(_, ty)| ty.is_method());
+            return applies
+                .filter_map(|(apply, ty)| self.fit(Some(apply), blurred(ty, type_params), args, expected))
+                .min();
         };
         let result = blurred(result, &params.iter().map(|param| param.sym).collect::<Vec<_>>());
-        let accepts = |formals: &[Type], args: &[Type]| probe(|| self.accepts(type_params, formals, result, args, expected));
+        let accepts =
+            |formals: &[Type], args: &[Type]| probe(|| self.accepts(type_params, formals, result, args, expected));
         let names: Vec<_> = args.iter().map(|arg| arg.name).collect();
-        match arrange(params, &names).ok().filter(|found| found.missing.iter().all(|&index| has_default(method, params[index].sym))) {
+        match arrange(params, &names)
+            .ok()
+            .filter(|found| found.missing.iter().all(|&index| has_default(method, params[index].sym)))
+        {
             Some(_) if args.iter().any(|arg| arg.is_splat) && !is_variadic(params) => None,
             Some(arrangement) => {
                 let formal = |&position: &usize| match params[position.min(params.len() - 1)].ty {
@@ -80,7 +98,11 @@ impl Context {
                 accepts(&formals, &args.iter().map(|arg| arg.ty).collect::<Types>()).then_some(fit)
             }
             None if params.len() == 1 && args.len() <= 22 && args.len() != 1 && names.iter().all(Option::is_none) => {
-                let tuple = if args.is_empty() { Type::unit() } else { Type::tuple(&args.iter().map(|arg| arg.ty.widen()).collect::<Types>()) };
+                let tuple = if args.is_empty() {
+                    Type::unit()
+                } else {
+                    Type::tuple(&args.iter().map(|arg| arg.ty.widen()).collect::<Types>())
+                };
                 accepts(&[params[0].ty], &[tuple]).then_some(Fit::Tupled)
             }
             None => None,
@@ -89,22 +111,39 @@ impl Context {
 
     fn accepts(&self, type_params: &[Sym], formals: &[Type], result: Type, args: &[Type], expected: Type) -> bool {
         if type_params.is_empty() {
-            return args.iter().zip(formals).all(|(&arg, &formal)| self.is_compatible(arg, formal)) && self.can_give(result, expected);
+            return args.iter().zip(formals).all(|(&arg, &formal)| self.is_compatible(arg, formal))
+                && self.can_give(result, expected);
         }
         self.infer_call(type_params, formals, result, args, expected).is_ok_and(|solution| {
-            let open: Vec<Sym> = solution.params.iter().zip(&solution.args).filter(|(_, arg)| arg.is_nothing()).map(|(param, _)| *param).collect();
-            let fits = |(&arg, &formal): (&Type, &Type)| self.is_compatible(arg, solution.apply(blurred(formal, &open)));
-            solution.is_within_bounds() && args.iter().zip(formals).all(fits) && self.can_give(solution.apply(blurred(result, &open)), expected)
+            let open: Vec<Sym> = solution
+                .params
+                .iter()
+                .zip(&solution.args)
+                .filter(|(_, arg)| arg.is_nothing())
+                .map(|(param, _)| *param)
+                .collect();
+            let fits =
+                |(&arg, &formal): (&Type, &Type)| self.is_compatible(arg, solution.apply(blurred(formal, &open)));
+            solution.is_within_bounds()
+                && args.iter().zip(formals).all(fits)
+                && self.can_give(solution.apply(blurred(result, &open)), expected)
         })
     }
 
     pub(super) fn can_give(&self, result: Type, expected: Type) -> bool {
-        is_weakly_compatible(result, expected) || self.is_compatible(crate::compiler::typer::infer::as_value(result), expected)
+        is_weakly_compatible(result, expected)
+            || self.is_compatible(crate::compiler::typer::infer::as_value(result), expected)
     }
 
     /// Whether the first of two members, each given with its type, is to be preferred.
-    pub(in crate::compiler::typer) fn is_more_specific(&self, (first, first_type): (Sym, Type), (second, second_type): (Sym, Type)) -> bool {
-        let weight = |sym, ty, other, other_type| u8::from(self.is_as_specific(ty, other_type)) + u8::from(is_defined_lower(sym, other));
+    pub(in crate::compiler::typer) fn is_more_specific(
+        &self,
+        (first, first_type): (Sym, Type),
+        (second, second_type): (Sym, Type),
+    ) -> bool {
+        let weight = |sym, ty, other, other_type| {
+            u8::from(self.is_as_specific(ty, other_type)) + u8::from(is_defined_lower(sym, other))
+        };
         weight(first, first_type, second, second_type) > weight(second, second_type, first, first_type)
     }
 
@@ -117,7 +156,14 @@ impl Context {
                     _ => ArgumentType::plain(formal.ty),
                 };
                 (!is_variadic(formals) || is_variadic(other_body.params()))
-                    && self.fit(None, Type::poly(other_params, other_body), &formals.iter().map(argument).collect::<Vec<_>>(), Type::wildcard()).is_some_and(|fit| fit != Fit::Tupled)
+                    && self
+                        .fit(
+                            None,
+                            Type::poly(other_params, other_body),
+                            &formals.iter().map(argument).collect::<Vec<_>>(),
+                            Type::wildcard(),
+                        )
+                        .is_some_and(|fit| fit != Fit::Tupled)
             }
             (_, TypeKind::Method { .. }) => true,
             _ => ty.hiding(params).conforms_to(other_body.hiding(other_params)),
@@ -139,5 +185,7 @@ fn is_defined_lower(sym: Sym, other: Sym) -> bool {
     let (class, other) = (sym.owner(), other.owner());
     let as_class = |class: Sym| class.companion().filter(|_| class.is_module_class()).unwrap_or(class);
     let derives = |sub: Sym, sup: Sym| sub != sup && sub.is_subclass_of(sup);
-    class.is_class() && other.is_class() && (derives(class, other) || derives(as_class(class), other) || derives(as_class(class), as_class(other)))
+    class.is_class()
+        && other.is_class()
+        && (derives(class, other) || derives(as_class(class), other) || derives(as_class(class), as_class(other)))
 }

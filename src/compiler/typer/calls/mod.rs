@@ -74,7 +74,14 @@ impl Argument {
 type Failure = (Diagnostic, Option<(Typed, Name)>);
 
 impl Context {
-    pub(super) fn application(&self, function: &Expr, args: &[Expr], mode: Mode, expected: Type, span: Span) -> Result<Head> {
+    pub(super) fn application(
+        &self,
+        function: &Expr,
+        args: &[Expr],
+        mode: Mode,
+        expected: Type,
+        span: Span,
+    ) -> Result<Head> {
         let callee = match &*function.kind {
             ExprKind::Select(qualifier, name) => {
                 let (qualifier, args) = (self.qualifier(qualifier)?, Argument::all(args));
@@ -97,7 +104,14 @@ impl Context {
         self.apply_or_convert(callee, &Argument::all(args), expected, span)
     }
 
-    pub(super) fn select_and_apply(&self, qualifier: Typed, name: Name, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
+    pub(super) fn select_and_apply(
+        &self,
+        qualifier: Typed,
+        name: Name,
+        args: &[Argument],
+        expected: Type,
+        span: Span,
+    ) -> Result<Head> {
         self.apply_or_convert(self.select(qualifier, name, span)?, args, expected, span)
     }
 
@@ -115,12 +129,18 @@ impl Context {
             Err(failure) => *failure,
         };
         let is_about_the_call = error.span == span || args.iter().any(|arg| ends_together(arg.span, error.span));
-        let Some((receiver, name)) = member.filter(|_| is_about_the_call && self.allows_views) else { return Err(error) };
-        let Ok(typed) = args.iter().map(|arg| self.pretyped(arg, Type::wildcard())).collect::<Result<Vec<_>>>() else { return Err(error) };
+        let Some((receiver, name)) = member.filter(|_| is_about_the_call && self.allows_views) else {
+            return Err(error);
+        };
+        let Ok(typed) = args.iter().map(|arg| self.pretyped(arg, Type::wildcard())).collect::<Result<Vec<_>>>() else {
+            return Err(error);
+        };
         let receiver = self.settle(receiver, Type::wildcard())?;
         let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
         let view = match self.find_view(receiver.ty, &Wanted::Method(name, &types, expected), span)? {
-            None if expected != Type::wildcard() => self.find_view(receiver.ty, &Wanted::Method(name, &types, Type::wildcard()), span)?,
+            None if expected != Type::wildcard() => {
+                self.find_view(receiver.ty, &Wanted::Method(name, &types, Type::wildcard()), span)?
+            }
             view => view,
         };
         self.apply(self.select_directly(view.ok_or(error)?.applied_to(receiver), name, span)?, &typed, expected, span)
@@ -134,8 +154,9 @@ impl Context {
             return Ok(Head::One(typed));
         }
         match self.select_apply(typed, span)? {
-            Head::One(apply) if !apply.tree.ty.is_method() => Work::deeper(|| self.as_callee(Head::One(apply), span))
-                .unwrap_or_else(|| Err(Work::refusal(span))),
+            Head::One(apply) if !apply.tree.ty.is_method() => {
+                Work::deeper(|| self.as_callee(Head::One(apply), span)).unwrap_or_else(|| Err(Work::refusal(span)))
+            }
             Head::One(apply) => Ok(Head::One(apply.instantiated())),
             overloaded => Ok(overloaded),
         }
@@ -155,14 +176,23 @@ impl Context {
     }
 
     /// A failure gives the receiver back, since it may be too long a chain to copy beforehand.
-    fn try_apply(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> std::result::Result<Typed, Box<Failure>> {
+    fn try_apply(
+        &self,
+        callee: Head,
+        args: &[Argument],
+        expected: Type,
+        span: Span,
+    ) -> std::result::Result<Typed, Box<Failure>> {
         let fail = |error| Box::new((error, None));
         let method = match callee {
             Head::One(method) => method,
             Head::Overloaded(overloads) => {
                 return match self.choose_for_call(&overloads, args, expected, span) {
                     Ok((chosen, typed)) => {
-                        let callee = self.pick(overloads, chosen).and_then(|method| self.as_callee(Head::One(method), span)).map_err(fail)?;
+                        let callee = self
+                            .pick(overloads, chosen)
+                            .and_then(|method| self.as_callee(Head::One(method), span))
+                            .map_err(fail)?;
                         self.try_apply(callee, typed.as_deref().unwrap_or(args), expected, span)
                     }
                     Err(error) => Err(Box::new((error, convertible(overloads.qualifier, overloads.alternatives[0])))),
@@ -176,10 +206,20 @@ impl Context {
     }
 
     /// Types the arguments of a method whose parameters they match one for one, and infers its type arguments.
-    fn typed_arguments(&self, method: &Typed, args: &[Argument], expected: Type, span: Span) -> Result<(Vec<Tree>, Solution)> {
+    fn typed_arguments(
+        &self,
+        method: &Typed,
+        args: &[Argument],
+        expected: Type,
+        span: Span,
+    ) -> Result<(Vec<Tree>, Solution)> {
         let signature = method.tree.ty;
         let formals = formals_for(signature.params(), args.len());
-        if let Some(misplaced) = args.iter().enumerate().find(|(index, arg)| arg.is_splat && !takes_splat(signature.params(), *index, args.len())) {
+        if let Some(misplaced) = args
+            .iter()
+            .enumerate()
+            .find(|(index, arg)| arg.is_splat && !takes_splat(signature.params(), *index, args.len()))
+        {
             return Err(misplaced_splat(misplaced.1.span));
         }
         let params = &method.undetermined;
@@ -189,10 +229,16 @@ impl Context {
         }
         let result = blurred(signature.result(), &signature.params().iter().map(|param| param.sym).collect::<Vec<_>>());
         let lenient = lenient_arguments(params, &formals, result, expected);
-        let mut trees = args.iter().zip(&formals).map(|(arg, &formal)| self.generic_argument(arg, formal, params, &lenient)).collect::<Result<Vec<_>>>()?;
+        let mut trees = args
+            .iter()
+            .zip(&formals)
+            .map(|(arg, &formal)| self.generic_argument(arg, formal, params, &lenient))
+            .collect::<Result<Vec<_>>>()?;
 
         let types: Types = trees.iter().map(argument_type).collect();
-        let solution = self.infer_call(params, &formals, result, &types, expected).map_err(|index| mismatch(types[index], blurred(formals[index], params), trees[index].span))?;
+        let solution = self
+            .infer_call(params, &formals, result, &types, expected)
+            .map_err(|index| mismatch(types[index], blurred(formals[index], params), trees[index].span))?;
         self.require_bounds(&solution, span)?;
         let solution = retract_nothings(solution, Some(result));
         let open: Vec<Sym> = params.iter().copied().filter(|param| !solution.params.contains(param)).collect();
@@ -216,9 +262,12 @@ impl Context {
             return Ok(typed.tree);
         }
         // `Set.empty` may take its element type from the callee's parameter, and be decided with it.
-        let strict = params.iter().zip(lenient).map(|(param, &ty)| if ty.is_wildcard() { param.type_constructor() } else { ty });
+        let strict =
+            params.iter().zip(lenient).map(|(param, &ty)| if ty.is_wildcard() { param.type_constructor() } else { ty });
         let strict = formal.substitute(params, &strict.collect::<Types>());
-        match infer_expression(&typed.undetermined, typed.tree.ty, strict).filter(|solution| solution.apply(typed.tree.ty).conforms_to(strict) && solution.is_within_bounds()) {
+        match infer_expression(&typed.undetermined, typed.tree.ty, strict)
+            .filter(|solution| solution.apply(typed.tree.ty).conforms_to(strict) && solution.is_within_bounds())
+        {
             Some(solution) => {
                 typed.solve(&solution);
                 Ok(typed.tree)
@@ -236,7 +285,9 @@ impl Context {
         if !arg.is_splat {
             return typed(mode, formal);
         }
-        let array = typed(Mode::Value, Type::wildcard()).ok().filter(|typed| typed.tree.ty.array_element().is_some_and(|element| element.conforms_to(formal)));
+        let array = typed(Mode::Value, Type::wildcard())
+            .ok()
+            .filter(|typed| typed.tree.ty.array_element().is_some_and(|element| element.conforms_to(formal)));
         let sequence = array.map_or_else(|| typed(Mode::Value, Type::sequence(formal)), Ok)?.tree;
         let ty = sequence.ty.widen();
         Ok(Tree::new(TreeKind::Splat(sequence), ty, arg.span).into())
@@ -247,7 +298,11 @@ impl Context {
             return Ok(());
         }
         let args: Vec<_> = solution.args.iter().map(Type::to_string).collect();
-        Err(Diagnostic::error("type-bounds", span, format!("the inferred type arguments `[{}]` are not within their bounds", args.join(", "))))
+        Err(Diagnostic::error(
+            "type-bounds",
+            span,
+            format!("the inferred type arguments `[{}]` are not within their bounds", args.join(", ")),
+        ))
     }
 
     pub(super) fn type_application(&self, function: &Expr, args: &[TypeExpr], span: Span) -> Result<Head> {
@@ -262,7 +317,11 @@ impl Context {
                 overloads.alternatives.retain(|sym| sym.info().type_params().len() == args.len());
                 let overloads = Overloads { type_args, span, ..overloads };
                 match *overloads.alternatives {
-                    [] => Err(Diagnostic::error("type-argument-count", span, format!("no alternative takes {} type arguments", args.len()))),
+                    [] => Err(Diagnostic::error(
+                        "type-argument-count",
+                        span,
+                        format!("no alternative takes {} type arguments", args.len()),
+                    )),
                     [only] => self.pick(overloads, only).map(Head::One),
                     _ => Ok(Head::Overloaded(overloads)),
                 }
@@ -273,11 +332,20 @@ impl Context {
     fn with_type_arguments(&self, method: Typed, args: &[Type], span: Span) -> Result<Typed> {
         let params = if method.tree.ty.is_method() { method.tree.ty.type_params() } else { &[] };
         if params.len() != args.len() {
-            return Err(wrong_type_argument_count(&format!("`{}`", callee_name(&method.tree)), params.len(), args.len(), span));
+            return Err(wrong_type_argument_count(
+                &format!("`{}`", callee_name(&method.tree)),
+                params.len(),
+                args.len(),
+                span,
+            ));
         }
         for (param, arg) in params.iter().zip(args) {
             if param.type_params().len() != arg.type_params().len() && !arg.is_any() && !arg.is_nothing() {
-                return Err(Diagnostic::error("wrong-kind", span, format!("`{arg}` does not take the type parameters that `{}` does", param.name())));
+                return Err(Diagnostic::error(
+                    "wrong-kind",
+                    span,
+                    format!("`{arg}` does not take the type parameters that `{}` does", param.name()),
+                ));
             }
         }
         Ok(Typed { tree: method.tree.apply_types(args).at(span), ..method })

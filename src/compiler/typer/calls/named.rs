@@ -41,7 +41,10 @@ pub(super) fn arrange(params: &[Param], names: &[Option<Name>]) -> std::result::
     let mut is_in_order = true;
     for (index, name) in names.iter().enumerate() {
         let position = match name {
-            Some(name) => params.iter().position(|param| param.sym.name() == *name).ok_or_else(|| format!("has no parameter `{}`", name.decode()))?,
+            Some(name) => params
+                .iter()
+                .position(|param| param.sym.name() == *name)
+                .ok_or_else(|| format!("has no parameter `{}`", name.decode()))?,
             None if !is_in_order => return Err("cannot take a positional argument after a named one".to_owned()),
             None if index < params.len() || is_variadic(params) => index,
             None => return Err(format!("takes {} arguments, not {}", params.len(), names.len())),
@@ -61,7 +64,12 @@ pub(super) fn has_default(method: Option<Sym>, param: Sym) -> bool {
     let inherits = |method: Sym| {
         let flat = |method: Sym| method.info().param_lists().into_iter().flatten();
         let index = flat(method).position(|own| own.sym == param);
-        index.is_some_and(|index| method.overridden().into_iter().any(|other| flat(other).nth(index).is_some_and(|param| param.sym.is(Flags::DEFAULT))))
+        index.is_some_and(|index| {
+            method
+                .overridden()
+                .into_iter()
+                .any(|other| flat(other).nth(index).is_some_and(|param| param.sym.is(Flags::DEFAULT)))
+        })
     };
     param.is(Flags::DEFAULT) || method.is_some_and(inherits)
 }
@@ -75,15 +83,24 @@ impl Context {
             return self.plan_call(method, &assignments, expected, span);
         }
         let names: Vec<_> = args.iter().map(|arg| arg.name).collect();
-        let arrangement = arrange(params, &names).and_then(|arrangement| match arrangement.missing.iter().find(|&&index| !has_default(sym, params[index].sym)) {
-            Some(&index) => Err(format!("needs an argument for `{}`", params[index].sym.name().decode())),
-            None => Ok(arrangement),
+        let arrangement = arrange(params, &names).and_then(|arrangement| {
+            match arrangement.missing.iter().find(|&&index| !has_default(sym, params[index].sym)) {
+                Some(&index) => Err(format!("needs an argument for `{}`", params[index].sym.name().decode())),
+                None => Ok(arrangement),
+            }
         });
         let Arrangement { mut positions, missing } = match arrangement {
             Ok(arrangement) => arrangement,
             Err(problem) => {
-                let tupled = tupled(params, args, span).and_then(|tuple| self.plan_call(method, &[tuple], expected, span).ok());
-                return tupled.ok_or_else(|| Diagnostic::error("argument-list", span, format!("`{}` {problem}", callee_name(innermost(&method.tree)))));
+                let tupled =
+                    tupled(params, args, span).and_then(|tuple| self.plan_call(method, &[tuple], expected, span).ok());
+                return tupled.ok_or_else(|| {
+                    Diagnostic::error(
+                        "argument-list",
+                        span,
+                        format!("`{}` {problem}", callee_name(innermost(&method.tree))),
+                    )
+                });
             }
         };
         positions.extend(&missing);
@@ -95,7 +112,10 @@ impl Context {
         }
 
         let (mut statements, lifted) = self.lift_call(method.tree.clone())?;
-        let defaults = missing.iter().map(|&index| self.default_argument(&lifted, index, span).map(Argument::typed)).collect::<Result<Vec<_>>>()?;
+        let defaults = missing
+            .iter()
+            .map(|&index| self.default_argument(&lifted, index, span).map(Argument::typed))
+            .collect::<Result<Vec<_>>>()?;
         let mut sorted: Vec<_> = positions.iter().zip(args.iter().chain(&defaults)).collect();
         sorted.sort_by_key(|(position, _)| **position);
         let sorted: Vec<Argument> = sorted.into_iter().map(|(_, arg)| arg.clone()).collect();
@@ -130,7 +150,7 @@ impl Context {
 
     fn lift_parts(&self, method: &mut Tree, statements: &mut Vec<Tree>) -> Result<()> {
         match &mut *method.kind {
-            TreeKind::Select(receiver, member) if !member.is_constructor() && !receiver.is_pure() => {
+            TreeKind::Select(receiver, member) if !member.is_constructor() && !receiver.is_safe_to_inline() => {
                 *receiver = self.hold("qual$", Flags::ARTIFACT, receiver.take(), statements);
             }
             TreeKind::TypeApply(function, _) => self.lift_parts(function, statements)?,
@@ -144,14 +164,24 @@ impl Context {
         Ok(())
     }
 
-    fn lift_arguments(&self, params: &[Param], args: &mut [Tree], order: &[usize], statements: &mut Vec<Tree>) -> Result<()> {
+    fn lift_arguments(
+        &self,
+        params: &[Param],
+        args: &mut [Tree],
+        order: &[usize],
+        statements: &mut Vec<Tree>,
+    ) -> Result<()> {
         for &index in order {
             let arg = args[index].take();
             let hold = |value, statements: &mut _| self.hold("x$", Flags::ARTIFACT, value, statements);
             args[index] = match params[index.min(params.len() - 1)].ty.kind() {
                 TypeKind::ByName(_) => hold(self.thunk(arg)?, statements).select_named("apply").apply(Vec::new()),
-                TypeKind::Repeated(_) => return Err(self.unsupported(arg.span, "repeated arguments among named or default ones")),
-                _ if arg.constant().is_some_and(|value| !matches!(value, Constant::Null | Constant::Unit)) && target().typing.inlines_constant_arguments => {
+                TypeKind::Repeated(_) => {
+                    return Err(self.unsupported(arg.span, "repeated arguments among named or default ones"));
+                }
+                _ if arg.constant().is_some_and(|value| !matches!(value, Constant::Null | Constant::Unit))
+                    && target().typing.inlines_constant_arguments =>
+                {
                     hold(arg.clone(), statements);
                     arg
                 }
@@ -177,14 +207,20 @@ impl Context {
         let getter = match callee.receiver() {
             Some(instance) if method.is_constructor() => {
                 type_args = instance.ty.base_type(method.owner()).map_or(&[], Type::args);
-                let companion = method.owner().companion_module().and_then(|module| self.reference_through(instance.ty.prefix(), module, span));
-                let companion = companion.ok_or_else(|| self.unsupported(span, "default arguments of this inner class's constructor"))?;
+                let companion = method
+                    .owner()
+                    .companion_module()
+                    .and_then(|module| self.reference_through(instance.ty.prefix(), module, span));
+                let companion = companion
+                    .ok_or_else(|| self.unsupported(span, "default arguments of this inner class's constructor"))?;
                 self.select_directly(companion.into(), name, span)?
             }
             Some(receiver) => self.select_directly(receiver.copied_to(span).into(), name, span)?,
             None => self.identifier(name, Namespace::Terms, span)?,
         };
-        let Head::One(Typed { tree: getter, .. }) = getter else { return Err(self.unsupported(span, "overloaded default arguments")) };
+        let Head::One(Typed { tree: getter, .. }) = getter else {
+            return Err(self.unsupported(span, "overloaded default arguments"));
+        };
         Ok(lists.into_iter().fold(getter.apply_types(type_args), |getter, (_, args)| getter.apply(args.clone())))
     }
 }
@@ -199,24 +235,35 @@ pub(in crate::compiler::typer) fn default_getter_name(method: Name, index: usize
 fn as_assignments(params: &[Param], args: &[Argument]) -> Option<Vec<Argument>> {
     let is_foreign = |arg: &Argument| arg.name.is_some_and(|name| params.iter().all(|param| param.sym.name() != name));
     let convert = |arg: &Argument| match (&arg.value, arg.name) {
-        (Operand::Written(value), Some(name)) if is_foreign(arg) => {
-            Argument::of(&Expr::new(ExprKind::Assign(Expr::new(ExprKind::Ident(name), arg.span), value.clone()), arg.span))
-        }
+        (Operand::Written(value), Some(name)) if is_foreign(arg) => Argument::of(&Expr::new(
+            ExprKind::Assign(Expr::new(ExprKind::Ident(name), arg.span), value.clone()),
+            arg.span,
+        )),
         _ => Argument { name: arg.name.filter(|_| !is_foreign(arg)), ..arg.clone() },
     };
-    (target().typing.has_assignment_arguments && args.iter().any(is_foreign)).then(|| args.iter().map(convert).collect())
+    (target().typing.has_assignment_arguments && args.iter().any(is_foreign))
+        .then(|| args.iter().map(convert).collect())
 }
 
 /// Several arguments for one parameter become a tuple, and none become `()`.
 fn tupled(params: &[Param], args: &[Argument], span: Span) -> Option<Argument> {
-    if params.len() != 1 || args.len() == 1 || args.len() > 22 || args.iter().any(|arg| arg.name.is_some() || arg.is_splat) {
+    if params.len() != 1
+        || args.len() == 1
+        || args.len() > 22
+        || args.iter().any(|arg| arg.name.is_some() || arg.is_splat)
+    {
         return None;
     }
     let args = args.to_vec();
     Some(Argument::deferred(span, move |context, mode: Mode, expected| {
         let tuple = match args.len() {
             0 => Tree::unit(span).into(),
-            count => context.apply(Tree::ident(known_module(&format!("scala.Tuple{count}")), span).into(), &args, expected, span)?,
+            count => context.apply(
+                Tree::ident(known_module(&format!("scala.Tuple{count}")), span).into(),
+                &args,
+                expected,
+                span,
+            )?,
         };
         context.adapt(tuple, mode, expected)
     }))
@@ -237,17 +284,13 @@ pub(in crate::compiler::typer) fn split_block(method: Tree) -> (Vec<Tree>, Tree)
     }
 }
 
-/// Builds a call, folding constants and dropping a filter that cannot fail.
+/// Builds a call, folding constants.
 fn simplified(function: Tree, args: Vec<Tree>, span: Span) -> Tree {
     if let (TreeKind::Select(left, operator), [right]) = (&*function.kind, &args[..]) {
-        let folded = left.constant().zip(right.constant()).and_then(|(left, right)| left.fold_binary(operator.name(), right));
+        let folded =
+            left.constant().zip(right.constant()).and_then(|(left, right)| left.fold_binary(operator.name(), right));
         if let Some(value) = folded {
             return Tree::literal(value, span);
-        }
-        if operator.name() == "withFilter" && crate::compiler::typer::patterns::is_needless_filter(right) && left.ty.conforms_to(function.ty.result()) {
-            let ty = function.ty.result();
-            let TreeKind::Select(receiver, _) = *function.kind else { unreachable!("matched above") };
-            return Tree::new(TreeKind::Typed(receiver), ty, span);
         }
     }
     function.apply(args).at(span)

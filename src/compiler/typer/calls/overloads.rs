@@ -17,7 +17,8 @@ type Alternative = (Sym, Type);
 impl Overloads {
     fn signatures(&self) -> Vec<Alternative> {
         let prefix = self.qualifier.tree.prefix();
-        let signature = |sym: Sym| blurred(prefix.member_type(sym).applied_to(&self.type_args), &self.qualifier.undetermined);
+        let signature =
+            |sym: Sym| blurred(prefix.member_type(sym).applied_to(&self.type_args), &self.qualifier.undetermined);
         self.alternatives.iter().map(|&sym| (sym, signature(sym))).collect()
     }
 
@@ -42,12 +43,19 @@ impl Context {
             all.iter().copied().filter(|(_, ty)| context.can_give(body(*ty), expected)).collect::<Vec<_>>()
         };
         let candidates = [self.without_views(), self.clone()].iter().map(fitting).find(|found| !found.is_empty());
-        let chosen = self.without_views().most_specific(candidates.as_deref().unwrap_or(&all), &overloads, overloads.span)?;
+        let chosen =
+            self.without_views().most_specific(candidates.as_deref().unwrap_or(&all), &overloads, overloads.span)?;
         self.pick(overloads, chosen)
     }
 
     /// Also returns the arguments, if they had to be typed to decide.
-    pub(super) fn choose_for_call(&self, overloads: &Overloads, args: &[Argument], expected: Type, span: Span) -> Result<(Sym, Option<Vec<Argument>>)> {
+    pub(super) fn choose_for_call(
+        &self,
+        overloads: &Overloads,
+        args: &[Argument],
+        expected: Type,
+        span: Span,
+    ) -> Result<(Sym, Option<Vec<Argument>>)> {
         let strict = self.without_views();
         let all = overloads.signatures();
         let shapes: Vec<_> = args.iter().map(|arg| shape_of(arg)).collect();
@@ -69,22 +77,45 @@ impl Context {
             }
         }
         let types: Vec<_> = types.iter().map(|arg| arg.ty.widen().to_string()).collect();
-        Err(Diagnostic::error("no-alternative", span, format!("no alternative of `{}` takes `({})`", overloads.name(), types.join(", "))))
+        Err(Diagnostic::error(
+            "no-alternative",
+            span,
+            format!("no alternative of `{}` takes `({})`", overloads.name(), types.join(", ")),
+        ))
     }
 
     /// The alternatives that fit best. All that fit at least as well as `good_enough` count as equal.
-    fn applicable(&self, alternatives: &[Alternative], args: &[ArgumentType], expected: Type, good_enough: Fit) -> Vec<Alternative> {
-        let fits: Vec<_> = alternatives.iter().map(|&(sym, ty)| self.fit(Some(sym), ty, args, expected).map(|fit| fit.max(good_enough))).collect();
+    fn applicable(
+        &self,
+        alternatives: &[Alternative],
+        args: &[ArgumentType],
+        expected: Type,
+        good_enough: Fit,
+    ) -> Vec<Alternative> {
+        let fits: Vec<_> = alternatives
+            .iter()
+            .map(|&(sym, ty)| self.fit(Some(sym), ty, args, expected).map(|fit| fit.max(good_enough)))
+            .collect();
         let best = fits.iter().flatten().min();
-        alternatives.iter().zip(&fits).filter(|(_, fit)| fit.is_some() && fit.as_ref() == best).map(|(alternative, _)| *alternative).collect()
+        alternatives
+            .iter()
+            .zip(&fits)
+            .filter(|(_, fit)| fit.is_some() && fit.as_ref() == best)
+            .map(|(alternative, _)| *alternative)
+            .collect()
     }
 
     fn most_specific(&self, candidates: &[Alternative], overloads: &Overloads, span: Span) -> Result<Sym> {
-        let best = candidates.iter().copied().reduce(|best, next| if self.is_more_specific(next, best) { next } else { best });
+        let best =
+            candidates.iter().copied().reduce(|best, next| if self.is_more_specific(next, best) { next } else { best });
         let best = best.expect("there is a candidate");
         match candidates.iter().find(|other| other.0 != best.0 && !self.is_more_specific(best, **other)) {
             None => Ok(best.0),
-            Some((_, rival)) => Err(Diagnostic::error("ambiguous-overload", span, format!("`{}` is ambiguous: both `{}` and `{rival}` fit", overloads.name(), best.1))),
+            Some((_, rival)) => Err(Diagnostic::error(
+                "ambiguous-overload",
+                span,
+                format!("`{}` is ambiguous: both `{}` and `{rival}` fit", overloads.name(), best.1),
+            )),
         }
     }
 
@@ -98,17 +129,30 @@ impl Context {
     fn common_expectation(&self, alternatives: &[Alternative], args: &[Argument], index: usize) -> Type {
         let formal = |&(_, ty): &Alternative| {
             let params = ty.params();
-            let position = args[index].name.map_or(Some(index), |name| params.iter().position(|param| param.sym.name() == name))?;
-            (position < params.len() || is_variadic(params)).then(|| blurred(formals_for(params, position + 1)[position], ty.type_params()))
+            let position = args[index]
+                .name
+                .map_or(Some(index), |name| params.iter().position(|param| param.sym.name() == name))?;
+            (position < params.len() || is_variadic(params))
+                .then(|| blurred(formals_for(params, position + 1)[position], ty.type_params()))
         };
-        let Some(formals) = alternatives.iter().map(formal).collect::<Option<Types>>().filter(|_| !args[index].is_splat) else { return Type::wildcard() };
+        let Some(formals) =
+            alternatives.iter().map(formal).collect::<Option<Types>>().filter(|_| !args[index].is_splat)
+        else {
+            return Type::wildcard();
+        };
         let is_literal = matches!(&args[index].value, Operand::Written(expr) if matches!(*expr.kind, ExprKind::Function(..) | ExprKind::Cases(_)));
-        if target().typing.expects_across_overloads && !is_literal && formals.iter().all(|formal| *formal == formals[0]) {
+        if target().typing.expects_across_overloads && !is_literal && formals.iter().all(|formal| *formal == formals[0])
+        {
             return formals[0];
         }
-        let signatures: Vec<_> = formals.iter().filter_map(|&formal| self.expected_signature(formal)).map(|(params, _)| params).collect();
+        let signatures: Vec<_> =
+            formals.iter().filter_map(|&formal| self.expected_signature(formal)).map(|(params, _)| params).collect();
         let is_function_everywhere = signatures.len() == formals.len();
-        let Some(first) = signatures.first().filter(|first| signatures.iter().all(|params| params.len() == first.len())) else { return Type::wildcard() };
+        let Some(first) =
+            signatures.first().filter(|first| signatures.iter().all(|params| params.len() == first.len()))
+        else {
+            return Type::wildcard();
+        };
         if !is_literal && !(is_function_everywhere && target().typing.expects_across_overloads) {
             return Type::wildcard();
         }
@@ -117,9 +161,12 @@ impl Context {
             column => lub(&column),
         };
         let params: Types = (0..first.len()).map(common).collect();
-        let has_cases = matches!(&args[index].value, Operand::Written(expr) if matches!(*expr.kind, ExprKind::Cases(_)));
+        let has_cases =
+            matches!(&args[index].value, Operand::Written(expr) if matches!(*expr.kind, ExprKind::Cases(_)));
         match *params {
-            [param] if has_cases && formals.iter().any(|formal| is_partial_function(*formal)) => Type::known("scala.PartialFunction", &[param, Type::wildcard()]),
+            [param] if has_cases && formals.iter().any(|formal| is_partial_function(*formal)) => {
+                Type::known("scala.PartialFunction", &[param, Type::wildcard()])
+            }
             _ => Type::function(&params, Type::wildcard()),
         }
     }

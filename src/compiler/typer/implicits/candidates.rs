@@ -32,7 +32,13 @@ impl Candidate {
     }
 
     pub fn describe(&self) -> String {
-        let kind = if self.sym.is_module() { "object" } else if self.sym.is_stable() { "value" } else { "method" };
+        let kind = if self.sym.is_module() {
+            "object"
+        } else if self.sym.is_stable() {
+            "value"
+        } else {
+            "method"
+        };
         let name = self.sym.name().decode();
         match self.sym.owner() {
             owner if owner.is_module_class() => format!("{kind} {name} in object {}", owner.name().decode()),
@@ -49,7 +55,8 @@ thread_local! {
 /// The implicit terms that a class declares or inherits.
 fn implicit_members(class: Sym) -> Rc<[Sym]> {
     IMPLICIT_MEMBERS.with_borrow(|known| known.get(&class).cloned()).unwrap_or_else(|| {
-        let members: Rc<[Sym]> = class.linearization().iter().flat_map(|class| class.decls()).filter(|sym| is_implicit(*sym)).collect();
+        let members: Rc<[Sym]> =
+            class.linearization().iter().flat_map(|class| class.decls()).filter(|sym| is_implicit(*sym)).collect();
         if class.linearization().iter().all(|class| class.has_parents()) {
             IMPLICIT_MEMBERS.with_borrow_mut(|known| known.insert(class, members.clone()));
         }
@@ -84,13 +91,19 @@ impl Context {
         for frame in self.frames() {
             match &frame.bindings {
                 Bindings::None => {}
-                Bindings::Locals(scope) => scope.borrow().implicits().iter().for_each(|&sym| add(sym, Type::none(), sym.name())),
-                Bindings::Members { of, .. } => for_each_implicit(Type::this(*of), &mut |sym, prefix| add(sym, prefix, sym.name())),
+                Bindings::Locals(scope) => {
+                    scope.borrow().implicits().iter().for_each(|&sym| add(sym, Type::none(), sym.name()))
+                }
+                Bindings::Members { of, .. } => {
+                    for_each_implicit(Type::this(*of), &mut |sym, prefix| add(sym, prefix, sym.name()))
+                }
                 Bindings::Import(scope) => {
                     let Some(Ok(qualifier)) = frame.import_qualifier(scope) else { continue };
                     for_each_implicit(qualifier.ty, &mut |sym, prefix| {
                         let listed = scope.selectors().iter().find(|selector| selector.name == sym.name());
-                        if let Some(name) = listed.map_or(scope.has_wildcard().then(|| sym.name()), |selector| selector.visible_as) {
+                        if let Some(name) =
+                            listed.map_or(scope.has_wildcard().then(|| sym.name()), |selector| selector.visible_as)
+                        {
                             add(sym, prefix, name);
                         }
                     });
@@ -114,7 +127,8 @@ impl Context {
     pub(super) fn is_usable(&self, sym: Sym, here: Span) -> bool {
         let Some(defined) = sym.span() else { return true };
         let comes_later = || defined.file == here.file && defined.point >= here.start || self.owner.is_inside(sym);
-        !(sym.is(Flags::INFERRED) && sym.known_info().is_none() && comes_later()) && !sym.info().final_result().is_error()
+        !(sym.is(Flags::INFERRED) && sym.known_info().is_none() && comes_later())
+            && !sym.info().final_result().is_error()
     }
 
     /// Not shadowed, overridden or private.
@@ -129,24 +143,23 @@ impl Context {
     pub(super) fn refer_to(&self, candidate: &Candidate, span: Span) -> Result<Tree> {
         let qualifier = match candidate.name {
             Some(name) => self.lookup(name, Namespace::Terms, span)?.qualifier,
-            None => Some(self.path_to(candidate.prefix, span).ok_or_else(|| crate::compiler::typer::select::unstable(span))?),
+            None => {
+                Some(Tree::path(candidate.prefix, span).ok_or_else(|| crate::compiler::typer::select::unstable(span))?)
+            }
         };
-        qualifier.map_or_else(|| Ok(Tree::ident(candidate.sym, span)), |qualifier| self.member(qualifier, candidate.sym, span))
-    }
-
-    /// The expression that has this singleton type.
-    pub(super) fn path_to(&self, ty: Type, span: Span) -> Option<Tree> {
-        match ty.kind() {
-            TypeKind::This(class) if class.is_static_owner() => Some(Tree::reference(class.module().unwrap_or(class), span)),
-            TypeKind::This(class) => self.owner.is_inside(class).then(|| Tree::this(class, span)),
-            TypeKind::Single { prefix, sym } => self.reference_through(prefix, sym, span),
-            _ => None,
-        }
+        qualifier.map_or_else(
+            || Ok(Tree::ident(candidate.sym, span)),
+            |qualifier| self.member(qualifier, candidate.sym, span),
+        )
     }
 
     /// Refers to a term that is a member of `prefix`, or that needs none.
     pub(in crate::compiler::typer) fn reference_through(&self, prefix: Type, sym: Sym, span: Span) -> Option<Tree> {
-        if sym.is_static() || prefix.is_none() { Some(Tree::reference(sym, span)) } else { Some(self.path_to(prefix, span)?.select(sym)) }
+        if sym.is_static() || prefix.is_none() {
+            Some(Tree::reference(sym, span))
+        } else {
+            Some(Tree::path(prefix, span)?.select(sym))
+        }
     }
 }
 
@@ -170,23 +183,35 @@ impl Parts {
                 } else {
                     self.hold(prefix);
                     self.visit(prefix);
-                    self.visit(if sym.is_abstract_type() { ty.upper_bound() } else { prefix.member_type(sym).applied_to(args) });
+                    self.visit(if sym.is_abstract_type() {
+                        ty.upper_bound()
+                    } else {
+                        prefix.member_type(sym).applied_to(args)
+                    });
                 }
             }
             TypeKind::This(package) if package.is_package() => {}
             TypeKind::This(_) | TypeKind::Single { .. } | TypeKind::Constant(_) => self.visit(ty.underlying()),
             TypeKind::Refined { parents, .. } => parents.iter().for_each(|&parent| self.visit(parent)),
-            TypeKind::Existential { body: inner, .. } | TypeKind::Poly { result: inner, .. } | TypeKind::ByName(inner) => self.visit(inner),
+            TypeKind::Existential { body: inner, .. }
+            | TypeKind::Poly { result: inner, .. }
+            | TypeKind::ByName(inner) => self.visit(inner),
             _ => {}
         }
     }
 
     fn visit_class(&mut self, ty: Type, prefix: Type, class: Sym) {
-        if let Some(module) = class.module().or_else(|| class.companion_module()).filter(|module| !module.is(Flags::JAVA)) {
+        if let Some(module) =
+            class.module().or_else(|| class.companion_module()).filter(|module| !module.is(Flags::JAVA))
+        {
             self.hold(Type::single(prefix, module));
         }
         if class.is_top_level() {
-            class.owner().owners().filter(|package| !package.is_root()).for_each(|package| self.hold(Type::this(package)));
+            class
+                .owner()
+                .owners()
+                .filter(|package| !package.is_root())
+                .for_each(|package| self.hold(Type::this(package)));
         } else if !class.is(Flags::JAVA) {
             self.hold(prefix);
             self.visit(prefix);

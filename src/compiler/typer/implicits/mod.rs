@@ -62,7 +62,11 @@ impl Searches {
             return known;
         }
         let this = Type::this(class);
-        let deferred = class.linearization().iter().flat_map(|class| class.decls()).filter(|sym| sym.is_term() && sym.is(Flags::DEFERRED));
+        let deferred = class
+            .linearization()
+            .iter()
+            .flat_map(|class| class.decls())
+            .filter(|sym| sym.is_term() && sym.is(Flags::DEFERRED));
         let mut deferred = deferred.filter(|sym| !sym.is(Flags::BUILTIN) && this.members(sym.name()).contains(sym));
         let only = deferred.next().filter(|sym| !sym.is(Flags::ACCESSOR) && deferred.next().is_none());
         self.abstract_methods.borrow_mut().insert(class, only);
@@ -74,7 +78,10 @@ impl View {
     pub fn applied_to(mut self, argument: Tree) -> Typed {
         let mut argument = Some(argument);
         self.0.tree.rewrite(&mut |tree| {
-            if tree.is_empty() && !tree.ty.is_none() && let Some(argument) = argument.take() {
+            if tree.is_empty()
+                && !tree.ty.is_none()
+                && let Some(argument) = argument.take()
+            {
                 *tree = argument;
             }
         });
@@ -87,7 +94,11 @@ impl Context {
     pub(super) fn supply_implicits(&self, mut method: Typed, expected: Type) -> Result<Typed> {
         let span = method.tree.span;
         let (mut args, solution) = match self.implicit_arguments(&method, expected) {
-            Err(_) if expected != Type::wildcard() && !method.undetermined.is_empty() && self.shared.searches.open.borrow().is_empty() => {
+            Err(_)
+                if expected != Type::wildcard()
+                    && !method.undetermined.is_empty()
+                    && self.shared.searches.open.borrow().is_empty() =>
+            {
                 self.implicit_arguments(&method, Type::wildcard())?
             }
             outcome => outcome?,
@@ -102,12 +113,14 @@ impl Context {
         let (signature, span) = (method.tree.ty, method.tree.span);
         let mut solution = Solution::default();
         if !method.undetermined.is_empty() {
-            let inferred = infer_expression(&method.undetermined, signature, expected).or_else(|| infer_expression(&method.undetermined, signature, Type::wildcard()));
+            let inferred = infer_expression(&method.undetermined, signature, expected)
+                .or_else(|| infer_expression(&method.undetermined, signature, Type::wildcard()));
             solution = retract_nothings(inferred.unwrap_or_default(), Some(signature));
         }
         let mut args = Vec::new();
         for (index, param) in signature.params().iter().enumerate() {
-            let undetermined: Vec<Sym> = method.undetermined.iter().copied().filter(|param| !solution.params.contains(param)).collect();
+            let undetermined: Vec<Sym> =
+                method.undetermined.iter().copied().filter(|param| !solution.params.contains(param)).collect();
             undetermined.iter().for_each(|param| param.set_info(solution.apply(param.info())));
             let ty = solution.apply(param.ty).value_type();
             args.push(match self.implicit_argument(ty, &undetermined, span)? {
@@ -145,7 +158,9 @@ impl Context {
             Wanted::Type(ty) => Some(ty),
             _ => None,
         };
-        let is_hopeless = |ty: Type| ty.is_method() || ty.is_nothing() || matches!(ty.kind(), TypeKind::ByName(_) | TypeKind::Repeated(_));
+        let is_hopeless = |ty: Type| {
+            ty.is_method() || ty.is_nothing() || matches!(ty.kind(), TypeKind::ByName(_) | TypeKind::Repeated(_))
+        };
         let is_too_general = |ty: Type| matches!(ty.builtin(), Some(Builtin::Object | Builtin::AnyVal));
         if is_hopeless(from) || from.has_errors() || target.is_some_and(|ty| is_hopeless(ty) || is_too_general(ty)) {
             return Ok(None);
@@ -164,7 +179,9 @@ impl Context {
         match *to {
             Wanted::Type(ty) if ty.has_variables() || from.has_variables() => {
                 let view = self.find_view(without_variables(from), &Wanted::Type(without_variables(ty)), span);
-                view.is_ok_and(|view| view.is_some_and(|View(typed)| blurred(typed.tree.ty, &typed.undetermined).conforms_to(ty)))
+                view.is_ok_and(|view| {
+                    view.is_some_and(|View(typed)| blurred(typed.tree.ty, &typed.undetermined).conforms_to(ty))
+                })
             }
             _ => self.find_view(from, to, span).is_ok_and(|view| view.is_some()),
         }
@@ -178,8 +195,14 @@ impl Context {
             Goal::View { to: Wanted::Type(ty), .. } => *ty,
             Goal::View { .. } => Type::wildcard(),
         };
-        candidates.retain(|candidate| self.is_usable(candidate.sym, span) && strict.could_give(candidate, goal, vague) && self.is_visible(candidate, span));
-        let beats = |first: &Candidate, second: &Candidate| strict.is_more_specific((first.sym, first.ty()), (second.sym, second.ty()));
+        candidates.retain(|candidate| {
+            self.is_usable(candidate.sym, span)
+                && strict.could_give(candidate, goal, vague)
+                && self.is_visible(candidate, span)
+        });
+        let beats = |first: &Candidate, second: &Candidate| {
+            strict.is_more_specific((first.sym, first.ty()), (second.sym, second.ty()))
+        };
         let mut successes: Vec<(&Candidate, Found)> = Vec::new();
         for candidate in &candidates {
             if successes.iter().any(|(winner, _)| winner.is_same(candidate) || beats(winner, candidate)) {
@@ -200,25 +223,39 @@ impl Context {
     /// A quick test on signatures alone.
     fn could_give(&self, candidate: &Candidate, goal: Goal<'_>, vague: Type) -> bool {
         let declared = candidate.sym.info();
-        let is_conversion = declared.param_lists().first().is_some_and(|params| params.first().is_none_or(|first| !first.sym.is(Flags::IMPLICIT)));
+        let is_conversion = declared
+            .param_lists()
+            .first()
+            .is_some_and(|params| params.first().is_none_or(|first| !first.sym.is(Flags::IMPLICIT)));
         let signature = || match candidate.ty() {
-            generic if generic.is_method() && !generic.type_params().is_empty() => blurred(generic.result(), generic.type_params()),
+            generic if generic.is_method() && !generic.type_params().is_empty() => {
+                blurred(generic.result(), generic.type_params())
+            }
             ty => ty,
         };
         match goal {
-            Goal::Value { .. } if is_conversion && vague.as_function().is_none() => declared.params().is_empty() && signature().final_result().conforms_to(vague),
-            Goal::Value { .. } => (is_conversion || could_derive(declared.final_result(), vague)) && probe(|| as_value(signature()).conforms_to(vague)),
+            Goal::Value { .. } if is_conversion && vague.as_function().is_none() => {
+                declared.params().is_empty() && signature().final_result().conforms_to(vague)
+            }
+            Goal::Value { .. } => {
+                (is_conversion || could_derive(declared.final_result(), vague))
+                    && probe(|| as_value(signature()).conforms_to(vague))
+            }
             Goal::View { from, to } if is_conversion => {
                 let [param] = declared.params() else { return false };
                 let formal = param.ty.value_type();
-                (formal.primitive().is_some() && from.primitive().is_some() || could_derive(from, formal)) && self.could_be(declared.final_result(), to, true) && {
-                    let signature = signature();
-                    from.weakly_conforms_to(signature.params()[0].ty.value_type()) && self.could_be(signature.final_result(), to, false)
-                }
+                (formal.primitive().is_some() && from.primitive().is_some() || could_derive(from, formal))
+                    && self.could_be(declared.final_result(), to, true)
+                    && {
+                        let signature = signature();
+                        from.weakly_conforms_to(signature.params()[0].ty.value_type())
+                            && self.could_be(signature.final_result(), to, false)
+                    }
             }
             Goal::View { from, to } => {
                 let function = known_class("scala.Function1");
-                let is_identity = candidate.sym.name() == "$conforms" && candidate.sym.is_named("scala.Predef.$conforms");
+                let is_identity =
+                    candidate.sym.name() == "$conforms" && candidate.sym.is_named("scala.Predef.$conforms");
                 !is_identity && declared.final_result().derives_from(function) && signature().final_result().base_type(function).is_some_and(|function| {
                     matches!(*function.args(), [param, result] if from.conforms_to(param) && self.could_be(result, to, false))
                 })
@@ -231,7 +268,9 @@ impl Context {
         match *wanted {
             Wanted::Type(ty) if is_rough => could_derive(result, ty),
             Wanted::Type(ty) => result.conforms_to(ty),
-            Wanted::Member(name) | Wanted::Method(name, ..) => result.class().is_none() || result.member(name).is_some(),
+            Wanted::Member(name) | Wanted::Method(name, ..) => {
+                result.class().is_none() || result.member(name).is_some()
+            }
         }
     }
 
@@ -242,7 +281,9 @@ impl Context {
             Goal::Value { .. } => vague,
             Goal::View { from, .. } => Type::function(&[from.widen()], vague),
         };
-        if open.borrow().iter().any(|&(sym, earlier)| sym == candidate.sym && dominates(core, earlier)) || !Work::spend(50) {
+        if open.borrow().iter().any(|&(sym, earlier)| sym == candidate.sym && dominates(core, earlier))
+            || !Work::spend(50)
+        {
             return None;
         }
         open.borrow_mut().push((candidate.sym, core));
@@ -256,25 +297,38 @@ impl Context {
     }
 
     fn as_argument(&self, reference: Tree, ty: Type, undetermined: &[Sym], vague: Type) -> Option<Found> {
-        let typed = self.adapt(reference.into(), Mode::Value, if vague.is_unit() { Type::wildcard() } else { vague }).ok()?;
+        let typed =
+            self.adapt(reference.into(), Mode::Value, if vague.is_unit() { Type::wildcard() } else { vague }).ok()?;
         let inference = Inference::new(undetermined);
         if !typed.tree.ty.conforms_to(inference.open(ty)) {
             return None;
         }
         let is_decided: Vec<bool> = inference.vars.iter().map(|var| var.is_constrained()).collect();
         let all = inference.solve(&[ty]);
-        let (params, args) = all.params.iter().zip(&all.args).zip(is_decided).filter(|(_, is_decided)| *is_decided).map(|(pair, _)| pair).unzip::<&Sym, &Type, Vec<Sym>, Vec<Type>>();
-        inference.is_consistent().then(|| Found { typed, solution: retract_nothings(Solution { params, args: args.into() }, None) })
+        let (params, args) = all
+            .params
+            .iter()
+            .zip(&all.args)
+            .zip(is_decided)
+            .filter(|(_, is_decided)| *is_decided)
+            .map(|(pair, _)| pair)
+            .unzip::<&Sym, &Type, Vec<Sym>, Vec<Type>>();
+        inference
+            .is_consistent()
+            .then(|| Found { typed, solution: retract_nothings(Solution { params, args: args.into() }, None) })
     }
 
     fn as_view(&self, reference: Tree, from: Type, to: &Wanted<'_>, vague: Type) -> Option<Found> {
         let span = reference.span;
-        let view = match reference.ty.is_method() && !reference.ty.params().first().is_some_and(|param| param.sym.is(Flags::IMPLICIT)) {
+        let view = match reference.ty.is_method()
+            && !reference.ty.params().first().is_some_and(|param| param.sym.is(Flags::IMPLICIT))
+        {
             true => reference.into(),
             false => Head::One(self.adapt(reference.into(), Mode::Open, Type::function(&[from.widen()], vague)).ok()?),
         };
         let hole = Tree::new(TreeKind::Empty, from.without_constant(), span);
-        let typed = self.adapt(self.apply(view, &[Argument::typed(hole)], vague, span).ok()?, Mode::Open, vague).ok()?;
+        let typed =
+            self.adapt(self.apply(view, &[Argument::typed(hole)], vague, span).ok()?, Mode::Open, vague).ok()?;
         let result = typed.tree.ty;
         let members = |name| result.members(name).into_iter().filter(|&member| self.can_access(member, result, false));
         let fits = match *to {
@@ -282,7 +336,11 @@ impl Context {
             Wanted::Member(name) => members(name).next().is_some(),
             Wanted::Method(name, args, expected) => {
                 let lenient = self.owned_by(self.owner);
-                members(name).any(|member| lenient.fit(Some(member), blurred(result.member_type(member), &typed.undetermined), args, expected).is_some())
+                members(name).any(|member| {
+                    lenient
+                        .fit(Some(member), blurred(result.member_type(member), &typed.undetermined), args, expected)
+                        .is_some()
+                })
             }
         };
         fits.then(|| Found { typed, solution: Solution::default() })
@@ -292,7 +350,9 @@ impl Context {
 /// False only if the classes alone show that `sub` cannot conform to `sup`.
 fn could_derive(sub: Type, sup: Type) -> bool {
     match (sub.class(), sup.class()) {
-        (Some(class), Some(ancestor)) => sub.derives_from(ancestor) || class.builtin().is_some() || ancestor.builtin().is_some(),
+        (Some(class), Some(ancestor)) => {
+            sub.derives_from(ancestor) || class.builtin().is_some() || ancestor.builtin().is_some()
+        }
         _ => true,
     }
 }

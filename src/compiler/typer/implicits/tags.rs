@@ -7,7 +7,7 @@ use super::Found;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Builtin, Sym, known_module};
-use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::Solution;
 use crate::compiler::types::{Type, TypeKind};
@@ -18,7 +18,9 @@ impl Context {
         let make = match class.name().as_str() {
             "ClassTag" if class.is_named("scala.reflect.ClassTag") => Self::class_tag,
             "Manifest" if class.is_named("scala.reflect.Manifest") => Self::manifest,
-            "OptManifest" if class.is_named("scala.reflect.OptManifest") => return Err(self.unsupported(span, "`OptManifest`")),
+            "OptManifest" if class.is_named("scala.reflect.OptManifest") => {
+                return Err(self.unsupported(span, "`OptManifest`"));
+            }
             "ValueOf" if class.is_named("scala.ValueOf") => Self::value_of,
             _ => return Ok(None),
         };
@@ -28,25 +30,20 @@ impl Context {
     }
 
     fn class_tag(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
-        let factory = Tree::ident(known_module("scala.reflect.ClassTag"), span);
-        let tag = if let Some(name) = predefined(ty) {
-            factory.select_named(name)
-        } else if let Some(element) = ty.array_element() {
-            let runtime_class = match element.class() {
-                Some(_) if !is_generic_array(element) => Tree::class_of(element, span),
-                _ => match self.implicit_argument(Type::known("scala.reflect.ClassTag", &[element]), &[], span)? {
-                    Some(found) => found.typed.tree.select_named("runtimeClass"),
-                    None => return Ok(None),
-                },
-            };
-            let array_class = Tree::ident(known_module("scala.runtime.ScalaRunTime"), span).select_named("arrayClass").apply(vec![runtime_class]);
-            factory.select_named("apply").apply_types(&[ty]).apply(vec![array_class])
-        } else if is_concrete(ty) {
-            factory.select_named("apply").apply_types(&[ty]).apply(vec![Tree::class_of(ty.widen(), span)])
-        } else {
-            return Ok(None);
+        let Some(element) = ty.array_element() else {
+            return Ok(is_concrete(ty).then(|| Tree::class_tag(ty.widen(), span)));
         };
-        Ok(Some(Tree::new(TreeKind::Typed(tag), Type::known("scala.reflect.ClassTag", &[ty]), span)))
+        let tag_of = |ty| Type::known("scala.reflect.ClassTag", &[ty]);
+        let element_class = match element.class() {
+            Some(_) if !is_generic_array(element) => Tree::class_of(element, span),
+            _ => match self.implicit_argument(tag_of(element), &[], span)? {
+                Some(found) => found.typed.tree.select_named("runtimeClass"),
+                None => return Ok(None),
+            },
+        };
+        let class = Tree::call_static("scala.runtime.ScalaRunTime", "arrayClass", vec![element_class], span);
+        let factory = Tree::ident(known_module("scala.reflect.ClassTag"), span).select_named("apply");
+        Ok(Some(factory.apply_types(&[ty]).apply(vec![class]).ascribed(tag_of(ty))))
     }
 
     fn manifest(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
@@ -54,32 +51,41 @@ impl Context {
         if let Some(name) = predefined(ty) {
             return Ok(Some(factory.select_named(if name == "AnyRef" { "Object" } else { name })));
         }
-        let TypeKind::Ref { sym, args, .. } = ty.dealias().kind() else { return Err(self.unsupported(span, "a `Manifest` of this kind of type")) };
+        let TypeKind::Ref { sym, args, .. } = ty.dealias().kind() else {
+            return Err(self.unsupported(span, "a `Manifest` of this kind of type"));
+        };
         if !sym.is_class() {
             return Ok(None);
         }
         if !sym.is_static() || args.iter().any(|arg| !arg.type_params().is_empty()) {
             return Err(self.unsupported(span, "a `Manifest` of this kind of type"));
         }
-        let of_argument = |&arg: &Type| Ok(self.implicit_argument(Type::known("scala.reflect.Manifest", &[arg]), &[], span)?.map(|found| found.typed.tree));
-        let Some(mut parts) = args.iter().map(of_argument).collect::<Result<Option<Vec<_>>>>()? else { return Ok(None) };
+        let of_argument = |&arg: &Type| {
+            Ok(self
+                .implicit_argument(Type::known("scala.reflect.Manifest", &[arg]), &[], span)?
+                .map(|found| found.typed.tree))
+        };
+        let Some(mut parts) = args.iter().map(of_argument).collect::<Result<Option<Vec<_>>>>()? else {
+            return Ok(None);
+        };
         if let Some(element) = ty.array_element() {
             return Ok(Some(factory.select_named("arrayType").apply_types(&[element]).apply(parts)));
         }
         parts.insert(0, Tree::class_of(ty, span));
-        let takes_class = |method: &Sym| method.info().params().len() == if args.is_empty() { 1 } else { 3 } && method.info().params()[0].ty.is_class("java.lang.Class");
+        let takes_class = |method: &Sym| {
+            method.info().params().len() == if args.is_empty() { 1 } else { 3 }
+                && method.info().params()[0].ty.is_class("java.lang.Class")
+        };
         let method = factory.ty.members("classType").into_iter().find(takes_class).expect("the library has both");
         Ok(Some(factory.select(method).apply_types(&[ty]).apply(parts)))
     }
 
     fn value_of(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
-        let value = match ty.dealias().kind() {
-            TypeKind::Constant(value) => Some(Tree::literal(value, span)),
-            _ if ty.is_unit() => Some(Tree::unit(span)),
-            _ => self.path_to(ty.dealias(), span),
-        };
+        let value = if ty.is_unit() { Some(Tree::unit(span)) } else { Tree::path(ty, span) };
         let class = Type::known("scala.ValueOf", &[ty]);
-        Ok(value.zip(class.class()).map(|(value, own)| Tree::construct(class, own.constructors()[0], span).apply(vec![value])))
+        Ok(value
+            .zip(class.class())
+            .map(|(value, own)| Tree::construct(class, own.constructors()[0], span).apply(vec![value])))
     }
 }
 

@@ -16,7 +16,8 @@ impl Context {
             Statement::Val(val) => Some(val),
             _ => None,
         });
-        let mut accessors: Vec<Item> = plan.syntax.params.iter().flatten().chain(in_body).flat_map(|val| self.bean_accessors(val)).collect();
+        let mut accessors: Vec<Item> =
+            plan.syntax.params.iter().flatten().chain(in_body).flat_map(|val| self.bean_accessors(val)).collect();
         accessors.sort_by_key(|item| item.symbol().map(Sym::name));
         members.extend(accessors);
     }
@@ -24,22 +25,41 @@ impl Context {
     fn bean_accessors(&self, val: &Node<ValDef>) -> Vec<Item> {
         let verb = val.kind.header.annotations.iter().find_map(|annotation| match *annotation.class.kind {
             TypeExprKind::Ident { name, .. } | TypeExprKind::Select(_, name) if name == "BeanProperty" => Some("get"),
-            TypeExprKind::Ident { name, .. } | TypeExprKind::Select(_, name) if name == "BooleanBeanProperty" => Some("is"),
+            TypeExprKind::Ident { name, .. } | TypeExprKind::Select(_, name) if name == "BooleanBeanProperty" => {
+                Some("is")
+            }
             _ => None,
         });
         let (class, span) = (self.owner, val.span);
-        let Some((verb, field)) = verb.and_then(|verb| Some((verb, class.term(val.kind.name)?))) else { return Vec::new() };
+        let Some((verb, field)) = verb.and_then(|verb| Some((verb, class.term(val.kind.name)?))) else {
+            return Vec::new();
+        };
         let mut letters = field.name().as_str().chars();
         let property: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        let flags = field.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::FINAL | Flags::OVERRIDE | Flags::DEFERRED);
-        let value_type = move |context: &Context| context.require_signature(field, span).map(|()| field.info().value_type().widen());
+        let flags =
+            field.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::FINAL | Flags::OVERRIDE | Flags::DEFERRED);
+        let value_type =
+            move |context: &Context| context.require_signature(field, span).map(|()| field.info().value_type().widen());
         let unless_abstract = move |body: Tree| if flags.contains(Flags::DEFERRED) { Tree::empty() } else { body };
 
         let sign = move |context: &Context, _| Ok(Type::method(&[], value_type(context)?));
-        let mut accessors = vec![self.synthesize(format!("{verb}{property}"), flags, span, sign, move |_| unless_abstract(Tree::this(class, span).select(field)))];
+        let mut accessors = vec![self.synthesize(format!("{verb}{property}"), flags, span, sign, move |_| {
+            unless_abstract(Tree::this(class, span).select(field))
+        })];
         if let Some(setter) = class.term(field.name().setter()) {
-            let sign = move |context: &Context, method| Ok(Type::method(&[Sym::new(SymKind::Value, "x$1", method, Flags::PARAM).with_info(value_type(context)?)], Type::unit()));
-            let body = move |method: Sym| unless_abstract(Tree::this(class, span).select(setter).apply(vec![Tree::ident(method.info().params()[0].sym, span)]));
+            let sign = move |context: &Context, method| {
+                Ok(Type::method(
+                    &[Sym::new(SymKind::Value, "x$1", method, Flags::PARAM).with_info(value_type(context)?)],
+                    Type::unit(),
+                ))
+            };
+            let body = move |method: Sym| {
+                unless_abstract(
+                    Tree::this(class, span)
+                        .select(setter)
+                        .apply(vec![Tree::ident(method.info().params()[0].sym, span)]),
+                )
+            };
             accessors.push(self.synthesize(format!("set{property}"), flags, span, sign, body));
         }
         accessors

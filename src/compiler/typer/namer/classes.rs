@@ -8,10 +8,12 @@ use super::{Companions, Item, ItemKind};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
-use crate::compiler::syntax::ast::{self, ClassDef, Construction, Header, Modifiers, Node, ObjectDef, Statement, Template, TypeExprKind};
+use crate::compiler::syntax::ast::{
+    self, ClassDef, Construction, Header, Modifiers, Node, ObjectDef, Statement, Template, TypeExprKind,
+};
+use crate::compiler::typer::Mode;
 use crate::compiler::typer::calls::Argument;
 use crate::compiler::typer::context::Context;
-use crate::compiler::typer::Mode;
 use crate::compiler::types::{Type, TypeKind};
 use crate::compiler::{Diagnostic, Span};
 
@@ -29,17 +31,35 @@ pub(in crate::compiler::typer) struct ClassPlan {
 impl Context {
     pub(super) fn enter_class(&self, def: &Node<ClassDef>, companions: &mut Companions, items: &mut Vec<Item>) {
         let (syntax, span) = (&def.kind, def.span);
-        let is_interface = syntax.header.modifiers.contains(Modifiers::TRAIT) && syntax.template.body.iter().all(is_declaration);
-        let class = self.declare(SymKind::Class, syntax.name, &syntax.header, if is_interface { Flags::INTERFACE } else { Flags::empty() }, span);
+        let is_interface =
+            syntax.header.modifiers.contains(Modifiers::TRAIT) && syntax.template.body.iter().all(is_declaration);
+        let class = self.declare(
+            SymKind::Class,
+            syntax.name,
+            &syntax.header,
+            if is_interface { Flags::INTERFACE } else { Flags::empty() },
+            span,
+        );
         companions.add(self.bind(class));
         items.push(self.plan(class, syntax.clone(), span));
         if class.is(Flags::IMPLICIT) {
-            items.push(self.enter_factory(class, syntax.name, Flags::IMPLICIT | (class.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::THIS_ONLY))));
+            items.push(self.enter_factory(
+                class,
+                syntax.name,
+                Flags::IMPLICIT | (class.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::THIS_ONLY)),
+            ));
         }
         if needs_companion(syntax) && !companions.objects.contains_key(&syntax.name) {
             let access = syntax.header.modifiers & (Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS);
-            let header = Header { modifiers: access | Modifiers::SYNTHETIC, within: syntax.header.within, annotations: Vec::new() };
-            items.push(self.enter_object(&Node::new(ObjectDef { header, name: syntax.name, template: Template::default() }, span), companions));
+            let header = Header {
+                modifiers: access | Modifiers::SYNTHETIC,
+                within: syntax.header.within,
+                annotations: Vec::new(),
+            };
+            items.push(self.enter_object(
+                &Node::new(ObjectDef { header, name: syntax.name, template: Template::default() }, span),
+                companions,
+            ));
         }
     }
 
@@ -47,7 +67,14 @@ impl Context {
         let ObjectDef { header, name, template } = (*def.kind).clone();
         let module = self.bind(self.declare(SymKind::Module, name, &header, Flags::empty(), def.span));
         companions.add(module);
-        let syntax = ClassDef { header, name, type_params: Vec::new(), constructor: Header::default(), params: Vec::new(), template };
+        let syntax = ClassDef {
+            header,
+            name,
+            type_params: Vec::new(),
+            constructor: Header::default(),
+            params: Vec::new(),
+            template,
+        };
         self.plan(module.module_class(), Rc::new(syntax), def.span)
     }
 
@@ -88,10 +115,19 @@ impl ClassPlan {
     }
 
     fn sign(&self, class: Sym) -> Result<()> {
-        class.parents().iter().filter_map(|parent| parent.class()).filter(|parent| parent.is(Flags::SEALED) && parent.span().is_some()).for_each(|parent| parent.add_child(class));
+        class
+            .parents()
+            .iter()
+            .filter_map(|parent| parent.class())
+            .filter(|parent| parent.is(Flags::SEALED) && parent.span().is_some())
+            .for_each(|parent| parent.add_child(class));
         if let Some(written) = self.syntax.template.self_def.as_ref().and_then(|own| own.kind.ty.as_ref()) {
             let declared = self.outside.proper_type(written)?;
-            class.set_self_type(if declared.class() == Some(class) { declared } else { Type::intersection(&[class.own_type(), declared]) });
+            class.set_self_type(if declared.class() == Some(class) {
+                declared
+            } else {
+                Type::intersection(&[class.own_type(), declared])
+            });
         }
         self.outside.annotate(class, &self.syntax.header.annotations)?;
         if let Some(module) = class.module() {
@@ -102,10 +138,15 @@ impl ClassPlan {
 
     fn enter_constructor(&self, inside: &Context, span: Span) {
         let class = inside.owner;
-        let constructor = inside.declare(SymKind::Method, Name::new("<init>"), &self.syntax.constructor, Flags::empty(), span);
+        let constructor =
+            inside.declare(SymKind::Method, Name::new("<init>"), &self.syntax.constructor, Flags::empty(), span);
         for (list, params) in self.syntax.params.iter().enumerate() {
             for param in params {
-                self.fields.borrow_mut().push(inside.enter_param_accessor(constructor, param, class.is(Flags::CASE) && list == 0));
+                self.fields.borrow_mut().push(inside.enter_param_accessor(
+                    constructor,
+                    param,
+                    class.is(Flags::CASE) && list == 0,
+                ));
             }
         }
         let syntax = self.syntax.clone();
@@ -125,7 +166,8 @@ impl ClassPlan {
         }
         // The first parent is always a class: that of the first trait, if none is written.
         while let Some(first) = parents[0].class().filter(|first| first.is_trait()) {
-            let inherited = first.parents().first().map_or_else(Type::any_ref, |parent| parent.seen_from(parents[0], first));
+            let inherited =
+                first.parents().first().map_or_else(Type::any_ref, |parent| parent.seen_from(parents[0], first));
             parents.insert(0, if inherited.is_any() { Type::any_ref() } else { inherited });
         }
         if class.is(Flags::CASE) {
@@ -174,7 +216,9 @@ impl Context {
     pub(in crate::compiler::typer) fn method_scope(&self, method: Sym) -> Result<Context> {
         self.shared.completed(method)?;
         let scope = self.shared.method_scopes.borrow().get(&method).cloned();
-        scope.ok_or_else(|| Diagnostic::error("cyclic", method.span().unwrap_or_default(), "this signature depends on itself"))
+        scope.ok_or_else(|| {
+            Diagnostic::error("cyclic", method.span().unwrap_or_default(), "this signature depends on itself")
+        })
     }
 
     fn enter_param_accessor(&self, constructor: Sym, param: &Node<ast::ValDef>, is_case_field: bool) -> Item {
@@ -186,9 +230,13 @@ impl Context {
         self.sign_later(field, move |context, field| {
             context.require_signature(constructor, field.span().unwrap_or_default())?;
             let (class, params) = (field.owner(), constructor.info().param_lists().concat());
-            let param = params.iter().find(|param| param.sym.name() == field.name()).expect("each field has its parameter");
+            let param =
+                params.iter().find(|param| param.sym.name() == field.name()).expect("each field has its parameter");
             let ty = if matches!(param.ty.kind(), TypeKind::Repeated(_)) { param.ty.value_type() } else { param.ty };
-            let (from, to): (Vec<_>, Vec<_>) = params.iter().filter_map(|param| Some((param.sym, Type::single(Type::this(class), class.term(param.sym.name())?)))).unzip();
+            let (from, to): (Vec<_>, Vec<_>) = params
+                .iter()
+                .filter_map(|param| Some((param.sym, Type::single(Type::this(class), class.term(param.sym.name())?))))
+                .unzip();
             field.set_value_type(ty.substitute(&from, &to));
             field.set_annotations(param.sym.annotations());
             Ok(())
@@ -198,7 +246,8 @@ impl Context {
 
     fn enter_synthetic_members(&self, plan: &ClassPlan, members: &mut Vec<Item>, span: Span) {
         let class = self.owner;
-        let companion = class.companion().filter(|_| class.is_module_class()).and_then(|class| Some((class, self.plan_of(class)?)));
+        let companion =
+            class.companion().filter(|_| class.is_module_class()).and_then(|class| Some((class, self.plan_of(class)?)));
         if let Some((companion, plan)) = companion {
             self.enter_constructor_defaults(&plan.syntax, members);
             if companion.is(Flags::CASE) {

@@ -6,13 +6,16 @@
 use super::Item;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::Flags;
-use crate::compiler::syntax::ast::{ClassDef, DefDef, Header, Modifiers, Node, Statement, TypeDef, TypeExprKind, ValDef};
+use crate::compiler::syntax::ast::{
+    ClassDef, DefDef, Header, Modifiers, Node, Statement, TypeDef, TypeExprKind, ValDef,
+};
 use crate::compiler::typer::calls::default_getter_name;
 use crate::compiler::typer::context::Context;
 
 impl Context {
     pub(super) fn enter_default_getters(&self, method: &DefDef, name: Name, items: &mut Vec<Item>) {
-        let in_order = method.params.iter().enumerate().flat_map(|(list, params)| params.iter().map(move |param| (list, param)));
+        let in_order =
+            method.params.iter().enumerate().flat_map(|(list, params)| params.iter().map(move |param| (list, param)));
         for (index, (list, param)) in in_order.enumerate().filter(|(_, (_, param))| param.kind.value.is_some()) {
             let kept = Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS | Modifiers::FINAL;
             let result = param.kind.ty.as_ref().map(|ty| match &*ty.kind {
@@ -20,21 +23,34 @@ impl Context {
                 _ => ty.clone(),
             });
             let getter = DefDef {
-                header: Header { modifiers: method.header.modifiers & kept, within: method.header.within, annotations: Vec::new() },
+                header: Header {
+                    modifiers: method.header.modifiers & kept,
+                    within: method.header.within,
+                    annotations: Vec::new(),
+                },
                 name: default_getter_name(name, index),
                 type_params: method.type_params.iter().map(invariant).collect(),
-                params: method.params[..list].iter().map(|params| params.iter().map(without_default).collect()).collect(),
+                params: method.params[..list]
+                    .iter()
+                    .map(|params| params.iter().map(without_default).collect())
+                    .collect(),
                 result,
                 body: param.kind.value.clone(),
             };
-            self.enter_method(&Node::new(getter, param.span), Flags::DEFAULT | Flags::SYNTHETIC | Flags::UNCHECKED_VARIANCE, items);
+            self.enter_method(
+                &Node::new(getter, param.span),
+                Flags::DEFAULT | Flags::SYNTHETIC | Flags::UNCHECKED_VARIANCE,
+                items,
+            );
         }
     }
 
     /// A constructor's defaults live in the companion, since there is no instance yet.
     pub(super) fn enter_constructor_defaults(&self, class: &ClassDef, items: &mut Vec<Item>) {
         let auxiliary = class.template.body.iter().filter_map(|statement| match statement {
-            Statement::Def(def) if def.kind.name == "<init>" => Some(DefDef { params: def.kind.params.clone(), ..as_method(class) }),
+            Statement::Def(def) if def.kind.name == "<init>" => {
+                Some(DefDef { params: def.kind.params.clone(), ..as_method(class) })
+            }
             _ => None,
         });
         for constructor in std::iter::once(as_method(class)).chain(auxiliary) {

@@ -14,7 +14,7 @@ use super::context::Context;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, universe};
-use crate::compiler::syntax::ast::{self, Expr, ExprKind, Header, Modifiers, Node, Statement};
+use crate::compiler::syntax::ast::{self, Expr, ExprKind, Header, Modifiers, Statement};
 use crate::compiler::tree::Tree;
 use crate::compiler::types::Type;
 use crate::compiler::{Diagnostic, Span};
@@ -44,7 +44,11 @@ impl Item {
     pub fn symbol(&self) -> Option<Sym> {
         match self.kind {
             ItemKind::Expr(_) | ItemKind::Import => None,
-            ItemKind::Val(sym, _) | ItemKind::Def(sym, _) | ItemKind::Type(sym) | ItemKind::Class(sym) | ItemKind::Synthetic(sym, _) => Some(sym),
+            ItemKind::Val(sym, _)
+            | ItemKind::Def(sym, _)
+            | ItemKind::Type(sym)
+            | ItemKind::Class(sym)
+            | ItemKind::Synthetic(sym, _) => Some(sym),
         }
     }
 }
@@ -77,7 +81,9 @@ impl Context {
                 Statement::Package(package) => items.extend(context.enter_package(&package.kind)),
                 Statement::Val(val) => items.push(context.enter_val(val, Flags::empty())),
                 Statement::Def(def) => context.enter_method(def, Flags::empty(), &mut items),
-                Statement::Type(def) => items.push(context.item(ItemKind::Type(context.enter_type(def, None)), def.span)),
+                Statement::Type(def) => {
+                    items.push(context.item(ItemKind::Type(context.enter_type(def, None)), def.span))
+                }
                 Statement::Class(class) => context.enter_class(class, &mut companions, &mut items),
                 Statement::Object(object) => items.push(context.enter_object(object, &mut companions)),
             }
@@ -98,11 +104,22 @@ impl Context {
     /// Makes a symbol with the access and the flags that a header gives it.
     fn declare(&self, kind: SymKind, name: Name, header: &Header, extra: Flags, span: Span) -> Sym {
         let flags = flags_of(header, kind) | extra;
-        let sym = if kind == SymKind::Module { Sym::new_module(name, self.owner, flags) } else { Sym::new(kind, name, self.owner, flags) };
+        let sym = if kind == SymKind::Module {
+            Sym::new_module(name, self.owner, flags)
+        } else {
+            Sym::new(kind, name, self.owner, flags)
+        };
         let within = header.within.and_then(|name| {
-            let boundary = sym.module_class().owners().find(|owner| owner.name() == name && (owner.is_class() || owner.is_package()));
+            let boundary = sym
+                .module_class()
+                .owners()
+                .find(|owner| owner.name() == name && (owner.is_class() || owner.is_package()));
             if boundary.is_none() {
-                self.shared.report(Diagnostic::error("not-enclosing", span, format!("`{}` is not an enclosing class or package", name.decode())));
+                self.shared.report(Diagnostic::error(
+                    "not-enclosing",
+                    span,
+                    format!("`{}` is not an enclosing class or package", name.decode()),
+                ));
             }
             boundary
         });
@@ -124,7 +141,14 @@ impl Context {
     }
 
     /// Adds a method whose signature and body the compiler makes.
-    fn synthesize(&self, name: impl Into<Name>, flags: Flags, span: Span, sign: impl FnOnce(&Context, Sym) -> Result<Type> + 'static, body: impl Fn(Sym) -> Tree + 'static) -> Item {
+    fn synthesize(
+        &self,
+        name: impl Into<Name>,
+        flags: Flags,
+        span: Span,
+        sign: impl FnOnce(&Context, Sym) -> Result<Type> + 'static,
+        body: impl Fn(Sym) -> Tree + 'static,
+    ) -> Item {
         let method = Sym::new(SymKind::Method, name, self.owner, flags).at(span);
         self.bind(self.sign_later(method, |context, method| sign(context, method).map(|info| method.set_info(info))));
         self.item(ItemKind::Synthetic(method, Rc::new(body)), span)
@@ -180,7 +204,8 @@ fn flags_of(header: &Header, kind: SymKind) -> Flags {
         (Modifiers::ARTIFACT, Flags::ARTIFACT),
         (Modifiers::DEFAULT_INIT, Flags::DEFAULT_INIT),
     ];
-    let mut flags: Flags = SAME.into_iter().filter(|(written, _)| header.modifiers.contains(*written)).map(|(_, flag)| flag).collect();
+    let mut flags: Flags =
+        SAME.into_iter().filter(|(written, _)| header.modifiers.contains(*written)).map(|(_, flag)| flag).collect();
     if header.within.is_some() {
         flags.remove(Flags::PRIVATE);
     }
@@ -193,7 +218,9 @@ fn flags_of(header: &Header, kind: SymKind) -> Flags {
 /// A file that imports from `Predef` itself does not get the rest of it.
 fn imports_predef(statement: &Statement) -> bool {
     match statement {
-        Statement::Import(import) => matches!(*import.kind.qualifier.kind, ExprKind::Ident(name) | ExprKind::Select(_, name) if name == "Predef"),
+        Statement::Import(import) => {
+            matches!(*import.kind.qualifier.kind, ExprKind::Ident(name) | ExprKind::Select(_, name) if name == "Predef")
+        }
         Statement::Package(package) => package.kind.statements.iter().any(imports_predef),
         _ => false,
     }

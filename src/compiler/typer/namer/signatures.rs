@@ -16,7 +16,10 @@ impl Context {
         self.sign_later(sym, move |context, sym| {
             let ty = match (&syntax.ty, &syntax.value) {
                 (Some(written), _) => context.owned_by(sym).proper_type(written)?,
-                (None, Some(value)) => context.owned_by(sym).infer_from(value, inherited_result(sym, Type::nullary(Type::wildcard())).unwrap_or_else(Type::wildcard))?,
+                (None, Some(value)) => context.owned_by(sym).infer_from(
+                    value,
+                    inherited_result(sym, Type::nullary(Type::wildcard())).unwrap_or_else(Type::wildcard),
+                )?,
                 (None, None) => unreachable!("the parser requires a type or a value"),
             };
             sym.set_value_type(ty);
@@ -29,18 +32,32 @@ impl Context {
     pub(super) fn declare_val(&self, val: &Node<ValDef>, mut flags: Flags) -> Sym {
         let ValDef { header, name, ty, value } = &*val.kind;
         let is = |modifiers| header.modifiers.contains(modifiers);
-        let is_bare_field = (is(Modifiers::PRIVATE | Modifiers::THIS) || flags.contains(Flags::PRIVATE)) && !is(Modifiers::LAZY) && !self.owner.is_trait();
+        let is_bare_field = (is(Modifiers::PRIVATE | Modifiers::THIS) || flags.contains(Flags::PRIVATE))
+            && !is(Modifiers::LAZY)
+            && !self.owner.is_trait();
         let has_getter = self.owner.is_class() && !is_bare_field;
         flags.set(Flags::INFERRED, ty.is_none());
-        flags.set(Flags::DEFERRED, value.is_none() && !is(Modifiers::DEFAULT_INIT) && !flags.contains(Flags::PARAM_ACCESSOR));
+        flags.set(
+            Flags::DEFERRED,
+            value.is_none() && !is(Modifiers::DEFAULT_INIT) && !flags.contains(Flags::PARAM_ACCESSOR),
+        );
         flags.set(Flags::ACCESSOR, has_getter);
         flags.set(Flags::STABLE, has_getter && !is(Modifiers::MUTABLE));
-        let sym = self.bind(self.declare(if has_getter { SymKind::Method } else { SymKind::Value }, *name, header, flags, val.span));
+        let sym = self.bind(self.declare(
+            if has_getter { SymKind::Method } else { SymKind::Value },
+            *name,
+            header,
+            flags,
+            val.span,
+        ));
         if has_getter && is(Modifiers::MUTABLE) {
             let setter = self.declare(SymKind::Method, name.setter(), header, flags, val.span);
-            setter.remove_flags(Flags::MUTABLE | Flags::IMPLICIT | Flags::INFERRED | Flags::CASE_ACCESSOR | Flags::DEFAULT_INIT);
+            setter.remove_flags(
+                Flags::MUTABLE | Flags::IMPLICIT | Flags::INFERRED | Flags::CASE_ACCESSOR | Flags::DEFAULT_INIT,
+            );
             self.bind(setter.lazily(move |setter| {
-                let value = Sym::new(SymKind::Value, "x$1", setter, Flags::PARAM | Flags::SYNTHETIC).with_info(sym.info().value_type());
+                let value = Sym::new(SymKind::Value, "x$1", setter, Flags::PARAM | Flags::SYNTHETIC)
+                    .with_info(sym.info().value_type());
                 setter.set_info(Type::method(&[value], Type::unit()));
             }));
         }
@@ -51,7 +68,10 @@ impl Context {
     fn infer_from(&self, body: &Expr, expected: Type) -> Result<Type> {
         let sym = self.owner;
         let tree = self.expr(body, expected)?;
-        let keeps_constant = sym.is(Flags::FINAL) && !sym.is(Flags::MUTABLE | Flags::LAZY) && !sym.is_local() && (!sym.is_method() || sym.is(Flags::STABLE));
+        let keeps_constant = sym.is(Flags::FINAL)
+            && !sym.is(Flags::MUTABLE | Flags::LAZY)
+            && !sym.is_local()
+            && (!sym.is_method() || sym.is(Flags::STABLE));
         let ty = match tree.ty.widen() {
             _ if keeps_constant && tree.constant().is_some() => tree.ty,
             wider if wider.conforms_to(expected) => wider,
@@ -92,7 +112,9 @@ impl Context {
             (Some(written), _) if !(method.is(Flags::DEFAULT) && written.mentions(&type_params)) => written,
             (_, None) => Type::unit(),
             (written, Some(body)) => {
-                let expected = written.map(|ty| blurred(ty, &type_params)).or_else(|| inherited_result(method, signature(Type::wildcard())));
+                let expected = written
+                    .map(|ty| blurred(ty, &type_params))
+                    .or_else(|| inherited_result(method, signature(Type::wildcard())));
                 method.set_info(signature(expected.filter(|ty| !ty.has_wildcards()).unwrap_or_else(Type::error)));
                 inner.infer_from(body, expected.unwrap_or_else(Type::wildcard))?
             }
@@ -105,7 +127,8 @@ impl Context {
     pub(super) fn enter_params(&self, written: &ParamLists, is_constructor: bool) -> Result<Vec<Vec<Sym>>> {
         let param = |param: &Node<ValDef>| {
             let ValDef { header, name, ty, value } = &*param.kind;
-            let mut flags = (super::flags_of(header, SymKind::Value) & (Flags::IMPLICIT | Flags::SYNTHETIC)) | Flags::PARAM;
+            let mut flags =
+                (super::flags_of(header, SymKind::Value) & (Flags::IMPLICIT | Flags::SYNTHETIC)) | Flags::PARAM;
             flags.set(Flags::DEFAULT, value.is_some());
             let ty = self.proper_type(ty.as_ref().expect("a method's parameter has a type"))?;
             let sym = Sym::new(SymKind::Value, *name, self.owner, flags).at(param.span).with_info(ty);
@@ -116,7 +139,9 @@ impl Context {
             let params = list.iter().map(param).collect::<Result<Vec<_>>>()?;
             lists.push(params.into_iter().map(|param| self.bind(param)).collect::<Vec<_>>());
         }
-        if is_constructor && lists.first().is_none_or(|first| first.first().is_some_and(|param| param.is(Flags::IMPLICIT))) {
+        if is_constructor
+            && lists.first().is_none_or(|first| first.first().is_some_and(|param| param.is(Flags::IMPLICIT)))
+        {
             lists.insert(0, Vec::new());
         }
         Ok(lists)
@@ -141,7 +166,11 @@ impl Context {
             };
             sym.type_params().iter().try_for_each(|&param| inner.shared.completed(param))?;
             if is_own_bound(sym, info) {
-                return Err(Diagnostic::error("cyclic", span, format!("the type `{}` is its own bound", sym.name().decode())));
+                return Err(Diagnostic::error(
+                    "cyclic",
+                    span,
+                    format!("the type `{}` is its own bound", sym.name().decode()),
+                ));
             }
             sym.set_info(Type::poly(sym.type_params(), info));
             inner.annotate(sym, &syntax.header.annotations)
@@ -156,7 +185,11 @@ impl Sym {
 }
 
 pub(super) fn method_type(lists: &[Vec<Sym>], result: Type) -> Type {
-    if lists.is_empty() { Type::nullary(result) } else { lists.iter().rfold(result, |result, params| Type::method(params, result)) }
+    if lists.is_empty() {
+        Type::nullary(result)
+    } else {
+        lists.iter().rfold(result, |result, params| Type::method(params, result))
+    }
 }
 
 /// Whether following bounds from `info` leads back to `sym`, as in `A <: B, B <: A`.
@@ -164,7 +197,9 @@ fn is_own_bound(sym: Sym, info: Type) -> bool {
     let reaches = |start: Type, is_upper: bool| {
         let side = |info: Type| if is_upper { info.bounds_of().1 } else { info.bounds_of().0 };
         let next = |ty: &Type| match ty.dealias().kind() {
-            TypeKind::Ref { sym, .. } if sym.is_abstract_type() && !sym.is_completing() => Some(side(sym.info().result())),
+            TypeKind::Ref { sym, .. } if sym.is_abstract_type() && !sym.is_completing() => {
+                Some(side(sym.info().result()))
+            }
             _ => None,
         };
         let is_sym = |ty: Type| matches!(ty.dealias().kind(), TypeKind::Ref { sym: found, prefix, .. } if found == sym && prefix == sym.own_prefix());
@@ -178,17 +213,27 @@ fn inherited(member: Sym) -> impl Iterator<Item = (Sym, Type)> {
     let class = member.owner();
     let ancestors = if class.is_class() && !member.is_constructor() { &class.linearization()[1..] } else { &[] };
     let namesakes = ancestors.iter().flat_map(move |ancestor| ancestor.decls_named(member.name()));
-    namesakes.filter(|sym| sym.is_term() && !sym.is(Flags::PRIVATE)).map(move |sym| (sym, Type::this(class).member_type(sym)))
+    namesakes
+        .filter(|sym| sym.is_term() && !sym.is(Flags::PRIVATE))
+        .map(move |sym| (sym, Type::this(class).member_type(sym)))
 }
 
 /// The result type of what a member of this signature overrides, in terms of the member's own parameters.
 fn inherited_result(member: Sym, signature: Type) -> Option<Type> {
     let (_, theirs) = inherited(member).find(|(_, theirs)| signature.matches(*theirs))?;
-    let params = |ty: Type| ty.type_params().iter().copied().chain(ty.param_lists().into_iter().flatten().map(|param| param.sym)).collect::<Vec<_>>();
+    let params = |ty: Type| {
+        ty.type_params()
+            .iter()
+            .copied()
+            .chain(ty.param_lists().into_iter().flatten().map(|param| param.sym))
+            .collect::<Vec<_>>()
+    };
     Some(theirs.final_result().rename(&params(theirs), &params(signature))).filter(|result| !result.is_error())
 }
 
 /// `override def toString = …` has the `()` of what it overrides.
 fn overrides_parentheses(method: Sym) -> bool {
-    inherited(method).find(|(_, ty)| ty.params().is_empty()).is_some_and(|(_, ty)| matches!(ty.kind(), TypeKind::Method { .. }))
+    inherited(method)
+        .find(|(_, ty)| ty.params().is_empty())
+        .is_some_and(|(_, ty)| matches!(ty.kind(), TypeKind::Method { .. }))
 }
