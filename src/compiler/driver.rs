@@ -5,7 +5,7 @@ use super::symbols::{Journal, Sym};
 use super::syntax::ast;
 use super::tree::{Tree, Unit};
 use super::types::Work;
-use super::{Classpath, Diagnostic, Source, Span, Target, checks, library, lower, syntax, typer};
+use super::{Classpath, Diagnostic, Source, Span, Target, checks, codegen, library, lower, syntax, typer};
 use crate::classfile::RawClass;
 
 /// The stack that a thread needs to compile anything within the limits.
@@ -70,6 +70,7 @@ fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
         lines: LineIndex::new(&source.text).into(),
         trees,
         fresh: file.fresh,
+        forwarded: Default::default(),
     };
     let units: Vec<Unit> = job.sources.iter().zip(files).zip(typed).map(unit).collect();
     let errors: Vec<Diagnostic> = units.iter().flat_map(checks::check).collect();
@@ -84,7 +85,7 @@ fn translate(units: Vec<Unit>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     for mut unit in units {
         let _journal = Journal::open();
         lower::run(&mut unit, watch).map_err(|error| vec![error])?;
-        classes.extend(Vec::<RawClass>::new());
+        classes.extend(codegen::generate(&unit).map_err(|error| vec![error])?);
     }
     Ok(Compiled { classes, exports })
 }

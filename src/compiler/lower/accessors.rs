@@ -6,10 +6,9 @@
 //! A lazy value and a trait's value wait for [`super::fields`].
 
 use super::super_accessors::aliases;
-use super::{Phase, declare, privacy};
+use super::{Phase, declare};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::TypeKind;
