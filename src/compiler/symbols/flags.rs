@@ -69,15 +69,15 @@ bitflags::bitflags! {
         /// Renamed to hold its owner's name, as in `Foo$$x`.
         const EXPANDED_NAME = 1 << 36;
         /// A class defined before its owner's `this` exists: in an early definition, or in a constructor's first call.
-        const IN_CONSTRUCTOR = 1 << 58;
+        const IN_CONSTRUCTOR = 1 << 45;
         /// A method that holds its object's monitor.
-        const SYNCHRONIZED = 1 << 59;
+        const SYNCHRONIZED = 1 << 46;
         /// A trait's accessor, which each class that mixes the trait in implements with a field of its own.
-        const NEEDS_FIELD = 1 << 60;
+        const NEEDS_FIELD = 1 << 47;
         /// A class's copy of a trait's accessor.
-        const MIXED_IN = 1 << 61;
+        const MIXED_IN = 1 << 48;
         /// A method whose last parameter, an array, is variadic for Java.
-        const VARARGS = 1 << 62;
+        const VARARGS = 1 << 49;
         /// Defined by the compiler itself, like `Any` and `==`.
         const BUILTIN = 1 << 37;
         /// The class that owns the members of a refinement.
