@@ -10,8 +10,9 @@ use super::config::EngineKind;
 use super::guard::guarded;
 use super::version::ScalaVersion;
 use crate::classfile::RawClass;
-use crate::compiler::{self, Classpath, Compiled, Diagnostic, Job, Source, Target};
+use crate::compiler::{Classpath, Diagnostic, Job, Source, Target};
 use crate::scalac::{self, Installation, Scalac};
+use crate::views::{self, Compiled};
 
 pub type Verdict<T> = Result<T, Vec<Diagnostic>>;
 
@@ -34,9 +35,7 @@ pub struct Embedded {
 impl Embedded {
     pub fn compile<'a>(&self, sources: &[Source], earlier: impl Iterator<Item = &'a Compiled>) -> Verdict<Compiled> {
         let earlier: Vec<_> = earlier.map(|compiled| &compiled.exports).collect();
-        guarded(|| {
-            compiler::compile(&Job { target: self.target, classpath: &self.classpath, sources, earlier: &earlier })
-        })
+        guarded(|| views::compile(&Job { target: self.target, classpath: &self.classpath, sources, earlier: &earlier }))
     }
 }
 

@@ -17,8 +17,9 @@ use super::report::{Problem, diff};
 use super::scope::Attempt;
 use super::version::ScalaVersion;
 use crate::classfile::{RawClass, comparable};
-use crate::compiler::{Compiled, Fault, Source};
+use crate::compiler::{Fault, Source};
 use crate::scalac::{self, Scalac};
+use crate::views::Compiled;
 
 /// Ordered from better to worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]

@@ -6,14 +6,16 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use clap::builder::PossibleValuesParser;
 
 use super::{Exit, print};
 use crate::book::engine::{Embedded, Toolbox, Verdict};
+use crate::book::guard::guarded;
 use crate::book::report::{Document, Place, Problem, Severity};
 use crate::book::single;
 use crate::book::version::ScalaVersion;
 use crate::classfile::{RawClass, read_classes};
-use crate::compiler::{Diagnostic, Source};
+use crate::compiler::{self, Compiled, Diagnostic, Job, Source};
 use crate::views::{self, View};
 
 #[derive(Args)]
@@ -43,6 +45,9 @@ pub struct Compile {
     /// Where the class files go
     #[arg(short = 'd', value_name = "DIR")]
     directory: PathBuf,
+    /// Print the tree after these phases of the compiler
+    #[arg(long, value_name = "PHASE", value_delimiter = ',', value_parser = phase_names())]
+    print_after: Vec<String>,
     #[command(flatten)]
     compiler: Compiler,
 }
@@ -76,10 +81,20 @@ impl Compile {
             text: document.text.clone(),
         };
         let sources: Vec<Source> = documents.iter().map(source).collect();
-        match self.compiler.embedded()?.and_then(|embedded| embedded.compile(&sources, std::iter::empty())) {
+        match self.compiler.embedded()?.and_then(|embedded| self.compile(&embedded, &sources)) {
             Ok(compiled) => self.write(&compiled.classes),
             Err(diagnostics) => Ok(report(&diagnostics, &documents)),
         }
+    }
+
+    fn compile(&self, Embedded { target, classpath }: &Embedded, sources: &[Source]) -> Verdict<Compiled> {
+        let mut watch = |phase: &str, unit: &_| {
+            if self.print_after.iter().any(|wanted| wanted == phase) {
+                // A closed pipe is no reason not to write the classes.
+                _ = print(format_args!("// after {phase}\n{}", views::lowered::listing(unit)));
+            }
+        };
+        guarded(|| compiler::compile(&Job { target, classpath, sources, earlier: &[] }, &mut watch))
     }
 
     fn write(&self, classes: &[RawClass]) -> Result<Exit> {
@@ -101,6 +116,10 @@ impl Compiler {
         }
         Toolbox::new(&self.classpath, &[])?.embedded(&self.scala)
     }
+}
+
+fn phase_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(std::iter::once(compiler::TYPER).chain(compiler::lower::phase_names()))
 }
 
 fn read_source(path: &Path) -> Result<Arc<Document>> {

@@ -35,14 +35,13 @@ pub struct Compiled {
 
 type Outcome<T> = Result<T, Vec<Diagnostic>>;
 
-/// Is shown each unit after `typer`, and after each phase of lowering.
+/// Is shown each unit after each phase, with the phase's name. Symbols are only right for that tree during the call.
 pub type Watcher<'a> = dyn FnMut(&str, &Unit) + 'a;
 
-pub fn compile(job: &Job<'_>) -> Outcome<Compiled> {
-    compile_watched(job, &mut |_, _| {})
-}
+/// The name under which a [`Watcher`] is shown a unit that has been typed and checked.
+pub const TYPER: &str = "typer";
 
-pub fn compile_watched(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
+pub fn compile(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     let files = parse(job)?;
     Work::allow(WORK_LIMIT);
     let universe = library::universe_for(job.target, job.classpath);
@@ -80,7 +79,7 @@ fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
 fn translate(units: Vec<Unit>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     let defined = units.iter().flat_map(|unit| &unit.trees).filter_map(Tree::defined);
     let exports = Exports(defined.map(|class| class.module().unwrap_or(class)).collect());
-    units.iter().for_each(|unit| watch("typer", unit));
+    units.iter().for_each(|unit| watch(TYPER, unit));
     let mut classes = Vec::new();
     for mut unit in units {
         let _journal = Journal::open();

@@ -18,7 +18,7 @@ mod typer;
 pub mod types;
 
 pub use diagnostic::{Diagnostic, Fault};
-pub use driver::{Compiled, Exports, Job, STACK_SIZE, compile, compile_watched};
+pub use driver::{Compiled, Exports, Job, STACK_SIZE, TYPER, Watcher, compile};
 pub use library::Classpath;
 pub use source::{Source, Span};
 pub use target::Target;

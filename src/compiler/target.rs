@@ -168,7 +168,26 @@ pub struct Members {
 
 /// How classes and functions are lowered, after erasure.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Classes {}
+pub struct Classes {
+    pub object_init: ObjectInit,
+    /// Whether a constructor ends in a fence when it sets a `val` whose field cannot be final.
+    pub fences_late_fields: bool,
+    /// Whether `Array[Int](1, 2)`, with its type argument, is filled directly as `Array(1, 2)` is.
+    pub fills_generic_primitive_arrays: bool,
+    /// Whether the cast that erasure put around `Seq("a")` goes when that becomes a list cell.
+    pub drops_cast_of_list_literal: bool,
+    /// Whether a lambda lists more interfaces, to make a function a `scala.Serializable`.
+    pub marks_lambdas: bool,
+}
+
+/// Where the body of a static object runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectInit {
+    /// The constructor also sets `MODULE$`.
+    InConstructor,
+    /// The object's fields are static, and `MODULE$` is final.
+    InStaticInitializer,
+}
 
 /// Which instructions are chosen.
 #[derive(Debug, PartialEq, Eq)]
@@ -257,7 +276,13 @@ pub static SCALA_2_12: Target = Target {
         bridges_inline_constants: true,
     },
     // How classes are lowered.
-    classes: Classes {},
+    classes: Classes {
+        object_init: ObjectInit::InConstructor,
+        fences_late_fields: false,
+        fills_generic_primitive_arrays: false,
+        drops_cast_of_list_literal: false,
+        marks_lambdas: true,
+    },
     // How code is emitted.
     codegen: Codegen {
         increments_in_place: false,
@@ -340,7 +365,13 @@ pub static SCALA_2_13: Target = Target {
         bridges_inline_constants: false,
     },
     // How classes are lowered.
-    classes: Classes {},
+    classes: Classes {
+        object_init: ObjectInit::InStaticInitializer,
+        fences_late_fields: true,
+        fills_generic_primitive_arrays: true,
+        drops_cast_of_list_literal: true,
+        marks_lambdas: false,
+    },
     // How code is emitted.
     codegen: Codegen {
         increments_in_place: true,

@@ -4,6 +4,7 @@ mod bytecode;
 pub mod desugared;
 mod java;
 mod listing;
+pub mod lowered;
 mod narrow;
 mod notes;
 mod roles;
@@ -13,7 +14,7 @@ pub use notes::Note;
 pub use roles::ELIDED;
 
 use crate::classfile::{self, RawClass};
-use crate::compiler::Compiled;
+use crate::compiler::{self, Diagnostic, Exports, Job};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,12 +25,30 @@ pub enum View {
     Lowered,
 }
 
+/// A compilation, with the two views that can only be made while it runs.
+pub struct Compiled {
+    pub classes: Vec<RawClass>,
+    pub exports: Exports,
+    desugared: Listing,
+    lowered: Listing,
+}
+
+pub fn compile(job: &Job<'_>) -> Result<Compiled, Vec<Diagnostic>> {
+    let (mut desugared, mut lowered) = (Listing::default(), Listing::default());
+    let compiler::Compiled { classes, exports } = compiler::compile(job, &mut |phase, unit| match phase {
+        compiler::TYPER => desugared.append(desugared::listing(unit)),
+        lowered::PHASE => lowered.append(lowered::listing(unit)),
+        _ => {}
+    })?;
+    Ok(Compiled { classes, exports, desugared, lowered })
+}
+
 /// One view of a compilation.
 pub fn render(view: View, compiled: &Compiled) -> anyhow::Result<Listing> {
     match view {
         View::Java | View::Bytecode => render_classes(view, &compiled.classes),
-        View::Desugared => todo!(),
-        View::Lowered => todo!(),
+        View::Desugared => Ok(compiled.desugared.clone()),
+        View::Lowered => Ok(compiled.lowered.clone()),
     }
 }
 

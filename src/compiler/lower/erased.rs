@@ -1,10 +1,11 @@
 //! Builds trees and symbols for the phases after erasure, where every type is one of the JVM's.
 
+use super::erasure::converted;
 use crate::compiler::Span;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_module};
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
-use crate::compiler::types::{Param, Type};
+use crate::compiler::types::{Param, Type, erasure};
 
 /// A symbol whose signature needs no erasing.
 pub(super) fn symbol(kind: SymKind, name: impl Into<Name>, owner: Sym, flags: Flags, ty: Type) -> Sym {
@@ -119,7 +120,17 @@ pub(super) fn block(statements: Vec<Tree>, result: Tree, span: Span) -> Tree {
 }
 
 pub(super) fn cast(value: Tree, ty: Type) -> Tree {
-    value.cast(ty).with_type(ty)
+    type_operation(value, "asInstanceOf", ty, ty)
+}
+
+pub(super) fn instance_test(value: Tree, ty: Type) -> Tree {
+    type_operation(value, "isInstanceOf", ty, Type::boolean())
+}
+
+fn type_operation(value: Tree, name: &str, ty: Type, result: Type) -> Tree {
+    let (method, span) = (Type::any().class().and_then(|any| any.term(name)).expect("a builtin method"), value.span);
+    let selection = Tree::new(TreeKind::Select(value, method), Type::method(&[], result), span);
+    Tree::new(TreeKind::TypeApply(selection, vec![ty]), result, span)
 }
 
 /// What a cast is applied to.
@@ -131,14 +142,22 @@ pub(super) fn without_casts(tree: &Tree) -> &Tree {
     cast_operand(tree).map_or(tree, without_casts)
 }
 
-/// Whether leaving the tree out would lose no effect that scalac cares to keep.
-pub(super) fn is_pure_path(tree: &Tree) -> bool {
-    match &*tree.kind {
-        TreeKind::This(_) | TreeKind::Literal(_) => true,
-        TreeKind::Ident(sym) => sym.is_stable(),
-        TreeKind::Select(qualifier, sym) => sym.is_stable() && !sym.is(Flags::LAZY) && is_pure_path(qualifier),
-        TreeKind::Apply(function, args) => args.is_empty() && is_pure_path(function),
-        TreeKind::Typed(value) => is_pure_path(value),
-        _ => false,
-    }
+/// Gives JVM types to a path that was built with Scala's.
+pub(super) fn path(mut path: Tree) -> Tree {
+    path.rewrite(&mut |step| {
+        step.ty = match &*step.kind {
+            TreeKind::Ident(sym) | TreeKind::Select(_, sym) => sym.erased(),
+            TreeKind::Apply(function, _) => function.ty.result(),
+            _ => erasure::erase(step.ty),
+        }
+    });
+    path
+}
+
+pub(super) fn boxed(value: Tree) -> Tree {
+    converted(value, Type::object())
+}
+
+pub(super) fn boxed_unit(span: Span) -> Tree {
+    boxed(Tree::unit(span))
 }

@@ -5,25 +5,35 @@
 
 mod accessors;
 mod check;
+mod cleanup;
+mod constructors;
 mod declare;
+mod delambdafy;
 mod erased;
 mod erasure;
 mod extension_methods;
 mod fields;
+mod flatten;
 mod forwarded;
 mod interpolators;
+mod lambda_lift;
 mod loops;
+mod mixin;
 mod outer;
 mod partial_functions;
 mod patmat;
 mod privacy;
+mod release_fields;
 mod shortcuts;
 pub mod specialize;
+mod static_objects;
 mod super_accessors;
 mod synthetics;
 mod tailcalls;
+mod trait_init;
 mod uncurry;
 
+use super::Watcher;
 use super::diagnostic::Result;
 use super::symbols::Sym;
 use super::tree::{Tree, TreeKind, Unit};
@@ -53,6 +63,15 @@ const PHASES: &[Phase] = &[
     erasure::unmark::PHASE,     // A value class becomes the value that it wraps.
 
     // Nesting disappears, until only flat classes of fields and methods are left.
+    trait_init::PHASE,          // A trait gets an `$init$` method, and its classes call it.
+    lambda_lift::PHASE,         // Local methods and classes become members, and are passed what they capture.
+    constructors::PHASE,        // Initializers and statements move into the constructor.
+    flatten::PHASE,             // Nested classes become top-level ones.
+    mixin::PHASE,               // A class forwards to its traits' methods, and settles what their `super` means.
+    release_fields::PHASE,      // A lazy value lets go of the fields that only it needed.
+    cleanup::PHASE,             // Literal arrays and lists, string switches and structural calls are spelled out.
+    delambdafy::PHASE,          // A function literal becomes an `invokedynamic` call.
+    static_objects::PHASE,      // A static object gets `MODULE$` and a static initializer.
 ];
 
 struct Phase {
@@ -63,7 +82,7 @@ struct Phase {
 }
 
 /// Runs every phase, and shows `watch` the unit after each.
-pub fn run(unit: &mut Unit, watch: &mut dyn FnMut(&str, &Unit)) -> Result<()> {
+pub fn run(unit: &mut Unit, watch: &mut Watcher<'_>) -> Result<()> {
     for (index, phase) in PHASES.iter().enumerate() {
         (phase.run)(unit)?;
         watch(phase.name, unit);

@@ -53,7 +53,7 @@ fn renamed_with(member: Sym) -> Vec<Sym> {
 }
 
 /// Packages and classes count. Methods do not, nor does a package object around a class.
-fn qualified_name(class: Sym) -> String {
+pub(super) fn qualified_name(class: Sym) -> String {
     let is_named = |owner: &Sym| match owner.is_package() {
         true => !owner.is_root() && !owner.is_empty_package(),
         false => owner.is_class() && (*owner == class || owner.name() != "package"),

@@ -61,9 +61,9 @@ bitflags::bitflags! {
         /// An early definition.
         const EARLY = 1 << 34;
         /// A method that was local, and is now a member. It has no generic signature.
-        const LIFTED = 1 << 50;
+        const LIFTED = 1 << 60;
         /// A constructor that does nothing with its `$outer` parameter.
-        const IGNORES_OUTER = 1 << 51;
+        const IGNORES_OUTER = 1 << 61;
         /// The `super$f` method of a trait.
         const SUPER_ACCESSOR = 1 << 35;
         /// Renamed to hold its owner's name, as in `Foo$$x`.

@@ -2,8 +2,8 @@
 
 use mdbook_scala::book::guard::guarded;
 use mdbook_scala::compiler::source::LineIndex;
-use mdbook_scala::compiler::{self, Classpath, Compiled, Diagnostic, Fault, Job, Source, Span, Target};
-use mdbook_scala::views::{self, View};
+use mdbook_scala::compiler::{Classpath, Diagnostic, Fault, Job, Source, Span, Target};
+use mdbook_scala::views::{self, Compiled, View};
 use similar::TextDiff;
 
 use super::lesson::Case;
@@ -11,7 +11,7 @@ use super::reference::{ERROR, PRINT, SEPARATOR, class_lines};
 
 pub fn compile(case: &Case, target: &'static Target) -> Result<Compiled, Vec<Diagnostic>> {
     let sources = &[Source { name: "Unit.scala".to_owned(), text: case.source.clone() }];
-    guarded(|| compiler::compile(&Job { target, classpath: &Classpath::default(), sources, earlier: &[] }))
+    guarded(|| views::compile(&Job { target, classpath: &Classpath::default(), sources, earlier: &[] }))
 }
 
 pub fn judge(case: &Case, target: &'static Target, reference: Option<Vec<&str>>) -> Result<(), String> {

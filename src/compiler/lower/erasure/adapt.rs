@@ -1,6 +1,6 @@
 //! Converts between erased types: by boxing, by unboxing or with a cast.
 
-use crate::compiler::lower::erased;
+use crate::compiler::lower::erased::{self, cast};
 use crate::compiler::symbols::{Builtin, Sym, known_module};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
@@ -158,18 +158,4 @@ fn with_boxed_elements(array: Tree, expected: Type) -> Tree {
     }
     let runtime = erased::ident(known_module("scala.runtime.ScalaRunTime"), array.span);
     erased::call_named(runtime, "toObjectArray", vec![array])
-}
-
-pub(super) fn cast(value: Tree, ty: Type) -> Tree {
-    type_operation(value, "asInstanceOf", ty, ty)
-}
-
-pub(super) fn instance_test(value: Tree, ty: Type) -> Tree {
-    type_operation(value, "isInstanceOf", ty, Type::boolean())
-}
-
-fn type_operation(value: Tree, name: &str, ty: Type, result: Type) -> Tree {
-    let (method, span) = (Type::any().class().and_then(|any| any.term(name)).expect("a builtin method"), value.span);
-    let selection = Tree::new(TreeKind::Select(value, method), Type::method(&[], result), span);
-    Tree::new(TreeKind::TypeApply(selection, vec![ty]), result, span)
 }

@@ -17,7 +17,7 @@ impl Eraser<'_> {
             TreeKind::TypeApply(function, types) if is_builtin(function, "isInstanceOf") => {
                 let mut value = receiver_of(function);
                 self.erase(&mut value)?;
-                *tree = adapt::instance_test(adapt::as_reference(value), erasure::boxed(types[0])).at(tree.span);
+                *tree = erased::instance_test(adapt::as_reference(value), erasure::boxed(types[0])).at(tree.span);
             }
             _ => {
                 self.callee(tree)?;
@@ -54,7 +54,7 @@ impl Eraser<'_> {
     /// `new Meter(1)` is only `1`, until something needs the box.
     fn unboxed_instance(&mut self, mut value: Tree, class: Sym, ty: Type) -> Result<Tree> {
         self.erase_to(&mut value, erasure::erase(ty))?;
-        Ok(adapt::cast(value, Type::new(TypeKind::ErasedValue { class, underlying: erasure::erase(ty) })))
+        Ok(erased::cast(value, Type::new(TypeKind::ErasedValue { class, underlying: erasure::erase(ty) })))
     }
 
     fn callee(&mut self, tree: &mut Tree) -> Result<()> {
@@ -138,7 +138,7 @@ impl Eraser<'_> {
                 })
             }
             _ if adapt::is_unboxed(ty) => adapt::unboxed(value, ty),
-            _ => adapt::cast(value, ty),
+            _ => erased::cast(value, ty),
         })
     }
 

@@ -53,7 +53,7 @@ pub(super) fn name_for(member: Sym) -> Name {
     }
 }
 
-pub(super) fn is_lambda_body(method: Sym) -> bool {
+pub(in crate::compiler::lower) fn is_lambda_body(method: Sym) -> bool {
     method.name().starts_with(PREFIX)
 }
 

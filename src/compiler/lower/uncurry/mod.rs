@@ -10,6 +10,8 @@ mod functions;
 mod returns;
 mod varargs;
 
+pub(super) use functions::is_lambda_body;
+
 use rustc_hash::FxHashMap;
 
 use super::{Phase, declare};

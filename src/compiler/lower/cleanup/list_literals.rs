@@ -1,0 +1,48 @@
+//! Builds a short list of objects from its cells, with no array in between.
+//!
+//! before: `List.apply(wrapRefArray(Array[String]{"a", "b"}))`
+//! after:  `new ::("a", new ::("b", Nil))`
+
+use super::{array_items, is_object, repeated_arguments};
+use crate::compiler::lower::erased;
+use crate::compiler::symbols::{known_class, target};
+use crate::compiler::tree::{Tree, TreeKind};
+
+/// Each waiting cell takes room on the stack, so a list and those around it must together be shorter than this.
+pub(super) const BUDGET: usize = 8;
+
+const NIL: &str = "scala.collection.immutable.Nil";
+
+const FACTORIES: [&str; 5] = [
+    "scala.collection.immutable.List",
+    "scala.collection.immutable.Seq",
+    "scala.collection.Seq",
+    "scala.package.List",
+    "scala.package.Seq",
+];
+
+/// Gives the length of the list, if the tree was one and has been rewritten.
+pub(super) fn expand(tree: &mut Tree, budget: usize) -> Option<usize> {
+    let uncast = erased::cast_operand(tree).filter(|_| target().classes.drops_cast_of_list_literal);
+    let items = items(uncast.unwrap_or(tree)).filter(|items| items.len() < budget)?;
+    if items.is_empty() && uncast.is_some() {
+        return None;
+    }
+    let (length, span) = (items.len(), tree.span);
+    let cell = known_class("scala.collection.immutable.$colon$colon");
+    let prepend = |tail, item: &Tree| erased::new_object(cell, vec![item.clone(), tail], span);
+    *tree = items.iter().rfold(erased::library_object(NIL, span), prepend);
+    Some(length)
+}
+
+fn items(tree: &Tree) -> Option<&[Tree]> {
+    let TreeKind::Apply(function, args) = &*tree.kind else { return None };
+    let [sequence] = &args[..] else { return None };
+    if !function.calls("apply") || !is_object(function.receiver()?, &FACTORIES) {
+        return None;
+    }
+    match repeated_arguments(sequence) {
+        Some(("wrapRefArray", array)) => array_items(array),
+        _ => is_object(sequence, &[NIL]).then_some(&[]),
+    }
+}

@@ -1,0 +1,96 @@
+//! Rewrites what the JVM cannot do directly, and what it can do more cheaply.
+
+mod array_literals;
+mod list_literals;
+mod string_switch;
+mod structural;
+
+use super::{Phase, erased};
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::FreshNames;
+use crate::compiler::symbols::Sym;
+use crate::compiler::tree::{Bootstrap, Dynamic, Tree, TreeKind, Unit};
+
+pub(super) const PHASE: Phase = Phase { name: "cleanup", run, leaves: |tree| !string_switch::is_on_strings(tree) };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    for class in &mut unit.trees {
+        let TreeKind::ClassDef(class, members) = &mut *class.kind else { continue };
+        let mut added = Vec::new();
+        for member in members.iter_mut() {
+            let Some(method) = member.defined() else { continue };
+            let list_budget = list_literals::BUDGET;
+            Cleanup { class: *class, method, fresh: &mut unit.fresh, added: &mut added, list_budget }.visit(member)?;
+        }
+        members.splice(0..0, added);
+    }
+    Ok(())
+}
+
+struct Cleanup<'a> {
+    class: Sym,
+    method: Sym,
+    fresh: &'a mut FreshNames,
+    /// New members of the class.
+    added: &'a mut Vec<Tree>,
+    list_budget: usize,
+}
+
+impl Cleanup<'_> {
+    fn visit(&mut self, tree: &mut Tree) -> Result<()> {
+        if let Some(length) = list_literals::expand(tree, self.list_budget) {
+            self.list_budget -= length;
+            self.visit_children(tree)?;
+            self.list_budget += length;
+        } else if structural::is_call(tree) {
+            self.visit_children(tree)?;
+            *tree = self.reflective_call(tree.take())?;
+        } else {
+            self.rewrite(tree);
+            self.visit_children(tree)?;
+        }
+        Ok(())
+    }
+
+    fn visit_children(&mut self, tree: &mut Tree) -> Result<()> {
+        tree.try_each_child_mut(&mut |child| self.visit(child))
+    }
+
+    fn rewrite(&mut self, tree: &mut Tree) {
+        if string_switch::is_on_strings(tree) {
+            *tree = self.switch_on_hash(tree.take());
+        } else if let Some(literal) = self.array_literal(tree).or_else(|| self.symbol_literal(tree)) {
+            *tree = literal;
+        }
+    }
+
+    /// `Symbol("x")` is looked up once, except in a trait.
+    fn symbol_literal(&self, tree: &Tree) -> Option<Tree> {
+        let TreeKind::Apply(function, args) = &*tree.kind else { return None };
+        let Constant::String(name) = args.first()?.constant()? else { return None };
+        let is_factory = function.calls("apply") && is_object(function.receiver()?, &["scala.Symbol"]);
+        let dynamic = Dynamic { bootstrap: Bootstrap::Symbol(name), args: Vec::new() };
+        (is_factory && !self.class.is_trait()).then(|| Tree::new(TreeKind::Dynamic(dynamic), tree.ty, tree.span))
+    }
+}
+
+/// Whether the tree is a plain reference to one of these objects, or to a `val` that stands for it.
+fn is_object(tree: &Tree, paths: &[&str]) -> bool {
+    tree.symbol().is_some_and(|sym| paths.iter().any(|path| sym.is_named(path))) && tree.is_safe_to_inline()
+}
+
+/// Repeated arguments, which by now are an array wrapped as a sequence: gives the wrapping method's name and the array.
+fn repeated_arguments(tree: &Tree) -> Option<(&'static str, &Tree)> {
+    let TreeKind::Apply(wrap, args) = &*tree.kind else { return None };
+    let (wrap, array) = (wrap.symbol()?, args.first()?);
+    let is_standard = wrap.span().is_none() && wrap.name().ends_with("Array") && wrap.name().contains("rap");
+    (is_standard && array_items(array).is_some()).then(|| (wrap.name().as_str(), array))
+}
+
+fn array_items(array: &Tree) -> Option<&[Tree]> {
+    match &*erased::without_casts(array).kind {
+        TreeKind::ArrayValue { items, .. } => Some(items),
+        _ => None,
+    }
+}

@@ -1,0 +1,39 @@
+//! Drops the parameter fields and outer pointers that nothing reads after construction.
+
+use rustc_hash::FxHashSet;
+
+use crate::compiler::lower::outer;
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Tree, TreeKind};
+
+/// `code` is what the class has besides `members`. Says whether the `$outer` field went.
+pub(super) fn drop_unused<'t>(class: Sym, members: &mut Vec<Tree>, code: impl Iterator<Item = &'t Tree>) -> bool {
+    // A subclass elsewhere may need the outer accessor.
+    let accessor = outer::accessor(class).filter(|_| outer::is_final(class));
+    let mut unused: FxHashSet<Sym> = members.iter().filter_map(Tree::defined).filter(is_private_holder).collect();
+    unused.extend(accessor);
+    if unused.is_empty() {
+        return false;
+    }
+    let is_accessor = |member: &&Tree| accessor.is_some() && member.defined() == accessor;
+    code.for_each(|tree| keep_what_is_used(tree, &mut unused));
+    members.iter().filter(|member| !is_accessor(member)).for_each(|member| keep_what_is_used(member, &mut unused));
+    if accessor.is_some_and(|accessor| !unused.contains(&accessor)) {
+        members.iter().filter(is_accessor).for_each(|member| keep_what_is_used(member, &mut unused));
+    }
+    members.retain(|member| member.defined().is_none_or(|sym| !unused.contains(&sym)));
+    unused.iter().for_each(|&member| _ = class.remove(member));
+    unused.iter().any(|member| member.name() == "$outer")
+}
+
+fn is_private_holder(member: &Sym) -> bool {
+    !member.is_method() && member.flags().contains(Flags::PARAM_ACCESSOR | Flags::PRIVATE)
+}
+
+fn keep_what_is_used(tree: &Tree, unused: &mut FxHashSet<Sym>) {
+    tree.walk(&mut |part| {
+        if let TreeKind::Select(_, member) = *part.kind {
+            unused.remove(&member);
+        }
+    });
+}

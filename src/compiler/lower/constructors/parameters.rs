@@ -1,0 +1,86 @@
+//! A constructor's parameters, and the fields that hold them.
+
+use crate::compiler::lower::privacy::trait_setter_name;
+use crate::compiler::lower::{erased, outer};
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::Type;
+
+pub(super) struct Parameters {
+    pub class: Sym,
+    pub params: Vec<Sym>,
+}
+
+impl Parameters {
+    /// Reads a parameter in place of its field or getter, so that the field may prove needless.
+    pub fn read_directly(&self, tree: &mut Tree) {
+        let selection = match &*tree.kind {
+            TreeKind::Apply(function, args) if args.is_empty() => function,
+            _ => &*tree,
+        };
+        match *selection.kind {
+            TreeKind::Select(ref qualifier, member)
+                if matches!(*qualifier.kind, TreeKind::This(_))
+                    && let Some(param) = self.always_equal_to(member) =>
+            {
+                *tree = erased::ident(param, tree.span);
+            }
+            _ => tree.for_each_child_mut(&mut |child| self.read_directly(child)),
+        }
+    }
+
+    /// The statements that copy the parameters into the fields that are left.
+    pub fn stores(&self, members: &[Tree]) -> Vec<Tree> {
+        let store = |member: &Tree| {
+            let holder = member.defined().filter(|sym| sym.is(Flags::PARAM_ACCESSOR))?;
+            let (this, param) =
+                (erased::this(self.class, member.span), erased::ident(self.held_by(holder)?, member.span));
+            match *member.kind {
+                TreeKind::ValDef(..) => Some(store_field(this, holder, param)),
+                _ => Some(erased::call(
+                    this,
+                    self.class.term(trait_setter_name(self.class, holder.name()))?,
+                    vec![param],
+                )),
+            }
+        };
+        members.iter().filter(|member| self.class.is_trait() || is_field(member)).filter_map(store).collect()
+    }
+
+    fn always_equal_to(&self, member: Sym) -> Option<Sym> {
+        if self.class.is_trait() || member.owner() != self.class {
+            None
+        } else if outer::accessor(self.class) == Some(member) {
+            self.params.first().copied()
+        } else {
+            let is_constant = member.is(Flags::PARAM_ACCESSOR) && !member.is(Flags::MUTABLE) && !member.is_setter();
+            self.held_by(member).filter(|_| is_constant)
+        }
+    }
+
+    /// The holder's name may have been expanded, as in `C$$x`.
+    fn held_by(&self, holder: Sym) -> Option<Sym> {
+        let name = holder.name();
+        let is_expansion = |param: &&Sym| name.strip_suffix(&*param.name()).is_some_and(|owner| owner.ends_with("$$"));
+        let mut params = self.params.iter();
+        params.clone().find(|param| param.name() == name).or_else(|| params.find(is_expansion)).copied()
+    }
+}
+
+fn is_field(member: &Tree) -> bool {
+    matches!(*member.kind, TreeKind::ValDef(..))
+}
+
+/// An outer instance must not be null.
+pub(super) fn store_field(this: Tree, field: Sym, value: Tree) -> Tree {
+    let check = (field.name() == "$outer").then(|| (erased::is_null(value.clone()), Tree::null(value.span).throw()));
+    let store = erased::select(this, field).assign(value);
+    match check {
+        Some((is_null, fail)) => Tree::if_else(is_null, fail, store, Type::unit()),
+        None => store,
+    }
+}
+
+pub(super) fn mentions_outer(tree: &Tree) -> bool {
+    tree.any(&mut |part| matches!(*part.kind, TreeKind::Ident(sym) if sym.name() == "$outer"))
+}

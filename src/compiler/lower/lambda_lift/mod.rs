@@ -1,0 +1,38 @@
+//! Moves local methods and classes into their class; what they captured becomes a parameter or a field.
+//!
+//! before: `def scale(k: Int) = { def by(x: Int) = x * k; by(2) }`
+//! after:  `def scale(k: Int) = by$1(2, k); private def by$1(x: Int, k$1: Int) = x * k$1`
+//!
+//! The parameter or field that stands for a captured variable is its *proxy*. The method is that of Johnsson, "Lambda
+//! Lifting: Transforming Programs to Recursive Equations" (1985).
+
+mod captures;
+mod cells;
+mod lift;
+mod names;
+mod proxies;
+
+use super::Phase;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::tree::{Tree, TreeKind, Unit};
+
+pub(super) const PHASE: Phase = Phase { name: "lambdalift", run, leaves: no_local_method_or_class };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    let captures = captures::find(&unit.trees);
+    if captures.to_rename.is_empty() {
+        return Ok(());
+    }
+    let proxy_names = names::make_unique(&captures, &mut unit.fresh);
+    cells::wrap_captured_vars(&captures, &mut unit.trees);
+    let proxies = proxies::Proxies::new(&captures, &proxy_names);
+    unit.trees.iter_mut().try_for_each(|class| lift::top_level_class(class, &captures, &proxies))
+}
+
+fn is_liftable(statement: &Tree) -> bool {
+    matches!(*statement.kind, TreeKind::DefDef(_) | TreeKind::ClassDef(..))
+}
+
+fn no_local_method_or_class(tree: &Tree) -> bool {
+    !matches!(&*tree.kind, TreeKind::Block(statements, _) if statements.iter().any(is_liftable))
+}

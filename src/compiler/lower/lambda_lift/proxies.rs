@@ -1,0 +1,68 @@
+//! Declares the proxies: parameters for a method, fields for a class, and abstract accessors for a trait.
+
+use rustc_hash::FxHashMap;
+
+use super::captures::Captures;
+use crate::compiler::Span;
+use crate::compiler::lower::erased;
+use crate::compiler::lower::privacy::trait_setter_name;
+use crate::compiler::lower::uncurry::is_lambda_body;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::Tree;
+use crate::compiler::types::{Param, Type};
+
+/// By enclosure and captured variable.
+pub(super) struct Proxies(FxHashMap<(Sym, Sym), Sym>);
+
+impl Proxies {
+    pub fn new(captures: &Captures, names: &FxHashMap<Sym, Name>) -> Self {
+        let mut all = FxHashMap::default();
+        for (&enclosure, variables) in &captures.variables {
+            let declare = |&variable: &Sym| declare(enclosure, names[&variable], variable.erased());
+            let proxies: Vec<_> = variables.iter().map(declare).collect();
+            if !enclosure.is_class() {
+                widen_signature(enclosure, &proxies);
+            }
+            all.extend(variables.iter().map(|&variable| (enclosure, variable)).zip(proxies));
+        }
+        Self(all)
+    }
+
+    pub fn get(&self, enclosure: Sym, variable: Sym) -> Option<Sym> {
+        self.0.get(&(enclosure, variable)).copied()
+    }
+}
+
+/// Captures go last, except in a lambda's body: `invokedynamic` binds the first parameters.
+pub(super) fn add_captures<T>(method: Sym, list: &mut Vec<T>, captures: impl IntoIterator<Item = T>) {
+    let place = if is_lambda_body(method) { 0 } else { list.len() };
+    list.splice(place..place, captures);
+}
+
+/// The trees that a class needs for one of its proxies.
+pub(super) fn definitions(proxy: Sym, span: Span) -> Vec<Tree> {
+    match proxy.owner().term(trait_setter_name(proxy.owner(), proxy.name())) {
+        Some(setter) => [proxy, setter].map(|accessor| erased::define(accessor, Tree::empty(), span)).into(),
+        None => vec![Tree::val_def(proxy, Tree::empty(), span)],
+    }
+}
+
+fn declare(enclosure: Sym, name: Name, ty: Type) -> Sym {
+    let member = Flags::SYNTHETIC | Flags::PARAM_ACCESSOR;
+    if enclosure.is_trait() {
+        let flags = member | Flags::ACCESSOR | Flags::DEFERRED | Flags::NEEDS_FIELD;
+        erased::method(enclosure, trait_setter_name(enclosure, name), flags, &[(Name::new("x$1"), ty)], Type::unit());
+        erased::method(enclosure, name, flags | Flags::STABLE, &[], ty)
+    } else if enclosure.is_class() {
+        enclosure.enter(erased::value(name, enclosure, member | Flags::PRIVATE | Flags::THIS_ONLY, ty))
+    } else {
+        erased::value(name, enclosure, Flags::SYNTHETIC | Flags::PARAM, ty)
+    }
+}
+
+fn widen_signature(method: Sym, proxies: &[Sym]) {
+    let mut params = method.erased().params().to_vec();
+    add_captures(method, &mut params, proxies.iter().map(|&sym| Param { sym, ty: sym.erased() }));
+    method.set_erased(Type::method_with(&params, method.erased().result()));
+}

@@ -1,0 +1,169 @@
+//! Gives a class the members that make its traits behave as its linearization says.
+//!
+//! before: `trait T extends A { override def f = super.f }; class C extends B with T`
+//! after:  `class C { def T$$super$f() = super[B].f(); def f() = super[T].f() }`
+//!
+//! The first is a super accessor: only the class knows what `super` means in the trait. The second is a forwarder:
+//! without it, the JVM would prefer any method of `B` to the trait's default method.
+
+use super::erasure::converted;
+use super::privacy::trait_setter_name;
+use super::trait_init::is_initializer;
+use super::{Phase, erased};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::tree::{Tree, Unit};
+use crate::compiler::types::Type;
+
+pub(super) const PHASE: Phase = Phase { name: "mixin", run, leaves: |_| true };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    super::for_each_class(unit, &mut |class, body| {
+        if !class.is_trait() {
+            let mut mixer = Mixer { class, span: class.span().unwrap_or_default(), added: Vec::new() };
+            class.mixins().iter().try_for_each(|&mixin| mixer.mix_in(mixin))?;
+            body.splice(0..0, mixer.added);
+        }
+        Ok(())
+    })
+}
+
+struct Mixer {
+    class: Sym,
+    span: Span,
+    added: Vec<Tree>,
+}
+
+impl Mixer {
+    fn mix_in(&mut self, mixin: Sym) -> Result<()> {
+        let members = mixin.decls();
+        for &member in &members {
+            if member.is(Flags::SUPER_ACCESSOR) {
+                self.super_accessor(member)?;
+            } else if member.flags().contains(Flags::PARAM_ACCESSOR | Flags::STABLE) {
+                self.captured_variable(member);
+            }
+        }
+        for member in members.into_iter().filter(|&member| is_forwardable(member)) {
+            if !self.is_overridden(member) && self.can_call(member)? {
+                let forwarder = self.copy(member);
+                self.define_as_super_call(forwarder, member);
+            }
+        }
+        Ok(())
+    }
+
+    fn super_accessor(&mut self, accessor: Sym) -> Result<()> {
+        let callee = self.meaning_of_super(accessor);
+        let callee = callee.ok_or_else(|| Diagnostic::unsupported(self.span, "this use of `super` in a trait"))?;
+        if !self.is_reachable(callee.owner()) {
+            return Err(self.unreachable(callee));
+        }
+        let implementation = self.copy(accessor);
+        implementation.remove_flags(Flags::PRIVATE | Flags::THIS_ONLY);
+        self.define_as_super_call(implementation, callee);
+        Ok(())
+    }
+
+    /// The first concrete method after the trait in the class's linearization.
+    fn meaning_of_super(&self, accessor: Sym) -> Option<Sym> {
+        let named = accessor.alias()?;
+        // `super[A].f` has its class in its accessor's name, and means the same everywhere.
+        if !accessor.name().ends_with(&format!("super${}", named.name())) {
+            return Some(named);
+        }
+        let site = Type::this(self.class);
+        let later = self.class.linearization().iter().skip_while(|&&class| class != accessor.owner()).skip(1);
+        let mut namesakes = later.flat_map(|class| class.decls_named(named.name()));
+        namesakes.find(|&method| {
+            method.is_term()
+                && !method.is(Flags::DEFERRED | Flags::BRIDGE | Flags::PRIVATE)
+                && site.members_match(accessor, method)
+        })
+    }
+
+    /// A local trait's class stores what the trait captured.
+    fn captured_variable(&mut self, getter: Sym) {
+        let Some(setter) = getter.owner().term(trait_setter_name(getter.owner(), getter.name())) else { return };
+        let (setter, getter, span) = (self.copy(setter), self.copy(getter), self.span);
+        let mut flags = Flags::PRIVATE | Flags::THIS_ONLY;
+        flags.set(Flags::MUTABLE, !target().members.trait_fields_are_final);
+        let field = self.class.enter(erased::value(getter.name(), self.class, flags, getter.erased().result()));
+        let stored = erased::select(erased::this(self.class, span), field);
+        let store = stored.clone().assign(erased::ident(erased::params(setter)[0], span));
+        self.added.push(erased::define(setter, store, span));
+        self.added.push(erased::define(getter, stored, span));
+        self.added.push(Tree::val_def(field, Tree::empty(), span));
+    }
+
+    /// By the class itself, a bridge included, or by a trait that comes earlier in the linearization.
+    fn is_overridden(&self, member: Sym) -> bool {
+        let earlier = self.class.linearization().iter().take_while(|&&class| class != member.owner());
+        earlier.flat_map(|class| class.decls_named(member.name())).any(|other| {
+            other.is_method()
+                && (other.owner() == self.class || !other.is(Flags::DEFERRED | Flags::PRIVATE))
+                && erased::same_descriptor(other.erased(), member.erased())
+        })
+    }
+
+    /// A default method out of reach needs no forwarder, unless the JVM would then choose another.
+    fn can_call(&self, member: Sym) -> Result<bool> {
+        let mixin = member.owner();
+        if self.is_reachable(mixin) {
+            return Ok(true);
+        }
+        let unrelated =
+            self.class.linearization().iter().filter(|&&class| !class.is_trait() || !mixin.is_subclass_of(class));
+        let mut rivals = unrelated.flat_map(|class| class.decls_named(member.name())).filter(|other| {
+            other.is_method() && !(other.owner().is_trait() && other.is(Flags::DEFERRED)) && !other.is(Flags::PRIVATE)
+        });
+        match rivals.any(|other| erased::same_descriptor(other.erased(), member.erased())) {
+            true => Err(self.unreachable(member)),
+            false => Ok(false),
+        }
+    }
+
+    /// The JVM lets a class call the default methods of its direct parents only. Scala's traits have static twins.
+    fn is_reachable(&self, owner: Sym) -> bool {
+        !owner.flags().contains(Flags::JAVA | Flags::TRAIT)
+            || self.class.parents().iter().any(|parent| parent.class() == Some(owner))
+    }
+
+    fn unreachable(&self, method: Sym) -> Diagnostic {
+        let (class, interface) = (self.class.name().decode(), method.owner().name());
+        let message = format!("`{class}` must extend `{interface}` directly to call its `{}`", method.name().decode());
+        Diagnostic::error("indirect-default-method", self.span, message)
+    }
+
+    /// Enters a concrete copy of a trait's method in the class.
+    fn copy(&self, member: Sym) -> Sym {
+        let copy = member.blank_copy();
+        copy.set_owner(self.class);
+        copy.remove_flags(Flags::DEFERRED | Flags::JAVA | Flags::ABSTRACT_OVERRIDE);
+        let signature = member.erased();
+        let params = signature.params().iter();
+        let params: Vec<_> = params.map(|it| erased::value(it.sym.name(), copy, Flags::PARAM, it.ty)).collect();
+        // The generic signature is the one seen from the class, unless that contradicts the descriptor.
+        copy.set_info(Type::this(self.class).member_type(member));
+        if !erased::same_descriptor(copy.erased(), signature) {
+            copy.set_info(signature);
+        }
+        copy.set_erased(erased::signature(&params, signature.result()));
+        self.class.enter(copy)
+    }
+
+    fn define_as_super_call(&mut self, method: Sym, callee: Sym) {
+        let args = erased::idents(&erased::params(method), self.span).into_iter().zip(callee.erased().params());
+        let args = args.map(|(arg, param)| converted(arg, param.ty)).collect();
+        let call = erased::call(erased::inherited(self.class, self.span), callee, args);
+        self.added.push(erased::define(method, converted(call, method.erased().result()), self.span));
+    }
+}
+
+/// A method with a body that a subclass can see. Accessors were mixed in with their fields.
+fn is_forwardable(member: Sym) -> bool {
+    let hidden = Flags::PRIVATE | Flags::EXPANDED_NAME | Flags::LIFTED;
+    let without_body = Flags::DEFERRED | Flags::ACCESSOR | Flags::SUPER_ACCESSOR | Flags::MACRO;
+    member.is_method() && !member.is(hidden | without_body) && !is_initializer(member)
+}

@@ -1,0 +1,124 @@
+//! How scalac spells names and erased types.
+
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Builtin, Flags, Sym};
+use crate::compiler::types::{Type, TypeKind, erasure};
+
+/// The classes outside `scala` and `java.lang` that scalac prints without their package, besides `Seq`.
+const SHORTHANDS: [&str; 7] = [
+    "scala.collection.immutable.List",
+    "scala.collection.immutable.Nil",
+    "scala.collection.Traversable",
+    "scala.collection.Iterable",
+    "scala.collection.Iterator",
+    "scala.collection.IndexedSeq",
+    "scala.collection.mutable.StringBuilder",
+];
+
+/// The name in a definition or a selection. A class goes by its flat name.
+pub(super) fn term(sym: Sym) -> String {
+    match sym.name().as_str() {
+        "$init$" => format!("/*{}*/$init$", term(sym.owner())),
+        "package" => "`package`".to_owned(),
+        name if sym.is_class() => unexpanded(&flat(sym).unwrap_or_else(|| name.to_owned())),
+        name => unexpanded(name),
+    }
+}
+
+/// An identifier. A top-level object has its package.
+pub(super) fn reference(sym: Sym) -> String {
+    match sym.owner() {
+        _ if sym.is_package() => package(sym),
+        owner if owner.is_package() && !owner.is_empty_package() => format!("{}.{}", package(owner), term(sym)),
+        _ => term(sym),
+    }
+}
+
+pub(super) fn package(package: Sym) -> String {
+    if package.is_empty_package() { package.name().to_string() } else { package.full_name(".") }
+}
+
+/// With the package, as a class file has it.
+pub(super) fn binary(class: Sym) -> String {
+    let name = flat(class).unwrap_or_else(|| class.name().to_string());
+    let suffix = if class.is_module_class() && !class.is(Flags::JAVA) { "$" } else { "" };
+    match class.enclosing_package() {
+        package if package.is_empty_package() => format!("{name}{suffix}"),
+        package => format!("{}.{name}{suffix}", package.full_name(".")),
+    }
+}
+
+pub(super) fn of_type(ty: Type) -> String {
+    match ty.kind() {
+        TypeKind::Ref { sym, args: [element], .. } if sym.builtin() == Some(Builtin::Array) => {
+            format!("Array[{}]", of_type(*element))
+        }
+        TypeKind::Ref { sym, args: [], .. } if sym.is_class() => of_class(sym),
+        TypeKind::Constant(_) => of_type(ty.underlying()),
+        _ => ty.to_string(),
+    }
+}
+
+pub(super) fn of_class_literal(ty: Type) -> String {
+    match (ty.array_element(), ty.class()) {
+        (Some(element), _) => format!("[{}", of_class_literal(element)),
+        (_, Some(class)) => binary(class),
+        _ => of_type(ty),
+    }
+}
+
+/// A trait extends no class but `Object`.
+pub(super) fn parents(class: Sym) -> Vec<Type> {
+    let mut parents: Vec<_> = class.parents().iter().map(|&parent| erasure::boxed(parent)).collect();
+    if let Some(first) = parents.first_mut().filter(|_| class.is_trait()) {
+        *first = Type::object();
+    }
+    parents
+}
+
+fn of_class(class: Sym) -> String {
+    if class.is_anonymous_class() {
+        return anonymous(class);
+    }
+    let suffix = if class.is_module_class() { ".type" } else { "" };
+    format!("{}{}{suffix}", package_prefix(class), term(class))
+}
+
+fn package_prefix(class: Sym) -> String {
+    let package = class.enclosing_package();
+    let is_shorthand =
+        || SHORTHANDS.iter().any(|path| class.is_named(path)) || Type::sequence(Type::any()).class() == Some(class);
+    if package.is_empty_package() || package.is_named("scala") || package.is_named("java.lang") || is_shorthand() {
+        String::new()
+    } else if package.is_named("scala.runtime") && class.name().ends_with("Ref") && class.is(Flags::JAVA) {
+        "runtime.".to_owned()
+    } else {
+        format!("{}.", package.full_name("."))
+    }
+}
+
+fn anonymous(class: Sym) -> String {
+    let is_function = |ancestor: &&Sym| ancestor.name().starts_with("Function") && ancestor.owner().is_named("scala");
+    let mut parents = parents(class);
+    if let Some(function) = class.linearization().iter().rfind(is_function).filter(|_| class.is(Flags::SYNTHETIC)) {
+        parents = vec![function.type_constructor()];
+    } else if parents.len() > 1 {
+        parents.retain(|&parent| parent != Type::object());
+    }
+    format!("<$anon: {}>", parents.into_iter().map(of_type).collect::<Vec<_>>().join(" with "))
+}
+
+/// `Outer$Inner`, for a class inside another.
+fn flat(class: Sym) -> Option<String> {
+    let outer = class.owner().enclosing_class()?;
+    Some(format!("{}${}", flat(outer).unwrap_or_else(|| outer.name().to_string()), class.name()))
+}
+
+/// Drops the owner from a name such as `C$$x`, and decodes operators. In `C$$$outer`, the last `$` is the name's own.
+fn unexpanded(name: &str) -> String {
+    let own = name
+        .rfind("$$")
+        .filter(|&place| place > 0)
+        .map_or(name, |place| &name[name[..place].trim_end_matches('$').len() + 2..]);
+    Name::new(own).decode()
+}
