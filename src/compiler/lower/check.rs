@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Phase;
+use super::trait_init::is_initializer;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind, Unit};
@@ -61,10 +62,9 @@ fn bound_by(tree: &Tree) -> Vec<Sym> {
             bound.extend(method.params.iter().flatten());
             bound.extend(labels(&method.body));
         }
-        // Early definitions see the constructor's parameters, and statements have labels of their own.
-        TreeKind::ClassDef(class, body) => {
-            let constructor = class.constructors().first().map(|constructor| constructor.info().param_lists());
-            bound.extend(constructor.iter().flatten().flat_map(|list| list.iter().map(|param| param.sym)));
+        // Statements will become part of the constructor, and may already use its parameters.
+        TreeKind::ClassDef(_, body) => {
+            bound.extend(body.iter().find_map(constructor_params).into_iter().flatten().flatten());
             bound.extend(body.iter().filter(|member| !matches!(*member.kind, TreeKind::DefDef(_))).flat_map(labels));
         }
         TreeKind::Function(function) => bound.extend(&function.params),
@@ -75,6 +75,13 @@ fn bound_by(tree: &Tree) -> Vec<Sym> {
         _ => {}
     }
     bound
+}
+
+fn constructor_params(member: &Tree) -> Option<&[Vec<Sym>]> {
+    match &*member.kind {
+        TreeKind::DefDef(method) if is_initializer(method.sym) => Some(&method.params),
+        _ => None,
+    }
 }
 
 /// A jump may go forward, or into another branch.

@@ -92,7 +92,7 @@ impl Closures<'_> {
             TreeKind::Function(function) => {
                 let closure =
                     self.closure(function, ty).ok_or_else(|| Diagnostic::bug(span, "a lambda has no body"))?;
-                *tree.kind = TreeKind::Dynamic(closure);
+                *tree = closure.at(span);
             }
             TreeKind::Apply(_, args) if drops_outer => args[0] = Tree::null(span),
             _ => {}
@@ -100,7 +100,7 @@ impl Closures<'_> {
         tree.try_each_child_mut(&mut |child| self.visit(child))
     }
 
-    fn closure(&mut self, function: &Function, ty: Type) -> Option<Dynamic> {
+    fn closure(&mut self, function: &Function, ty: Type) -> Option<Tree> {
         let (body, args) = body_call(function)?;
         let (arity, span) = (function.params.len(), function.body.span);
         let this = self.need_this.contains(&body).then(|| erased::this(self.class, span));
@@ -121,6 +121,7 @@ impl Closures<'_> {
             markers: target().classes.marks_lambdas.then(|| interface.markers()),
             bridges: interface.other_signatures(instantiated),
         };
-        Some(Dynamic { bootstrap: Bootstrap::Lambda(Box::new(lambda)), args: captured })
+        let dynamic = Dynamic { bootstrap: Bootstrap::Lambda(Box::new(lambda)), args: captured };
+        Some(Tree::new(TreeKind::Dynamic(dynamic), erased::class_type(interface.class), span))
     }
 }
