@@ -129,6 +129,10 @@ pub struct Matching {
     pub boolean_format_needs_boolean: bool,
     /// Whether a trait's specialised subtraits have unboxed copies of its concrete methods.
     pub specializes_trait_methods: bool,
+    /// Whether a specialised subclass overrides the abstract methods of its generic class.
+    pub specializes_abstract_methods: bool,
+    /// Whether a specialised subclass keeps a field for a plain parameter even if only its constructor reads it.
+    pub subclasses_keep_parameters: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -260,6 +264,8 @@ pub static SCALA_2_12: Target = Target {
         formats_store_values: true,
         boolean_format_needs_boolean: true,
         specializes_trait_methods: false,
+        specializes_abstract_methods: true,
+        subclasses_keep_parameters: true,
     },
     // How members are lowered.
     members: Members {
@@ -349,6 +355,8 @@ pub static SCALA_2_13: Target = Target {
         formats_store_values: false,
         boolean_format_needs_boolean: false,
         specializes_trait_methods: true,
+        specializes_abstract_methods: false,
+        subclasses_keep_parameters: false,
     },
     // How members are lowered.
     members: Members {

@@ -46,6 +46,9 @@ fn expand(tree: &mut Tree, owner: Sym, fresh: &mut FreshNames) -> Result<()> {
         let call = Diagnostic::unsupported(span, format!("calling `StringContext.{}` by hand", method.name()));
         return if is_macro { Err(call) } else { Ok(()) };
     };
+    if !is_macro && method.name() == "s" && texts.iter().any(|text| has_octal_escape(text)) {
+        return Ok(());
+    }
     let texts = match texts.iter().map(|text| string(text, escapes(method), &target().syntax, span)).collect() {
         Ok(texts) => texts,
         Err(invalid) if is_macro => return Err(invalid),
@@ -77,6 +80,12 @@ fn escapes(interpolator: Sym) -> Escapes {
         "raw" => Escapes::Unicode,
         _ => Escapes::All,
     }
+}
+
+/// scalac leaves these to the library, which accepts them.
+fn has_octal_escape(text: &str) -> bool {
+    let is_octal = |escaped: &str| escaped.starts_with(|letter: char| letter.is_digit(8));
+    text.split("\\\\").any(|piece| piece.split('\\').skip(1).any(is_octal))
 }
 
 impl Interpolation {

@@ -5,6 +5,8 @@
 
 mod calls;
 mod choice;
+mod initialization;
+mod limits;
 mod overrides;
 mod subclasses;
 mod variants;
@@ -15,11 +17,11 @@ use super::Phase;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind, known_class};
+use crate::compiler::symbols::{Flags, Sym, known_class};
 use crate::compiler::tree::{Copier, DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, Types};
-use choice::{Choice, relevant_params, requested, specialized_params};
-use subclasses::{Role, open_up};
+use choice::{Choice, specialized_params};
+use subclasses::{Role, open_to_subclasses};
 
 pub(super) const PHASE: Phase = Phase { name: "specialize", run, leaves: |_| true };
 
@@ -51,56 +53,42 @@ struct Specializer {
 }
 
 fn run(unit: &mut Unit) -> Result<()> {
-    let mut specializer = Specializer::default();
     let mut definitions = Vec::new();
-    unit.trees
-        .iter()
-        .for_each(|tree| tree.walk(&mut |tree| definitions.extend(tree.defined().map(|sym| (sym, tree.span)))));
-    for &(sym, span) in &definitions {
-        check_supported(sym, span)?;
-    }
-    definitions.into_iter().filter(|(sym, _)| sym.is_class()).for_each(|(class, _)| specializer.declare(class));
+    unit.trees.iter().for_each(|tree| tree.walk(&mut |tree| definitions.extend(tree.defined())));
+    definitions.iter().try_for_each(|&sym| limits::check(sym))?;
+    definitions.retain(|sym| sym.is_class());
+
+    let mut specializer = Specializer::default();
+    specializer.specialize_parents(&definitions);
+    definitions.into_iter().for_each(|class| specializer.declare(class));
     specializer.define_in(&mut unit.trees)?;
     unit.trees.iter_mut().for_each(|tree| specializer.redirect_calls(tree));
     Ok(())
 }
 
-fn check_supported(sym: Sym, span: Span) -> Result<()> {
-    let params = if sym.is_class() || sym.is_method() { specialized_params(sym) } else { Vec::new() };
-    let is_unbounded = |param: &Sym| param.info() == Type::unbounded();
-    let has_vals = || sym.decls().iter().any(|member| member.is(Flags::ACCESSOR));
-    let has_classes = || sym.decls().iter().any(|member| member.is_class() || member.is(Flags::LAZY));
-    let construct = match () {
-        () if params.is_empty() => return Ok(()),
-        () if params.iter().any(|&param| requested(param).contains(&None)) => "`@specialized` for `AnyRef`",
-        () if !params.iter().all(is_unbounded) => "bounds on a `@specialized` type parameter",
-        () if sym.is_local() || sym.is_class() && !sym.is_static() => "`@specialized` on a local or inner definition",
-        () if sym.is_trait() && has_vals() => "fields in a `@specialized` trait",
-        () if sym.is_class() && (sym.is_value_class() || has_classes()) => {
-            "a `@specialized` class with lazy or class members"
-        }
-        () => return Ok(()),
-    };
-    Err(Diagnostic::unsupported(span, construct))
-}
-
 impl Specializer {
-    fn declare(&mut self, class: Sym) {
-        let parents: Types =
-            class.parents().iter().map(|&parent| self.specialized_type(parent).unwrap_or(parent)).collect();
-        if parents[..] != *class.parents() {
-            class.set_parents(&parents);
+    fn specialize_parents(&mut self, classes: &[Sym]) {
+        let mut specialize = |class: &Sym| -> Types {
+            class.parents().iter().map(|&parent| self.specialized_type(parent).unwrap_or(parent)).collect()
+        };
+        let parents: Vec<_> = classes.iter().map(&mut specialize).collect();
+        // One new parent changes the linearization of every class below it.
+        if !self.generics.is_empty() {
+            classes.iter().zip(parents).for_each(|(class, parents)| class.set_parents(&parents));
         }
+    }
+
+    fn declare(&mut self, class: Sym) {
         if !specialized_params(class).is_empty() {
-            class
-                .decls()
-                .into_iter()
-                .filter(|&member| member.is_term() && !relevant_params(class, member).is_empty())
-                .for_each(open_up);
+            open_to_subclasses(class);
         }
         self.declare_variants(class);
         if class.linearization()[1..].iter().any(|&ancestor| !specialized_params(ancestor).is_empty()) {
             self.declare_overrides(class);
+            for &mixin in class.mixins() {
+                self.declare_subclass(mixin);
+                self.declare_variants(mixin);
+            }
         }
     }
 
@@ -119,42 +107,13 @@ impl Specializer {
             return tree.try_each_child_mut(&mut |child| self.define(child).map(drop)).map(|()| Vec::new());
         };
         self.define_in(body)?;
-        self.define_class(*class, body, tree.span)
-    }
-
-    fn define_class(&mut self, class: Sym, body: &mut Vec<Tree>, span: Span) -> Result<Vec<Tree>> {
-        class.set_parents(class.parents());
-        for &mixin in class.mixins() {
-            self.declare_subclass(mixin);
-            self.declare_variants(mixin);
+        self.define_variants(*class, body, tree.span)?;
+        let subclasses = self.define_subclasses(*class, body, tree.span)?;
+        self.define_overrides(body);
+        if self.has_specialized_accessors(*class) {
+            self.add_instance_test(*class, body, tree.span);
         }
-        self.define_variants(class, body, span)?;
-        let choices = Choice::all(&specialized_params(class));
-        let subclasses = choices.iter().map(|choice| self.subclass(class, choice)).collect::<Vec<_>>();
-        let mut definitions = subclasses
-            .iter()
-            .map(|&subclass| self.define_subclass(subclass, body, span))
-            .collect::<Result<Vec<_>>>()?;
-        let mut overrides = self.define_overrides(body);
-        body.append(&mut overrides);
-        if !subclasses.is_empty() {
-            class.remove_flags(Flags::FINAL);
-        }
-        if self.has_specialized_accessors(class) {
-            let guard =
-                add_instance_test(class, body, class.parents().iter().any(|parent| self.is_subclass(*parent)), span);
-            for definition in &mut definitions {
-                if let TreeKind::ClassDef(subclass, members) = &mut *definition.kind {
-                    add_instance_test(*subclass, members, true, span);
-                }
-            }
-            if self.initializes_specialized_fields(class, body) {
-                self.move_initialization(body, &mut definitions, guard, span)?;
-            }
-        } else if !subclasses.is_empty() && self.initializes_specialized_fields(class, body) {
-            return Err(Diagnostic::unsupported(span, "initializing a `@specialized` class that has no accessors"));
-        }
-        Ok(definitions)
+        Ok(subclasses)
     }
 
     /// A variant for the method's own parameters has a copy of its body. One for the class's calls the generic method.
@@ -172,28 +131,10 @@ impl Specializer {
         Ok(())
     }
 
-    fn has_specialized_accessors(&self, class: Sym) -> bool {
-        let has_variant =
-            |accessor: &Sym| self.overrides.contains_key(accessor) || !relevant_params(class, *accessor).is_empty();
-        class.decls().iter().filter(|member| member.is(Flags::ACCESSOR)).any(has_variant)
-    }
-
-    fn is_subclass(&self, ty: Type) -> bool {
-        ty.class().is_some_and(|class| self.generics.contains_key(&class))
-    }
-
     fn forwarder(&mut self, method: Sym, callee: Sym, span: Span) -> Tree {
         self.forwarders.insert(method);
         define(method, forward(method, callee, span))
     }
-}
-
-/// `specInstance$` tells a generic constructor whether a subclass will do its work.
-fn add_instance_test(class: Sym, body: &mut Vec<Tree>, answer: bool, span: Span) -> Sym {
-    let method = Sym::new(SymKind::Method, "specInstance$", class, Flags::empty());
-    class.enter(method.with_info(Type::method(&[], Type::boolean())));
-    body.push(define(method, Tree::boolean(answer, span)));
-    method
 }
 
 /// Calls `callee` with the parameters of `method`. Erasure will box and unbox them.

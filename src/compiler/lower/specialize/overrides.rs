@@ -20,10 +20,9 @@ impl Specializer {
         }
     }
 
-    /// Gives the definitions of the variants.
-    pub(super) fn define_overrides(&mut self, body: &mut [Tree]) -> Vec<Tree> {
+    pub(super) fn define_overrides(&mut self, body: &mut Vec<Tree>) {
         let mut definitions = Vec::new();
-        for member in body {
+        for member in body.iter_mut() {
             let Some((method, &variant)) = member.defined().and_then(|sym| Some((sym, self.overrides.get(&sym)?)))
             else {
                 continue;
@@ -35,7 +34,7 @@ impl Specializer {
                 definitions.push(std::mem::replace(member, forwarder));
             }
         }
-        definitions
+        body.append(&mut definitions);
     }
 }
 

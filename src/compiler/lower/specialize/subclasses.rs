@@ -10,11 +10,11 @@
 //! }
 //! ```
 
-use super::choice::{Choice, relevant_params};
+use super::choice::{Choice, relevant_params, specialized_params};
 use super::variants::{class_copier, copy_member};
 use super::{Specializer, copy_body, define, params_of};
 use crate::compiler::Span;
-use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Copier, Tree, TreeKind};
 
@@ -67,8 +67,25 @@ impl Specializer {
         pair
     }
 
+    pub(super) fn define_subclasses(&mut self, generic: Sym, body: &mut Vec<Tree>, span: Span) -> Result<Vec<Tree>> {
+        let mut definitions = Vec::new();
+        for choice in Choice::all(&specialized_params(generic)) {
+            let class = self.subclass(generic, &choice);
+            let mut members = self.members_of_subclass(class, body, span)?;
+            self.repeat_initialization(class, body, &mut members, span)?;
+            definitions.push(Tree::class_def(class, members, span));
+        }
+        if !definitions.is_empty() {
+            self.guard_initialization(generic, body, span);
+            let overridden =
+                generic.decls().into_iter().filter(|member| member.is(Flags::SPECIALIZED) && member.is_method());
+            overridden.chain([generic]).for_each(|sym| sym.remove_flags(Flags::FINAL));
+        }
+        Ok(definitions)
+    }
+
     /// `originals` is the generic class's body.
-    pub(super) fn define_subclass(&mut self, class: Sym, originals: &[Tree], span: Span) -> Result<Tree> {
+    fn members_of_subclass(&mut self, class: Sym, originals: &[Tree], span: Span) -> Result<Vec<Tree>> {
         self.declare_subclass(class);
         let mut body = Vec::new();
         for (member, role) in self.roles[&class].clone() {
@@ -83,10 +100,10 @@ impl Specializer {
                 }
             });
         }
-        Ok(Tree::class_def(class, body, span))
+        Ok(body)
     }
 
-    fn copier(&self, class: Sym) -> Copier {
+    pub(super) fn copier(&self, class: Sym) -> Copier {
         let (generic, choice) = &self.generics[&class];
         class_copier(*generic, class, choice)
     }
@@ -115,18 +132,17 @@ impl Specializer {
         self.roles[&class].iter().find(is_copy).map(|(copy, _)| *copy)
     }
 
-    /// Makes copied code use the subclass's fields and overrides, and opens up what else it needs.
-    fn use_own_members(&self, tree: &mut Tree, class: Sym) {
+    /// Makes copied code use the subclass's fields and accessors, and opens up what else it needs.
+    pub(super) fn use_own_members(&self, tree: &mut Tree, class: Sym) {
         let generic = self.generics[&class].0;
         tree.rewrite(&mut |tree| {
             let TreeKind::Select(receiver, member) = &mut *tree.kind else { return };
             if member.owner() != generic {
                 return;
             }
-            let own = if member.is_method() {
-                self.variants.get(&(*member, class.name())).copied()
-            } else {
-                self.copy_of(*member, class)
+            let own = match member.is_method() {
+                true => self.variants.get(&(*member, class.name())).copied().filter(|_| member.is(Flags::ACCESSOR)),
+                false => self.copy_of(*member, class),
             };
             match own.filter(|_| matches!(*receiver.kind, TreeKind::This(_))) {
                 Some(own) => *member = own,
@@ -134,72 +150,20 @@ impl Specializer {
             }
         });
     }
+}
 
-    /// Whether the class's body reads or writes a specialised field as it starts, when only the subclass can.
-    pub(super) fn initializes_specialized_fields(&self, class: Sym, body: &[Tree]) -> bool {
-        let is_stored = |member: Sym| {
-            let is_storage = member.owner() == class && (!member.is_method() || member.is(Flags::ACCESSOR));
-            is_storage && member.is_term() && !relevant_params(class, member).is_empty()
-        };
-        body.iter()
-            .filter(|member| runs_in_constructor(member))
-            .any(|statement| statement.any(&mut |tree| tree.symbol().or(tree.defined()).is_some_and(is_stored)))
-    }
-
-    /// Repeats the generic class's initialization in each subclass, and skips the original for their instances.
-    pub(super) fn move_initialization(
-        &self,
-        body: &mut Vec<Tree>,
-        subclasses: &mut [Tree],
-        guard: Sym,
-        span: Span,
-    ) -> Result<()> {
-        let generic = guard.owner();
-        let mut statements = Vec::new();
-        for member in body.iter_mut().filter(|member| runs_in_constructor(member)) {
-            statements.push(match &mut *member.kind {
-                TreeKind::ValDef(field, value) => Tree::this(generic, span).select(*field).assign(value.take()),
-                _ => member.take(),
-            });
+/// Lets subclasses override, and reach, whatever they will have an unboxed version of.
+pub(super) fn open_to_subclasses(class: Sym) {
+    for member in class.decls().into_iter().filter(|member| member.is_term() && !member.is_constructor()) {
+        if !relevant_params(class, member).is_empty() {
+            open_up(member);
+            member.add_flags(Flags::SPECIALIZED);
         }
-        body.retain(|member| !member.is_empty());
-        let is_intricate = |tree: &Tree| tree.defined().is_some() || matches!(*tree.kind, TreeKind::Function(_));
-        let is_shared = |tree: &Tree| matches!(&*tree.kind, TreeKind::Assign(field, _) if field.symbol().is_some_and(|field| relevant_params(generic, field).is_empty()));
-        if statements.iter().any(|statement| is_shared(statement) || statement.any(&mut { is_intricate })) {
-            return Err(Diagnostic::unsupported(span, "a `@specialized` class with this much to initialize"));
-        }
-        for subclass in subclasses {
-            let TreeKind::ClassDef(class, members) = &mut *subclass.kind else { continue };
-            for statement in &statements {
-                let mut copy = self.copier(*class).copy(statement, "a `@specialized` class")?;
-                self.use_own_members(&mut copy, *class);
-                members.push(copy);
-            }
-        }
-        generic
-            .param_accessors()
-            .into_iter()
-            .filter(|getter| getter.is_method() && !relevant_params(generic, *getter).is_empty())
-            .for_each(|getter| getter.remove_flags(Flags::PARAM_ACCESSOR));
-        let is_generic = Tree::this(generic, span).select(guard).apply(Vec::new()).negated();
-        let is_generic = Tree::new(TreeKind::Apply(is_generic, Vec::new()), guard.info().result(), span);
-        let (initialization, nothing) = (Tree::block(statements, Tree::unit(span)), Tree::unit(span));
-        let ty = nothing.ty;
-        body.push(Tree::if_else(is_generic, initialization, nothing, ty));
-        Ok(())
     }
 }
 
-fn runs_in_constructor(member: &Tree) -> bool {
-    match &*member.kind {
-        TreeKind::ValDef(_, value) => !value.is_empty(),
-        TreeKind::Import(_) | TreeKind::Empty => false,
-        _ => member.defined().is_none(),
-    }
-}
-
-/// A subclass must reach it, and it keeps its name.
-pub(super) fn open_up(member: Sym) {
+/// Unlike a member that an inner class needs, it keeps its name.
+fn open_up(member: Sym) {
     if member.is(Flags::PRIVATE) {
         member.remove_flags(Flags::PRIVATE);
         member.add_flags(Flags::PROTECTED);

@@ -14,10 +14,13 @@ impl Specializer {
             return member;
         }
         let name = choice.rename(member.name());
-        *self
-            .variants
-            .entry((member, name))
-            .or_insert_with(|| copy_member(member, name, member.owner(), choice.copier()))
+        *self.variants.entry((member, name)).or_insert_with(|| {
+            let variant = copy_member(member, name, member.owner(), choice.copier());
+            if choice.0.iter().any(|(param, _)| param.owner().is_class()) {
+                variant.remove_flags(Flags::FINAL);
+            }
+            variant
+        })
     }
 
     /// Enters each variant of the class's methods after its original, once.
@@ -104,7 +107,7 @@ pub(super) fn class_copier(generic: Sym, subclass: Sym, choice: &Choice) -> Copi
 
 pub(super) fn copy_member(member: Sym, name: Name, owner: Sym, mut copier: Copier) -> Sym {
     let kept = Flags::PROTECTED | Flags::FINAL | Flags::SYNTHETIC | Flags::ARTIFACT | Flags::PRIVATE;
-    let flags = if member.is_method() { member.flags() & kept } else { member.flags() };
+    let flags = if member.is_method() { member.flags() & kept } else { member.flags() - Flags::SPECIALIZED };
     let copy = Sym::new(member.kind(), name, owner, flags);
     copy.with_info(copy_signature(member.info(), copy, &mut copier))
 }
