@@ -61,9 +61,10 @@ impl Tree {
         }
     }
 
-    /// Calls a method that is known to exist: of its overloads, the first that accepts `args`.
+    /// Calls a method that is known to exist: of its overloads, the first that accepts `args`, with `Any` last.
     pub fn call(self, name: &str, args: Vec<Tree>) -> Self {
-        let overloads = self.ty.members(name);
+        let mut overloads = self.ty.members(name);
+        overloads.sort_by_key(|method| method.info().params().iter().any(|param| param.ty.is_any()));
         let accepts = |method: &Sym| {
             let params = self.ty.member_type(*method).params();
             params.len() == args.len() && args.iter().zip(params).all(|(arg, param)| arg.ty.conforms_to(param.ty))

@@ -53,7 +53,9 @@ impl Parameters {
         } else if outer::accessor(self.class) == Some(member) {
             self.params.first().copied()
         } else {
-            let is_constant = member.is(Flags::PARAM_ACCESSOR) && !member.is(Flags::MUTABLE) && !member.is_setter();
+            let is_constant = member.is(Flags::PARAM_ACCESSOR)
+                && !member.is(Flags::MUTABLE | Flags::SPECIALIZED)
+                && !member.is_setter();
             self.held_by(member).filter(|_| is_constant)
         }
     }
