@@ -207,6 +207,11 @@ impl Type {
         layers.filter(|ty| matches!(ty.kind(), TypeKind::Method { .. })).map(Type::params).collect()
     }
 
+    /// A method whose next parameter list ends in a repeated parameter.
+    pub fn is_variadic(self) -> bool {
+        self.params().last().is_some_and(|last| matches!(last.ty.kind(), TypeKind::Repeated(_)))
+    }
+
     /// A method whose next parameter list is implicit.
     pub fn is_implicit_method(self) -> bool {
         matches!(self.kind(), TypeKind::Method { params: [first, ..], .. } if first.sym.is(Flags::IMPLICIT))

@@ -77,9 +77,11 @@ fn can_override(member: &Sym) -> bool {
 
 /// Java's varargs are overridden by the twin that takes an array.
 fn overrides(site: Type, member: Sym, other: Sym) -> bool {
-    let is_repeated = member.info().params().last().is_some_and(|last| matches!(last.ty.kind(), TypeKind::Repeated(_)));
-    let differ = is_repeated && erasure::has_java_varargs(member) != erasure::has_java_varargs(other);
-    !differ && site.members_match(member, other)
+    if other.info().is_variadic() && erasure::has_java_varargs(member) != erasure::has_java_varargs(other) {
+        let param_types = |method: Sym| method.erased().params().iter().map(|param| param.ty);
+        return param_types(member).eq(param_types(other));
+    }
+    site.members_match(member, other)
 }
 
 fn clash(class: Sym, member: Sym, span: Span) -> Diagnostic {

@@ -97,6 +97,7 @@ impl Eraser<'_> {
             }
             TreeKind::If(condition, then, otherwise) => {
                 self.erase_to(condition, Type::boolean())?;
+                let expected = if otherwise.is_empty() { Some(Type::unit()) } else { expected };
                 self.branches(&mut [then, otherwise], expected)?
             }
             TreeKind::Switch(selector, arms) => {

@@ -55,8 +55,7 @@ pub(super) fn synchronized(lock: Tree, body: Tree) -> Tree {
 }
 
 fn when(condition: Tree, action: Tree) -> Tree {
-    let nothing = Tree::unit(action.span);
-    Tree::if_else(condition, action, nothing, Type::unit())
+    Tree::if_else(condition, action, Tree::empty(), Type::unit())
 }
 
 fn own(member: Sym, span: Span) -> Tree {

@@ -47,8 +47,8 @@ fn record_class(constructor: &DefDef) -> Option<()> {
 fn keeper(class: Sym, param: Sym) -> Option<Sym> {
     let holder = constant_holder(class, param)?;
     let keeper = holder.alias().or(holder.is_method().then_some(holder))?;
-    let visible = Type::this(class).members(keeper.name()).into_iter().find(|member| !member.is(Flags::PRIVATE));
-    visible.filter(|&visible| visible == keeper)
+    let mut namesakes = class.linearization().iter().flat_map(|ancestor| ancestor.decls_named(keeper.name()));
+    namesakes.find(|member| member.is_term() && !member.is(Flags::PRIVATE)).filter(|&visible| visible == keeper)
 }
 
 fn constant_holder(class: Sym, param: Sym) -> Option<Sym> {

@@ -58,10 +58,9 @@ impl Accessors {
                     self.visit(arg, if is_by_name { moved } else { place })
                 })
             }
-            TreeKind::Assign(target, value) => {
-                target.try_each_child_mut(&mut |qualifier| self.visit(qualifier, place))?;
-                self.visit(value, place)?;
-                self.protected_assignment(tree, place)
+            TreeKind::Assign(..) => {
+                self.protected_assignment(tree, place)?;
+                tree.try_each_child_mut(&mut |child| self.visit(child, place))
             }
             TreeKind::Select(qualifier, _) => {
                 self.visit(qualifier, place)?;
@@ -112,8 +111,7 @@ impl Accessors {
 
     fn call_accessor(&mut self, selection: &mut Tree, class: Sym, mix: Option<Sym>) -> Result<()> {
         let (member, span) = (selection.symbol().expect("a selection"), selection.span);
-        let is_repeated = |ty: Type| matches!(ty.kind(), TypeKind::Repeated(_));
-        if erasure::has_java_varargs(member) && member.info().params().iter().any(|param| is_repeated(param.ty)) {
+        if erasure::has_java_varargs(member) && member.info().is_variadic() {
             return Err(Diagnostic::unsupported(span, "a `super` call of Java's varargs from a trait or a closure"));
         }
         let name = accessor_name(class, member, mix);

@@ -10,7 +10,7 @@ use crate::compiler::lower::declare;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::Type;
 
 impl Accessors {
     pub(super) fn protected_selection(&mut self, tree: &mut Tree, place: Place) -> Result<()> {
@@ -18,8 +18,7 @@ impl Accessors {
         let (member, span) = (*member, tree.span);
         let Some(host) = host(member, place, span)? else { return Ok(()) };
         let signature = Type::this(host).member_type(member);
-        let is_repeated = signature.params().iter().any(|param| matches!(param.ty.kind(), TypeKind::Repeated(_)));
-        if is_repeated || !signature.type_params().is_empty() {
+        if signature.is_variadic() || !signature.type_params().is_empty() {
             return Err(Diagnostic::unsupported(span, "a closure's call of this protected Java method"));
         }
         let name = Name::new("protected$").append(member.name());

@@ -96,7 +96,11 @@ fn call_generic(object: &str, name: &str, element: Type, array: Tree) -> Tree {
 fn to_array(sequence: Tree, owner: Sym) -> Result<Tree> {
     let as_iterable = sequence.ty.base_type(known_class("scala.collection.Iterable"));
     let declared = as_iterable.map_or(Type::any(), |iterable| iterable.args()[0]);
-    let element = if declared.is_nothing() || declared.is_null() { Type::any() } else { declared.class_bound() };
+    let element = match declared.class() {
+        _ if declared.is_nothing() || declared.is_null() => Type::any(),
+        Some(_) => declared,
+        None => declared.class_bound(),
+    };
     let may_have_tag = |owner: Sym| owner.is_method() && owner.info().param_lists().concat().iter().any(is_class_tag);
     if element.builtin() == Some(Builtin::Array) || declared.class().is_none() && owner.owners().any(may_have_tag) {
         return Err(Diagnostic::unsupported(sequence.span, "passing this sequence to Java's varargs"));
