@@ -6,7 +6,7 @@ use crate::compiler::Span;
 use crate::compiler::lower::declare;
 use crate::compiler::symbols::{Flags, Sym, permanently};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::TypeKind;
 
 pub(super) fn record(unit: &Unit) {
     let mut constructors = Vec::new();
