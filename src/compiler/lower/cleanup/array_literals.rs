@@ -3,7 +3,7 @@
 //! before: `Array.apply(1, wrapIntArray(Array[Int]{2, 3}))`
 //! after:  `Array[Int]{1, 2, 3}`
 
-use super::{Cleanup, array_items, is_object, repeated_arguments};
+use super::{Cleanup, array_items, is_object, repeated_items, wrapped_array};
 use crate::compiler::lower::erased;
 use crate::compiler::symbols::{Flags, target};
 use crate::compiler::tree::{Tree, TreeKind};
@@ -17,11 +17,10 @@ impl Cleanup<'_> {
         }
         match tree.ty.array_element() {
             Some(element) => {
-                let items =
-                    std::iter::once(first).chain(array_items(repeated_arguments(second)?.1)?).cloned().collect();
+                let items = std::iter::once(first).chain(repeated_items(second)?).cloned().collect();
                 element.primitive().map(|_| Tree::new(TreeKind::ArrayValue { element, items }, tree.ty, tree.span))
             }
-            None => self.generic_array(repeated_arguments(first)?.1, second),
+            None => self.generic_array(wrapped_array(first)?, second),
         }
     }
 

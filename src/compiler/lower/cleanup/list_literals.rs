@@ -3,15 +3,13 @@
 //! before: `List.apply(wrapRefArray(Array[String]{"a", "b"}))`
 //! after:  `new ::("a", new ::("b", Nil))`
 
-use super::{array_items, is_object, repeated_arguments};
+use super::{NIL, is_object, repeated_items};
 use crate::compiler::lower::erased;
 use crate::compiler::symbols::{known_class, target};
 use crate::compiler::tree::{Tree, TreeKind};
 
 /// Each waiting cell takes room on the stack, so a list and those around it must together be shorter than this.
 pub(super) const BUDGET: usize = 8;
-
-const NIL: &str = "scala.collection.immutable.Nil";
 
 const FACTORIES: [&str; 5] = [
     "scala.collection.immutable.List",
@@ -41,8 +39,5 @@ fn items(tree: &Tree) -> Option<&[Tree]> {
     if !function.calls("apply") || !is_object(function.receiver()?, &FACTORIES) {
         return None;
     }
-    match repeated_arguments(sequence) {
-        Some(("wrapRefArray", array)) => array_items(array),
-        _ => is_object(sequence, &[NIL]).then_some(&[]),
-    }
+    repeated_items(sequence).filter(|items| items.is_empty() || sequence.calls("wrapRefArray"))
 }

@@ -14,6 +14,8 @@ use crate::compiler::tree::{Bootstrap, Dynamic, Tree, TreeKind, Unit};
 
 pub(super) const PHASE: Phase = Phase { name: "cleanup", run, leaves: |tree| !string_switch::is_on_strings(tree) };
 
+const NIL: &str = "scala.collection.immutable.Nil";
+
 fn run(unit: &mut Unit) -> Result<()> {
     for class in &mut unit.trees {
         let TreeKind::ClassDef(class, members) = &mut *class.kind else { continue };
@@ -80,12 +82,15 @@ fn is_object(tree: &Tree, paths: &[&str]) -> bool {
     tree.symbol().is_some_and(|sym| paths.iter().any(|path| sym.is_named(path))) && tree.is_safe_to_inline()
 }
 
-/// Repeated arguments, which by now are an array wrapped as a sequence: gives the wrapping method's name and the array.
-fn repeated_arguments(tree: &Tree) -> Option<(&'static str, &Tree)> {
+/// Repeated arguments are by now `Nil`, or an array that is wrapped as a sequence.
+fn repeated_items(tree: &Tree) -> Option<&[Tree]> {
+    if is_object(tree, &[NIL]) { Some(&[]) } else { array_items(wrapped_array(tree)?) }
+}
+
+fn wrapped_array(tree: &Tree) -> Option<&Tree> {
     let TreeKind::Apply(wrap, args) = &*tree.kind else { return None };
-    let (wrap, array) = (wrap.symbol()?, args.first()?);
-    let is_standard = wrap.span().is_none() && wrap.name().ends_with("Array") && wrap.name().contains("rap");
-    (is_standard && array_items(array).is_some()).then(|| (wrap.name().as_str(), array))
+    let is_wrapper = |sym: Sym| sym.span().is_none() && sym.name().contains("rap") && sym.name().ends_with("Array");
+    args.first().filter(|array| wrap.symbol().is_some_and(is_wrapper) && array_items(array).is_some())
 }
 
 fn array_items(array: &Tree) -> Option<&[Tree]> {

@@ -20,14 +20,14 @@ use parameters::Parameters;
 pub(super) const PHASE: Phase = Phase { name: "constructors", run, leaves: classes_only_declare };
 
 fn run(unit: &mut Unit) -> Result<()> {
-    let mut fresh = std::mem::take(&mut unit.fresh);
-    super::for_each_class(unit, &mut |class, body| {
-        if let Some(parts) = Parts::take(class, body) {
-            *body = parts.assemble(&mut fresh);
+    let mut gather = |tree: &mut Tree| {
+        if let TreeKind::ClassDef(class, body) = &mut *tree.kind
+            && let Some(parts) = Parts::take(*class, body)
+        {
+            *body = parts.assemble(&mut unit.fresh);
         }
-        Ok(())
-    })?;
-    unit.fresh = fresh;
+    };
+    unit.trees.iter_mut().for_each(|class| class.rewrite(&mut gather));
     Ok(())
 }
 
@@ -77,7 +77,7 @@ impl Parts {
         if !delays_initialization(class) {
             statements.iter_mut().chain([&mut *body]).for_each(|statement| parameters.read_directly(statement));
             let lost_outer = omission::drop_unused(class, &mut members, auxiliaries.iter().chain(&statements));
-            if lost_outer && !statements.iter().chain([&*body]).any(parameters::mentions_outer) {
+            if lost_outer && class.is_local() && !statements.iter().chain([&*body]).any(parameters::mentions_outer) {
                 sym.add_flags(Flags::IGNORES_OUTER);
             }
         } else if !statements.is_empty() {
@@ -97,13 +97,16 @@ impl Parts {
 }
 
 /// Whether a trait's setter assigns one of the class's `val`s, which then cannot be a final field.
+/// The JVM itself publishes what a static initializer assigns.
 fn assigns_fields_late(class: Sym, members: &[Tree]) -> bool {
     let stores_for_trait = |member: &Tree| {
         member.defined().is_some_and(|setter| setter.name().contains("$_setter_$"))
             && member.any(&mut |tree| matches!(*tree.kind, TreeKind::Assign(..)))
     };
     let captures = |mixin: &Sym| mixin.is_local() && !mixin.param_accessors().is_empty();
-    !class.is_trait() && (members.iter().any(stores_for_trait) || class.mixins().iter().any(captures))
+    !class.is_trait()
+        && !class.is_static_owner()
+        && (members.iter().any(stores_for_trait) || class.mixins().iter().any(captures))
 }
 
 fn classes_only_declare(tree: &Tree) -> bool {
