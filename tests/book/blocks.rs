@@ -43,7 +43,7 @@ fn compile_fail_shows_the_error_and_must_fail() {
     let book =
         Book::of(&[",compile_fail\nval n: Int = \"one\"", ",mdoc:fail:silent\nnope", ",compile_fail\nval n = 1"]);
     book.has_statuses("rejected rejected error");
-    assert!(book.html().contains("type mismatch"));
+    assert!(book.html().contains("expected `Int`"));
 }
 
 #[test]

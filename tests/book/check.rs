@@ -33,11 +33,11 @@ fn a_block_may_move_to_another_chapter() {
 #[test]
 fn what_fails_a_check() {
     check_after(&[A], &["class A { def f = 1L }"]).ends_with(1).says("has changed").says("+").says("lconst_1");
-    check_after(&[B, "b + 1"], &["b + 1", B]).ends_with(1).says("not found");
+    check_after(&[B, "b + 1"], &["b + 1", B]).ends_with(1).says("cannot find");
     check_after(&[",compile_fail\nb"], &[",hidden\nval b = 1", ",compile_fail\nb"])
         .ends_with(1)
         .says("but it compiles");
-    check_after(&[A], &[A, "nope"]).ends_with(1).says("not found");
+    check_after(&[A], &[A, "nope"]).ends_with(1).says("cannot find");
     check_after(&["nope"], &["nope", "nope"]).ends_with(1);
     check_after(&[A, B], &[A]).ends_with(1).says("stale");
     check_after(&[A], &[",ignore\nclass A"]).ends_with(1).says("stale");
@@ -54,7 +54,7 @@ fn blessing_adopts_failures_unless_strict() {
     book.run("check").ends_with(1);
     book.run("check --bless").ends_with(0).says("of which 1 do not compile");
     book.run("check").ends_with(0);
-    book.run("check --strict").ends_with(1).says("not found");
+    book.run("check --strict").ends_with(1).says("cannot find");
 }
 
 #[test]
@@ -102,7 +102,8 @@ fn json_is_printed_whatever_the_status() {
 fn github_annotations_are_one_line_each() {
     let run = Book::of(&["val n: Int = \"one\""]).run("check --format github").ends_with(1);
     assert!(
-        run.stdout.starts_with("::error file=src/a.md,line=2,col=14::type mismatch") && run.stdout.lines().count() == 1,
+        run.stdout.starts_with("::error file=src/a.md,line=2,col=14::expected `Int`")
+            && run.stdout.lines().count() == 1,
         "{run:?}"
     );
 }

@@ -70,7 +70,7 @@ fn each_mdbook_gets_back_the_shape_that_it_sent() {
 #[test]
 fn only_a_served_page_says_why_a_block_has_no_views() {
     let book = Book::of(&["nope"]).with("[output.html]\nlive-reload-endpoint = '__livereload'");
-    assert!(book.preprocessed("html").contains("not found: value nope"));
+    assert!(book.preprocessed("html").contains("cannot find the value `nope`"));
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn redefining_a_class_takes_its_values_out_of_scope() {
         "n",
     ]);
     book.has_statuses("compiled compiled compiled error error compiled");
-    book.run("check").says("p went out of scope");
+    book.run("check").says("`p` went out of scope");
 }
 
 #[test]

@@ -16,6 +16,8 @@ use crate::views::ELIDED;
 
 pub const ELISION: &str = "it leaves out code with `...`";
 
+const DEFINING: [&str; 8] = ["class", "trait", "object", "type", "val", "var", "def", "import"];
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// A class or a trait that Scala allows at the top level.
@@ -218,6 +220,17 @@ impl Items {
     pub fn opaque(code: &Mapped, kind: Kind) -> Self {
         let mentions = words(code.text()).map(str::to_owned).collect();
         Self::of(vec![Rc::new(Item { code: code.clone(), kind, mentions, ..Item::default() })])
+    }
+
+    /// What a block that we cannot read seems to define, going by its lines that are not indented.
+    pub fn guessed(code: &Mapped) -> Self {
+        let guess = |line: &str| {
+            let (keyword, name) = words(line).zip(words(line).skip(1)).find(|(word, _)| DEFINING.contains(word))?;
+            let kind = if matches!(keyword, "class" | "trait" | "object") { Kind::Class } else { Kind::Value };
+            let is_implicit = words(line).any(|word| word == "implicit" || word == "import");
+            Some(Rc::new(Item { kind, names: vec![name.to_owned()], is_implicit, ..Item::default() }))
+        };
+        Self::of(code.text().lines().filter(|line| !line.starts_with([' ', '\t'])).filter_map(guess).collect())
     }
 
     /// What the block leaves in scope.

@@ -79,6 +79,9 @@ impl<E: Engine> Scope<E> {
                     compiled => Ok(compiled),
                 }
             }
+            Reading::Unparsed(error) if error.fault != Fault::Author => {
+                self.decline(&Items::guessed(code), Unit::verbatim(code), vec![error])
+            }
             Reading::Unparsed(error) => Ok(Attempt::Failed(Unit::verbatim(code), vec![error])),
         }
     }
@@ -116,7 +119,10 @@ impl<E: Engine> Scope<E> {
             match (next, self.table.excuse(items)) {
                 (Some(next), _) => (plan, failure) = (next, Some((unit, errors))),
                 (None, Some(excuse)) => return self.decline(items, unit, vec![excuse]),
-                (None, None) => return Ok(Attempt::Failed(unit, self.table.explain(items, errors))),
+                (None, None) => {
+                    let errors = self.table.explain(items, &unit, errors);
+                    return Ok(Attempt::Failed(unit, errors));
+                }
             }
         }
     }

@@ -9,6 +9,7 @@ use super::depends_on_declined;
 use super::item::{Item, Items, Kind};
 use super::plan::Plan;
 use super::unit::{Unit, Wrapper};
+use crate::book::snippet::words;
 use crate::compiler::Diagnostic;
 
 /// A newer definition has a greater id.
@@ -136,14 +137,16 @@ impl Table {
     }
 
     /// Tells an author why a name that they did define is not found.
-    pub fn explain(&self, items: &Items, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    pub fn explain(&self, items: &Items, unit: &Unit, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let replaced = Plan::alone(self, items);
         let is_lost =
             |name: &str| self.lost.contains(name) || self.named(name).any(|id| replaced.state(self, id) == State::Gone);
-        for error in errors.iter_mut().filter(|error| error.message.to_lowercase().starts_with("not found")) {
-            let name = error.message.lines().next().and_then(|line| line.split_whitespace().last()).unwrap_or_default();
-            if is_lost(name.trim_matches('`')) {
-                error.hint = Some(format!("{name} went out of scope when a class that it uses was defined again"));
+        for error in &mut errors {
+            let name = unit.code.text().get(error.span.start as usize..).and_then(|rest| words(rest).next());
+            if let Some(name) = name
+                .filter(|name| is_lost(name) && !items.defines(name) && words(&error.message).any(|word| word == *name))
+            {
+                error.hint = Some(format!("`{name}` went out of scope when something that it uses was defined again"));
             }
         }
         errors
