@@ -6,7 +6,7 @@
 //! A lazy value and a trait's value wait for [`super::fields`].
 
 use super::super_accessors::aliases;
-use super::{Phase, declare};
+use super::{Phase, declare, privacy};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym};
@@ -23,6 +23,7 @@ fn run(unit: &mut Unit) -> Result<()> {
                 _ => body.push(member),
             }
         }
+        body.iter_mut().for_each(read_field_directly);
         Ok(())
     })
 }
@@ -51,6 +52,17 @@ fn expand(class: Sym, sym: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
         body.extend(setter_of(sym).map(|setter| Tree::def_def(setter, Tree::empty(), span)));
     } else {
         with_field(class, sym, value, span, body);
+    }
+}
+
+/// The public twin of a case class's hidden getter is a copy of it, and does not call it.
+fn read_field_directly(member: &mut Tree) {
+    if let TreeKind::DefDef(method) = &mut *member.kind
+        && method.sym.is(Flags::CASE_ACCESSOR)
+        && let TreeKind::Select(_, getter) = &mut *method.body.kind
+        && getter.owner() == method.sym.owner()
+    {
+        *getter = privacy::field_named(getter.owner(), getter.name()).unwrap_or(*getter);
     }
 }
 

@@ -87,7 +87,7 @@ impl Specializer {
             body.push(Tree::if_else(
                 is_generic,
                 Tree::block(statements, Tree::unit(span)),
-                Tree::unit(span),
+                Tree::empty(),
                 Type::unit(),
             ));
         }

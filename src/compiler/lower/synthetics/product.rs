@@ -20,7 +20,10 @@ impl Members<'_> {
             runtime.select_named("typedProductIterator").apply_types(&[Type::any()]).apply(vec![this.this()])
         });
         self.implement(inherited("canEqual"), |this, params| {
-            Tree::ident(params[0], this.span).is_instance_of(this.class.own_type())
+            // scalac's test is on the erased type, which for a value class is what it wraps.
+            let wrapped = this.fields.first().filter(|_| this.class.is_value_class());
+            let tested = wrapped.map_or(this.class.own_type(), |field| field.info().final_result());
+            Tree::ident(params[0], this.span).is_instance_of(tested)
         });
         if let Some(element_name) = product.member("productElementName").filter(|_| !self.class.is_module_class()) {
             self.implement(element_name, |this, params| {
