@@ -3,8 +3,8 @@
 use super::effects::parameter_slots;
 use super::frames::Frames;
 use super::pool::Pool;
-use super::{Error, MemberDefinition, Output, Writer};
-use crate::classfile::{Constant, Handler, Insn, Kind, Label, LineNumber, LocalVariable, Op};
+use super::{Error, MemberDefinition, Output, Part, Writer};
+use crate::classfile::{BootstrapMethod, Constant, Handler, Insn, Kind, Label, LineNumber, LocalVariable, Op};
 
 /// Every instruction must be reachable.
 #[derive(Default)]
@@ -16,15 +16,18 @@ pub struct Body<'a> {
 }
 
 impl<'a> Writer<'_, 'a> {
-    pub(super) fn code(&mut self, method: &MemberDefinition<'a>, body: &Body<'a>) -> Result<Output, Error> {
-        let (code, offsets) = Encoder::run(&mut self.pool, method.name, &body.instructions)?;
+    pub(super) fn code(&mut self, method: &MemberDefinition<'a>, body: &Body<'a>) -> Result<Part<'a>, Error> {
+        body.handlers.iter().filter_map(|row| row.class).for_each(|class| _ = self.pool.class(class));
+        let (out, jumps) = Default::default();
+        let encoder = Encoder { pool: &mut self.pool, bootstraps: self.bootstraps, out, jumps };
+        let (code, offsets) = encoder.run(method.name, &body.instructions)?;
         let frames = Frames::infer(self.class, method, body, self.hierarchy)?;
         let offset = |label: Label| offsets[label as usize] as u16;
 
         let mut out = Output::default();
         out.u16(frames.max_stack);
         out.u16(frames.max_locals);
-        out.block(&code.0);
+        out.block(|out| out.0.extend(code.0));
         out.table(&body.handlers, |out, row| {
             [row.start, row.end, row.handler].into_iter().for_each(|label| out.u16(offset(label)));
             out.u16(row.class.map_or(0, |class| self.pool.class(class)));
@@ -38,15 +41,15 @@ impl<'a> Writer<'_, 'a> {
             row.into_iter().for_each(|value| out.u16(value));
         });
         let stack_map = frames.encode(&mut self.pool, &offsets);
-        let mut tables = vec![("StackMapTable", stack_map), ("LineNumberTable", lines), ("LocalVariableTable", locals)];
-        tables.retain(|(_, table)| table.0 != [0, 0]);
-        self.encoded_attributes(&mut out, &tables);
-        Ok(out)
+        let tables = [("StackMapTable", stack_map), ("LineNumberTable", lines), ("LocalVariableTable", locals)];
+        let attributes = tables.into_iter().filter_map(|(name, table)| Part::table(name, table));
+        Ok(Part { head: out, attributes: Some(attributes.collect()) })
     }
 }
 
 struct Encoder<'p, 'a> {
     pool: &'p mut Pool<'a>,
+    bootstraps: &'p [BootstrapMethod<'a>],
     out: Output,
     jumps: Vec<Jump>,
 }
@@ -58,27 +61,26 @@ struct Jump {
     target: Label,
 }
 
-impl<'p, 'a> Encoder<'p, 'a> {
+impl<'a> Encoder<'_, 'a> {
     /// The code, with the offset of each instruction and then of the end.
-    fn run(pool: &'p mut Pool<'a>, method: &str, instructions: &[Insn<'a>]) -> Result<(Output, Vec<usize>), Error> {
-        let mut encoder = Encoder { pool, out: Output::default(), jumps: Vec::new() };
+    fn run(mut self, method: &str, instructions: &[Insn<'a>]) -> Result<(Output, Vec<usize>), Error> {
         let mut offsets = vec![0];
         for insn in instructions {
-            encoder.instruction(insn);
-            offsets.push(encoder.out.0.len());
+            self.instruction(insn);
+            offsets.push(self.out.0.len());
         }
-        if encoder.out.0.len() > usize::from(u16::MAX) {
+        if self.out.0.len() > usize::from(u16::MAX) {
             return Err(Error::MethodTooLarge(method.to_owned()));
         }
-        for Jump { origin, hole, target } in encoder.jumps {
+        for Jump { origin, hole, target } in self.jumps {
             let distance = offsets[target as usize] as i32 - origin as i32;
             if hole.len() == 2 && i16::try_from(distance).is_err() {
                 return Err(Error::JumpTooFar(method.to_owned()));
             }
             let bytes = &distance.to_be_bytes()[4 - hole.len()..];
-            encoder.out.0[hole].copy_from_slice(bytes);
+            self.out.0[hole].copy_from_slice(bytes);
         }
-        Ok((encoder.out, offsets))
+        Ok((self.out, offsets))
     }
 
     fn instruction(&mut self, insn: &Insn<'a>) {
@@ -118,6 +120,7 @@ impl<'p, 'a> Encoder<'p, 'a> {
             }
             Insn::Field(op, member) | Insn::Invoke(op, member) => self.with_operand(op, |pool| pool.member(member)),
             Insn::InvokeDynamic(site) => {
+                self.pool.bootstrap(&mut Output::default(), &self.bootstraps[usize::from(site.bootstrap)]);
                 self.with_operand(Op::Invokedynamic, |pool| pool.dynamic(site));
                 self.out.u16(0);
             }

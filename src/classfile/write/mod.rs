@@ -13,6 +13,7 @@ use pool::Pool;
 /// Java 8's format, which is what scalac writes by default.
 const MAJOR_VERSION: u16 = 52;
 
+#[derive(Default)]
 pub struct ClassDefinition<'a> {
     pub access: Access,
     pub name: &'a str,
@@ -20,6 +21,8 @@ pub struct ClassDefinition<'a> {
     pub interfaces: Vec<&'a str>,
     pub fields: Vec<MemberDefinition<'a>>,
     pub methods: Vec<MemberDefinition<'a>>,
+    pub signature: Option<&'a str>,
+    pub bootstraps: Vec<BootstrapMethod<'a>>,
     pub attributes: Vec<Attribute<'a>>,
 }
 
@@ -40,7 +43,8 @@ pub enum Attribute<'a> {
     MethodParameters(Vec<MethodParameter<'a>>),
     InnerClasses(Vec<InnerClass<'a>>),
     EnclosingMethod(EnclosingMethod<'a>),
-    BootstrapMethods(Vec<BootstrapMethod<'a>>),
+    /// No attribute, but texts that take their places in the constant pool as one would.
+    Unused(&'a [&'a str]),
     /// An attribute that says all by its name, such as `Deprecated`.
     Marker(&'a str),
 }
@@ -65,18 +69,26 @@ pub enum Error {
 }
 
 impl<'a> ClassDefinition<'a> {
+    /// Constants are numbered in the order in which scalac numbers them, since past 255 an `ldc` becomes an `ldc_w`.
     pub fn write(&self, hierarchy: Hierarchy<'_, 'a>) -> Result<Vec<u8>, Error> {
-        let mut writer = Writer { pool: Pool::default(), class: self.name, hierarchy };
+        let mut writer = Writer { pool: Pool::default(), class: self.name, bootstraps: &self.bootstraps, hierarchy };
         let mut rest = Output::default();
         rest.u16(self.access.bits());
         rest.u16(writer.pool.class(self.name));
+        let mut attributes = writer.attributes(&Vec::from_iter(self.signature.map(Attribute::Signature)));
         rest.u16(self.super_name.map_or(0, |name| writer.pool.class(name)));
         rest.table(&self.interfaces, |out, name| out.u16(writer.pool.class(name)));
-        for members in [&self.fields, &self.methods] {
-            rest.u16(members.len() as u16);
-            members.iter().try_for_each(|member| writer.member(&mut rest, member))?;
+        attributes.extend(writer.attributes(&self.attributes));
+        let [fields, methods] = [&self.fields, &self.methods]
+            .map(|members| members.iter().map(|member| writer.member(member)).collect::<Result<Vec<_>, _>>());
+
+        let mut bootstraps = Output::default();
+        bootstraps.table(&self.bootstraps, |out, bootstrap| writer.pool.bootstrap(out, bootstrap));
+        attributes.extend(Part::table("BootstrapMethods", bootstraps));
+        for members in [fields?, methods?] {
+            rest.table(&members, |out, member| member.write(out, &mut writer.pool));
         }
-        writer.attributes(&mut rest, None, &self.attributes);
+        Part::write_all(&attributes, &mut rest, &mut writer.pool);
 
         let mut out = Output(vec![0xCA, 0xFE, 0xBA, 0xBE, 0, 0]);
         out.u16(MAJOR_VERSION);
@@ -89,36 +101,58 @@ impl<'a> ClassDefinition<'a> {
 struct Writer<'h, 'a> {
     pool: Pool<'a>,
     class: &'a str,
+    bootstraps: &'h [BootstrapMethod<'a>],
     hierarchy: Hierarchy<'h, 'a>,
 }
 
 impl<'a> Writer<'_, 'a> {
-    fn member(&mut self, out: &mut Output, member: &MemberDefinition<'a>) -> Result<(), Error> {
-        out.u16(member.access.bits());
-        out.u16(self.pool.text(member.name));
-        out.u16(self.pool.text(member.descriptor));
-        let code = member.body.as_ref().map(|body| self.code(member, body)).transpose()?;
-        self.attributes(out, code, &member.attributes);
-        Ok(())
+    fn member(&mut self, member: &MemberDefinition<'a>) -> Result<Part<'a>, Error> {
+        let mut head = Output::default();
+        head.u16(member.access.bits());
+        head.u16(self.pool.text(member.name));
+        head.u16(self.pool.text(member.descriptor));
+        let mut attributes = self.attributes(&member.attributes);
+        if let Some(body) = &member.body {
+            attributes.insert(0, ("Code", self.code(member, body)?));
+        }
+        Ok(Part { head, attributes: Some(attributes) })
     }
 
-    fn attributes(&mut self, out: &mut Output, code: Option<Output>, attributes: &[Attribute<'a>]) {
-        let others = attributes.iter().filter_map(|attribute| attribute.encode(&mut self.pool));
-        let encoded: Vec<_> = code.map(|code| ("Code", code)).into_iter().chain(others).collect();
-        self.encoded_attributes(out, &encoded);
+    fn attributes(&mut self, attributes: &[Attribute<'a>]) -> Vec<(&'a str, Part<'a>)> {
+        attributes.iter().filter_map(|attribute| attribute.encode(&mut self.pool)).collect()
+    }
+}
+
+/// A member or an attribute, encoded except for the names of attributes, which enter the pool last.
+#[derive(Default)]
+struct Part<'a> {
+    head: Output,
+    attributes: Option<Vec<(&'a str, Part<'a>)>>,
+}
+
+impl<'a> Part<'a> {
+    /// An attribute, unless it is a table with no rows.
+    fn table(name: &'a str, head: Output) -> Option<(&'a str, Self)> {
+        head.0.iter().any(|&byte| byte != 0).then_some((name, Self { head, attributes: None }))
     }
 
-    fn encoded_attributes(&mut self, out: &mut Output, attributes: &[(&'a str, Output)]) {
-        out.table(attributes, |out, (name, contents)| {
-            out.u16(self.pool.text(name));
-            out.block(&contents.0);
+    fn write(&self, out: &mut Output, pool: &mut Pool<'a>) {
+        out.0.extend_from_slice(&self.head.0);
+        if let Some(attributes) = &self.attributes {
+            Self::write_all(attributes, out, pool);
+        }
+    }
+
+    fn write_all(attributes: &[(&'a str, Self)], out: &mut Output, pool: &mut Pool<'a>) {
+        out.table(attributes, |out, (name, part)| {
+            out.u16(pool.text(name));
+            out.block(|out| part.write(out, pool));
         });
     }
 }
 
 impl<'a> Attribute<'a> {
-    /// The attribute's name and contents.
-    fn encode(&self, pool: &mut Pool<'a>) -> Option<(&'a str, Output)> {
+    fn encode(&self, pool: &mut Pool<'a>) -> Option<(&'a str, Part<'a>)> {
         let mut out = Output::default();
         match self {
             Self::Signature(text) | Self::SourceFile(text) => out.u16(pool.text(text)),
@@ -141,14 +175,10 @@ impl<'a> Attribute<'a> {
                 out.u16(pool.class(enclosing.class));
                 out.u16(enclosing.method.map_or(0, |(name, descriptor)| pool.name_and_type(name, descriptor)));
             }
-            Self::BootstrapMethods(methods) => out.table(methods, |out, bootstrap| {
-                out.u16(pool.constant(Constant::MethodHandle(bootstrap.method)));
-                out.table(&bootstrap.arguments, |out, argument| out.u16(pool.constant(*argument)));
-            }),
-            Self::Marker(name) => return Some((name, out)),
+            Self::Marker(name) => return Some((name, Part::default())),
+            Self::Unused(texts) => texts.iter().for_each(|text| _ = pool.text(text)),
         }
-        let is_empty_table = out.0.iter().all(|&byte| byte == 0);
-        (!is_empty_table).then(|| (self.name(), out))
+        Part::table(self.name(), out)
     }
 
     fn name(&self) -> &'a str {
@@ -160,7 +190,7 @@ impl<'a> Attribute<'a> {
             Self::MethodParameters(_) => "MethodParameters",
             Self::InnerClasses(_) => "InnerClasses",
             Self::EnclosingMethod(_) => "EnclosingMethod",
-            Self::BootstrapMethods(_) => "BootstrapMethods",
+            Self::Unused(_) => "",
             Self::Marker(name) => name,
         }
     }
@@ -184,9 +214,12 @@ impl Output {
     }
 
     /// Bytes after their four-byte length.
-    fn block(&mut self, bytes: &[u8]) {
-        self.i32(bytes.len() as i32);
-        self.0.extend(bytes);
+    fn block(&mut self, write: impl FnOnce(&mut Self)) {
+        self.i32(0);
+        let start = self.0.len();
+        write(self);
+        let length = (self.0.len() - start) as i32;
+        self.0[start - 4..start].copy_from_slice(&length.to_be_bytes());
     }
 
     /// Items after their two-byte count.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::{Error, Output};
-use crate::classfile::{Constant, Dynamic, MemberRef};
+use crate::classfile::{BootstrapMethod, Constant, Dynamic, MemberRef};
 
 #[derive(Default)]
 pub(super) struct Pool<'a> {
@@ -50,6 +50,13 @@ impl<'a> Pool<'a> {
         let tag = if site.descriptor.starts_with('(') { 18 } else { 17 };
         let entry = Entry::Pair(tag, site.bootstrap, self.name_and_type(site.name, site.descriptor));
         self.add(entry)
+    }
+
+    /// Writes a row of `BootstrapMethods`.
+    pub fn bootstrap(&mut self, out: &mut Output, bootstrap: &BootstrapMethod<'a>) {
+        let arguments: Vec<u16> = bootstrap.arguments.iter().map(|&argument| self.constant(argument)).collect();
+        out.u16(self.constant(Constant::MethodHandle(bootstrap.method)));
+        out.table(&arguments, |out, &argument| out.u16(argument));
     }
 
     pub fn constant(&mut self, constant: Constant<'a>) -> u16 {

@@ -10,13 +10,16 @@ use crate::classfile::write::{self, Attribute, ClassDefinition, MemberDefinition
 use crate::classfile::{self, Access, MethodParameter, RawClass};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{AnnotationArg, Flags, Sym, SymKind};
+use crate::compiler::symbols::{AnnotationArg, Flags, Sym, SymKind, known_class};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, erasure};
 use crate::compiler::{Diagnostic, Span};
 
 /// scalac shortens a longer name with a hash, so that a file can have it.
 const MAX_NAME_LENGTH: usize = 234;
+
+/// We write no pickle, but leave room for scalac's so that the constants after it get the same numbers.
+const PICKLE_CONSTANTS: [&str; 3] = ["(pickle annotation)", "(pickle element)", "(pickle)"];
 
 pub struct ClassGen<'u> {
     pub unit: &'u Unit,
@@ -49,18 +52,24 @@ impl<'u> ClassGen<'u> {
         let parents = self.parents();
         let mut parent_names = parents.iter().filter_map(|parent| parent.class()).map(|class| self.names.class(class));
         let (super_name, interfaces) = (parent_names.next(), parent_names.collect());
-        let signature = signature::of_class(&mut self.names, self.class, &parents).map(Attribute::Signature);
-        let attributes = signature.into_iter().chain(self.enclosing_method()).collect();
+        let signature = signature::of_class(&mut self.names, self.class, &parents);
         let access = access::of_class(self.class);
-        self.write(ClassDefinition { access, name, super_name, interfaces, fields, methods: Vec::new(), attributes })
+        self.write(ClassDefinition {
+            access,
+            name,
+            super_name,
+            interfaces,
+            fields,
+            signature,
+            ..ClassDefinition::default()
+        })
     }
 
     /// The class through which Java calls a top-level object that has no companion.
     pub fn mirror(mut self) -> Result<RawClass> {
         self.forward_statically(self.class, None);
-        let (interfaces, fields, methods, attributes) = Default::default();
         let (access, name) = (Access::PUBLIC | Access::FINAL | Access::SUPER, interned(&names::stem(self.class)));
-        self.write(ClassDefinition { access, name, super_name: Some(OBJECT), interfaces, fields, methods, attributes })
+        self.write(ClassDefinition { access, name, super_name: Some(OBJECT), ..ClassDefinition::default() })
     }
 
     fn write(mut self, mut class: ClassDefinition<'static>) -> Result<RawClass> {
@@ -71,12 +80,15 @@ impl<'u> ClassGen<'u> {
             return Err(Diagnostic::bug(self.span, format!("the type {ty} was not erased")));
         }
         class.methods = std::mem::take(&mut self.methods);
-        class.attributes.extend([
-            Attribute::SourceFile(interned(&self.unit.file_name)),
-            Attribute::BootstrapMethods(self.bootstraps.table(&mut class.methods)),
-            Attribute::InnerClasses(self.inner_classes()),
-            Attribute::Marker("Scala"),
-        ]);
+        class.bootstraps = self.bootstraps.table(&mut class.methods);
+        if !class.bootstraps.is_empty() {
+            self.names.class(known_class("java.lang.invoke.MethodHandles.Lookup"));
+        }
+        let has_pickle = self.class.is_top_level() && class.name == names::stem(self.class);
+        class.attributes.push(Attribute::SourceFile(interned(&self.unit.file_name)));
+        class.attributes.extend(self.enclosing_method());
+        class.attributes.extend(has_pickle.then_some(Attribute::Unused(&PICKLE_CONSTANTS)));
+        class.attributes.extend([Attribute::InnerClasses(self.inner_classes(class.name)), Attribute::Marker("Scala")]);
         let names = RefCell::new(self.names);
         match class.write(&|first, second| names.borrow_mut().common_superclass(first, second)) {
             Ok(bytes) => Ok(RawClass { name: class.name.to_owned(), bytes }),
@@ -164,8 +176,8 @@ impl<'u> ClassGen<'u> {
         let thrown = if sym.is_method() { thrown_by(sym) } else { Vec::new() };
         let signature = info.and_then(|info| signature::of_member(&mut self.names, self.class, sym, info, &thrown));
         let thrown = thrown.into_iter().map(|ty| self.names.reference(erasure::erase(ty)));
-        let mut attributes = vec![Attribute::Exceptions(thrown.collect())];
-        attributes.extend(signature.map(Attribute::Signature));
+        let mut attributes = Vec::from_iter(signature.map(Attribute::Signature));
+        attributes.push(Attribute::Exceptions(thrown.collect()));
         attributes.extend(sym.annotation("scala.deprecated").map(|_| Attribute::Marker("Deprecated")));
         attributes
     }

@@ -10,13 +10,11 @@ use crate::compiler::tree::Tree;
 
 impl ClassGen<'_> {
     /// Every nested class that this one declares or mentions, each after those around it.
-    pub fn inner_classes(&mut self) -> Vec<InnerClass<'static>> {
-        let declared = self.unit.trees.iter().filter_map(Tree::defined).filter(|class| {
-            class
-                .owner()
-                .enclosing_class()
-                .is_some_and(|outer| outer == self.class || outer.companion() == Some(self.class))
-        });
+    pub fn inner_classes(&mut self, name: &str) -> Vec<InnerClass<'static>> {
+        let members = self.unit.trees.iter().filter_map(Tree::defined).filter(|class| class.owner().is_class());
+        let near = members.filter(|class| [Some(self.class), self.class.companion()].contains(&Some(class.owner())));
+        let declared: Vec<_> = near.collect();
+        let declared: Vec<_> = declared.into_iter().filter(|class| self.outer_name(class.owner()) == name).collect();
         let mentioned = self.names.classes().chain(declared).flat_map(Sym::owners);
         let mut nested: Vec<_> = mentioned.filter(|sym| sym.is_class() && !sym.is_top_level()).map(holder).collect();
         nested.sort_by_cached_key(|&class| self.names.class(class));

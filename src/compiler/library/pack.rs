@@ -100,7 +100,6 @@ fn strip(bytes: &[u8], is_packed: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
     let methods: Vec<_> = class.methods().filter(is_kept).map(strip_member).collect::<Result<_>>()?;
     let mut nested = class.attributes().inner_classes()?;
     nested.retain(|row| row.outer.is_some() && is_packed(row.class));
-    let signature = class.attributes().signature()?.map(Attribute::Signature);
     let definition = ClassDefinition {
         access: class.access,
         name: class.name(),
@@ -108,7 +107,9 @@ fn strip(bytes: &[u8], is_packed: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
         interfaces: class.interfaces().collect(),
         fields,
         methods,
-        attributes: signature.into_iter().chain([Attribute::InnerClasses(nested)]).collect(),
+        signature: class.attributes().signature()?,
+        bootstraps: Vec::new(),
+        attributes: vec![Attribute::InnerClasses(nested)],
     };
     Ok(definition.write(&|class, _| class)?)
 }

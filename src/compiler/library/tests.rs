@@ -80,17 +80,9 @@ fn a_class_of_the_jdk_that_is_not_embedded_is_a_problem_whenever_it_is_used() {
 }
 
 fn class_file(name: &str, parent: &str, markers: &[&str]) -> Vec<u8> {
-    let (interfaces, fields, methods) = Default::default();
     let attributes = markers.iter().map(|marker| crate::classfile::write::Attribute::Marker(marker)).collect();
-    let class = ClassDefinition {
-        access: Access::PUBLIC,
-        name,
-        super_name: Some(parent),
-        interfaces,
-        fields,
-        methods,
-        attributes,
-    };
+    let class =
+        ClassDefinition { access: Access::PUBLIC, name, super_name: Some(parent), attributes, ..Default::default() };
     class.write(&|class, _| class).unwrap()
 }
 

@@ -28,7 +28,8 @@ impl Locals {
     /// Every copy of a `finally` clause shares its variables.
     fn slot(&mut self, sym: Sym) -> u16 {
         self.slots.get(&sym).copied().unwrap_or_else(|| {
-            let slot = if is_receiver(sym) { 0 } else { self.temporary(kind_of(sym)) };
+            let reserved = self.temporary(kind_of(sym));
+            let slot = if is_receiver(sym) { 0 } else { reserved };
             self.slots.insert(sym, slot);
             slot
         })
@@ -103,7 +104,7 @@ impl MethodGen<'_, '_> {
     }
 }
 
-/// The variable in which a tail-recursive method keeps `this`. It is the slot of `this` itself.
+/// The variable in which a tail-recursive method keeps `this`. It reserves a slot, but uses that of `this` itself.
 pub fn is_receiver(sym: Sym) -> bool {
     sym.name() == "_$this"
 }
