@@ -25,7 +25,7 @@ impl Eraser<'_> {
                 test
             }
             TreeKind::Apply(function, args) if has_extension(method) => {
-                let missing = || Diagnostic::bug(span, "a value class's method has no extension");
+                let missing = || Diagnostic::bug(span, format!("`{}` has no extension method", method.name()));
                 let extension = Tree::reference(extension_of(method).ok_or_else(missing)?, span);
                 args.insert(0, receiver_of(function));
                 *function = extension;

@@ -72,7 +72,19 @@ fn as_method(function: &mut Function, ty: Type, name: Name, owner: Sym, flags: F
     method.set_info(Type::method(&function.params, result.without_constant()));
     function.params.iter().for_each(|param| param.set_owner(method));
     function.body.give_locals_to(method);
+    if owner.owners().any(|class| class.is_module_class() && class.is_static()) {
+        function.body.rewrite(&mut name_static_object);
+    }
     Tree::def_def(method, function.body.take(), span)
+}
+
+/// A function need not capture a static object, which it can name.
+fn name_static_object(tree: &mut Tree) {
+    if let TreeKind::This(class) = *tree.kind
+        && let Some(module) = class.module().filter(|module| module.is_static())
+    {
+        *tree = Tree::ident(module, tree.span);
+    }
 }
 
 fn expand(mut function: Function, ty: Type, place: Place, span: Span) -> Tree {
