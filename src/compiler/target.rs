@@ -75,6 +75,8 @@ pub struct Typing {
     pub evaluates_eta_receiver_first: bool,
     /// `x => x + 1` can be a `PartialFunction`.
     pub has_total_partial_functions: bool,
+    /// In `case x @ Nil`, `x` has the type of `Nil` and not that of the scrutinee.
+    pub value_patterns_narrow: bool,
     /// Any argument of an overloaded method is typed against what the alternatives agree on, not only a lambda.
     pub expects_across_overloads: bool,
     /// The trait that case classes and their companions extend.
@@ -238,6 +240,7 @@ pub static SCALA_2_12: Target = Target {
         has_assignment_arguments: true,
         evaluates_eta_receiver_first: false,
         has_total_partial_functions: false,
+        value_patterns_narrow: true,
         expects_across_overloads: false,
         serializable: "scala.Serializable",
         unapply_null_test: "$eq$eq",
@@ -329,6 +332,7 @@ pub static SCALA_2_13: Target = Target {
         has_assignment_arguments: false,
         evaluates_eta_receiver_first: true,
         has_total_partial_functions: true,
+        value_patterns_narrow: false,
         expects_across_overloads: true,
         serializable: "java.io.Serializable",
         unapply_null_test: "eq",

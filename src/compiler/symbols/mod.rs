@@ -76,6 +76,7 @@ struct Symbol {
     within: Cell<Option<Sym>>,
     info: Cell<Option<Type>>,
     erased: Cell<Option<Type>>,
+    narrowed: Cell<Option<Type>>,
     type_params: Cell<Option<&'static [Sym]>>,
     annotations: Cell<&'static [Annotation]>,
     /// A module's class, and that class's module.
@@ -109,6 +110,7 @@ impl Sym {
             within: Cell::new(None),
             info: Cell::new(None),
             erased: Cell::new(None),
+            narrowed: Cell::new(None),
             type_params: Cell::new(None),
             annotations: Cell::new(&[]),
             twin: Cell::new(None),
@@ -224,6 +226,15 @@ impl Sym {
     /// The info, if it has been computed.
     pub fn known_info(self) -> Option<Type> {
         self.0.info.get()
+    }
+
+    /// The bounds that a pattern has shown a type parameter to have, while its case is typed.
+    pub fn narrowed(self) -> Option<Type> {
+        self.0.narrowed.get()
+    }
+
+    pub fn set_narrowed(self, bounds: Option<Type>) {
+        self.0.narrowed.set(bounds);
     }
 
     /// The signature on the JVM: the erasure of [`Sym::info`], unless a phase has set another.

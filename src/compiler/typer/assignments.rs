@@ -104,7 +104,7 @@ fn is_variable(sym: Sym) -> bool {
 }
 
 fn has_setter(receiver: &Tree, getter: Sym) -> bool {
-    getter.is_method() && receiver.ty.member(getter.name().setter()).is_some()
+    receiver.ty.member(getter.name().setter()).is_some()
 }
 
 pub(super) fn is_assignment_operator(name: Name) -> bool {

@@ -76,10 +76,7 @@ impl Avoider<'_> {
 
 /// A class's parents, refined by the public members that it adds or narrows.
 fn outline(ty: Type, class: Sym) -> Type {
-    let mut parents: Vec<Type> = class.parents().iter().map(|parent| parent.seen_from(ty, class)).collect();
-    if parents.len() > 1 && parents[0].is_same(Type::object()) && parents[1].conforms_to(Type::object()) {
-        parents.remove(0);
-    }
+    let parents: Vec<Type> = class.parents().iter().map(|parent| parent.seen_from(ty, class)).collect();
     let this = Type::this(class);
     let tells_more = |member: &Sym| match member.overridden().first() {
         Some(&inherited) => !this.member_type(inherited).value_type().conforms_to(member.info().value_type()),

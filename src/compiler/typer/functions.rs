@@ -54,13 +54,20 @@ impl Context {
                 .collect();
             typed.push(Parameter { name: param.kind.name, ty, flags, span: param.span });
         }
-        let is_partial = is_partial_function(expected) && params.len() == 1;
-        if is_partial && !matches!(*body.kind, ExprKind::Match(..)) && target().typing.has_total_partial_functions {
-            return Err(self.unsupported(span, "a function without `case` as a `PartialFunction`"));
-        }
+        let is_match = matches!(*body.kind, ExprKind::Match(..));
+        let is_partial = is_partial_function(expected)
+            && params.len() == 1
+            && (is_match || target().typing.has_total_partial_functions);
         let result = known.map_or_else(Type::wildcard, |(_, result)| result);
-        let function = self.function(&typed, span, |context, _| context.expr(body, result))?;
-        Ok(if is_partial && matches!(*body.kind, ExprKind::Match(..)) { partial(function) } else { function })
+        let function = self.function(&typed, span, |context, params| match is_partial && !is_match {
+            true => {
+                let always =
+                    ast::Case { pattern: Node::new(ast::PatternKind::Wildcard, span), guard: None, body: body.clone() };
+                context.match_on(Tree::ident(params[0], span), &[always], false, result, span)
+            }
+            false => context.expr(body, result),
+        })?;
+        Ok(if is_partial { partial(function) } else { function })
     }
 
     /// In `x => f(x)`, the type of `x` can be read from `f`.
@@ -250,6 +257,9 @@ impl Context {
             {
                 kept.params.push(param);
                 kept.args.push(Type::nothing());
+            }
+            if kept.params.len() == method.undetermined.len() {
+                self.require_bounds(&kept, span)?;
             }
             method.solve(&kept);
         }

@@ -96,9 +96,9 @@ impl Context {
     }
 
     fn visible_members(&self, prefix: Type, name: Name, namespace: Namespace) -> Syms {
-        let mut members = prefix.find_members(name, namespace == Namespace::Types);
-        members.retain(|sym| namespace.admits(*sym) && self.can_access(*sym, prefix, false));
-        members
+        prefix.members_where(name, namespace == Namespace::Types, &|sym| {
+            namespace.admits(sym) && self.can_access(sym, prefix, false)
+        })
     }
 
     fn is_from_another_file(&self, binding: &Binding, here: Span) -> bool {

@@ -12,12 +12,12 @@ use crate::compiler::{Diagnostic, Span};
 /// Bounds of methods' type parameters that hold within one case. Dropping this restores the declared ones.
 #[derive(Default)]
 pub(super) struct Narrowing {
-    declared: Vec<(Sym, Type)>,
+    outer: Vec<(Sym, Option<Type>)>,
 }
 
 impl Drop for Narrowing {
     fn drop(&mut self) {
-        self.declared.drain(..).rev().for_each(|(param, bounds)| param.set_info(bounds));
+        self.outer.drain(..).rev().for_each(|(param, bounds)| param.set_narrowed(bounds));
     }
 }
 
@@ -52,11 +52,16 @@ impl Narrowing {
                 return Err(Diagnostic::error("impossible-pattern", span, message));
             }
             for var in &outer.vars {
-                self.declared.push((var.origin(), var.origin().info()));
-                tighten(*var);
+                let param = var.origin();
+                self.outer.push((param, param.narrowed()));
+                param.set_narrowed(tightened(*var).or(param.narrowed()));
             }
         }
-        own.vars.iter().copied().for_each(tighten);
+        for var in own.vars {
+            if let Some(bounds) = tightened(var) {
+                var.origin().set_info(bounds);
+            }
+        }
         Ok(())
     }
 }
@@ -114,13 +119,13 @@ fn can_overlap(pattern: Type, scrutinee: Type, own: &Inference<'_>, outer: &Infe
     })
 }
 
-/// Adds what a variable has learnt to its parameter's bounds, if the two agree.
-fn tighten(var: TypeVar) {
+/// A parameter's bounds with what its variable has learnt, if the two agree.
+fn tightened(var: TypeVar) -> Option<Type> {
     let param = var.origin();
     if !var.is_constrained() || !param.type_params().is_empty() {
-        return;
+        return None;
     }
-    let (declared_lower, declared_upper) = param.info().bounds_of();
+    let (declared_lower, declared_upper) = param.type_constructor().bounds_of();
     let known = |bounds: Types, declared: Type| -> Types {
         let learnt =
             var.solution().into_iter().chain(bounds).map(as_parameters).filter(|bound| !bound.mentions(&[param]));
@@ -128,14 +133,14 @@ fn tighten(var: TypeVar) {
     };
     let (lower, upper) =
         (lub(&known(var.lower_bounds(), declared_lower)), glb(&known(var.upper_bounds(), declared_upper)));
-    if lower.conforms_to(upper) {
-        param.set_info(Type::bounds(lower, upper));
-    }
+    lower.conforms_to(upper).then(|| Type::bounds(lower, upper))
 }
 
 /// Whether `bound` is a type parameter that is already bounded by `param`.
 fn leads_back(bound: Type, param: Sym) -> bool {
-    bound.symbol().is_some_and(|other| other.is_abstract_type() && other.info().mentions(&[param]))
+    bound
+        .symbol()
+        .is_some_and(|other| other.is_abstract_type() && other.narrowed().unwrap_or(other.info()).mentions(&[param]))
 }
 
 /// Turns variables back into the parameters that they stand for.

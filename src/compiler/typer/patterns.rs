@@ -7,10 +7,11 @@ use super::escape::avoiding;
 use super::lookup::Namespace;
 use super::pattern_types::Narrowing;
 use super::select::unstable;
-use super::{Head, Mode};
+use super::{Head, Mode, Overloads};
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind, known_class};
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, copy_symbols};
@@ -84,7 +85,7 @@ impl PatternTyper<'_> {
             ast::PatternKind::Wildcard => Ok(Pattern::new(PatternKind::Wildcard, scrutinee, span)),
             ast::PatternKind::Bind(name, inner) => {
                 let inner = self.pattern(inner, scrutinee)?;
-                self.bind(*name, inner, span)
+                self.bind(*name, inner, scrutinee, span)
             }
             ast::PatternKind::Typed(written) => self.type_test(written, scrutinee, span),
             ast::PatternKind::Value(value) => self.value(value, scrutinee),
@@ -102,7 +103,7 @@ impl PatternTyper<'_> {
         }
     }
 
-    fn bind(&self, name: Name, inner: Pattern, span: Span) -> Result<Pattern> {
+    fn bind(&self, name: Name, inner: Pattern, scrutinee: Type, span: Span) -> Result<Pattern> {
         let is_taken = matches!(&self.context.bindings, Bindings::Locals(scope) if scope.borrow().named(name).iter().any(|sym| sym.is_term()));
         if self.is_in_alternative || is_taken {
             let problem = if is_taken { "is bound twice in this pattern" } else { "cannot be bound in an alternative" };
@@ -110,7 +111,12 @@ impl PatternTyper<'_> {
         }
         let ty = match *inner.kind {
             PatternKind::Rest => Type::sequence(inner.ty),
-            PatternKind::Value(_) => inner.ty.widen(),
+            PatternKind::Value(ref value) => match value.constant() {
+                Some(Constant::String(_) | Constant::Null) => inner.ty,
+                Some(_) if target().typing.value_patterns_narrow => inner.ty,
+                None if target().typing.value_patterns_narrow => inner.ty.widen(),
+                _ => scrutinee,
+            },
             _ => inner.ty,
         };
         let variable = self
@@ -181,7 +187,16 @@ impl PatternTyper<'_> {
                 extractor.span,
                 format!("`{}` is not a case class, and has no `unapply`", object.ty.widen()),
             )),
-            _ => Err(context.unsupported(extractor.span, "overloaded extractors")),
+            _ => {
+                let overloads =
+                    Overloads { qualifier: object.into(), alternatives: methods, type_args: Vec::new(), span };
+                match (context.choose_extractor(&overloads, scrutinee)?, case_class) {
+                    (method, Some(class)) if method.is(Flags::CASE) => {
+                        self.constructor(class, &overloads.qualifier.tree, args, scrutinee, span)
+                    }
+                    (method, _) => self.extractor(overloads.qualifier.tree, method, args, scrutinee, span),
+                }
+            }
         }
     }
 

@@ -83,9 +83,7 @@ impl Context {
 
     fn accessible_members(&self, qualifier: &Tree, name: Name) -> Syms {
         let is_super = matches!(*qualifier.kind, TreeKind::Super { .. });
-        let mut members = qualifier.ty.members(name);
-        members.retain(|member| self.can_access(*member, qualifier.prefix(), is_super));
-        members
+        qualifier.ty.members_where(name, false, &|member| self.can_access(member, qualifier.prefix(), is_super))
     }
 
     pub(super) fn not_a_member(&self, ty: Type, name: Name, span: Span) -> Diagnostic {
@@ -111,6 +109,12 @@ impl Context {
         self.require_signature(member, span)?;
         if member.is(Flags::MACRO) && !member.owner().is_named("scala.StringContext") {
             return Err(self.unsupported(span, "macros"));
+        }
+        if member.is(Flags::JAVA)
+            && matches!(member.owner().name().as_str(), "MethodHandle" | "VarHandle")
+            && member.info().params().iter().any(|param| matches!(param.ty.kind(), TypeKind::Repeated(_)))
+        {
+            return Err(self.unsupported(span, "signature-polymorphic methods"));
         }
         if member.is_top_level() {
             return Ok(Tree::ident(member, span));

@@ -41,8 +41,13 @@ impl Context {
                 let binding = self.lookup(*name, Namespace::Types, span)?;
                 self.type_reference(binding.prefix(), binding.syms[0], span)
             }
-            TypeExprKind::Select(path, name) => self.type_member(self.path(path)?.prefix(), *name, span),
-            TypeExprKind::Project(prefix, name) => self.type_member(proper(prefix)?, *name, span),
+            TypeExprKind::Select(path, name) => {
+                let path = self.path(path)?;
+                self.type_member(path.ty, path.prefix(), *name, span)
+            }
+            TypeExprKind::Project(prefix, name) => {
+                proper(prefix).and_then(|prefix| self.type_member(prefix, prefix, *name, span))
+            }
             TypeExprKind::Singleton(path) => Ok(self.path(path)?.ty),
             TypeExprKind::Literal(value) => Ok(Type::constant(*value)),
             TypeExprKind::Apply(constructor, args) => self.applied_type(constructor, args, variables, span),
@@ -62,8 +67,9 @@ impl Context {
         }
     }
 
-    fn type_member(&self, prefix: Type, name: Name, span: Span) -> Result<Type> {
-        let member = prefix.type_member(name).ok_or_else(|| self.not_a_member(prefix, name, span))?;
+    /// The two types differ for `super.T`.
+    fn type_member(&self, owner: Type, prefix: Type, name: Name, span: Span) -> Result<Type> {
+        let member = owner.type_member(name).ok_or_else(|| self.not_a_member(owner, name, span))?;
         if !self.can_access(member, prefix, false) {
             return Err(inaccessible(member, span));
         }
@@ -131,8 +137,9 @@ impl Context {
         }
         let parents = if parents.is_empty() { &[Type::any_ref()] } else { parents };
         let class = refinement_class(self.owner, parents).at(span);
-        let declared = self.declarations(&self.with_members(class, None).enter_all(members))?;
-        Ok(Type::refined(parents, &declared))
+        self.declarations(&self.with_members(class, None).enter_all(members))?;
+        class.decls().into_iter().for_each(Sym::complete);
+        Ok(Type::refined(parents, &class.decls()))
     }
 
     fn existential_type(&self, body: &TypeExpr, clauses: &[Statement], span: Span) -> Result<Type> {

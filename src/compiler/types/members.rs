@@ -20,10 +20,15 @@ impl Type {
     }
 
     pub fn find_members(self, name: Name, is_type: bool) -> Syms {
+        self.members_where(name, is_type, &|_| true)
+    }
+
+    /// What `admits` turns away hides nothing, so a private field leaves an inherited namesake in view.
+    pub fn members_where(self, name: Name, is_type: bool, admits: &dyn Fn(Sym) -> bool) -> Syms {
         if let TypeKind::This(package) = self.kind()
             && package.is_package()
         {
-            return package_members(package, name, is_type);
+            return package_members(package, name, is_type).into_iter().filter(|&sym| admits(sym)).collect();
         }
         let bound = self.class_bound();
         let mut candidates = Syms::new();
@@ -39,7 +44,7 @@ impl Type {
             candidates[refined..].sort_by_key(|sym| sym.is(Flags::DEFERRED));
         }
         let mut members = Syms::new();
-        for candidate in candidates.into_iter().filter(|sym| sym.is_type() == is_type) {
+        for candidate in candidates.into_iter().filter(|&sym| sym.is_type() == is_type && admits(sym)) {
             let overrides =
                 |member: &Sym| is_type || member.owner() != candidate.owner() && self.members_match(*member, candidate);
             if !members.iter().any(overrides) {

@@ -237,7 +237,7 @@ impl Type {
                 if sym.is_completing() {
                     return (Type::nothing(), Type::any());
                 }
-                let info = prefix.member_type(sym);
+                let info = sym.narrowed().unwrap_or_else(|| prefix.member_type(sym));
                 info.applied_to(args).bounds_of()
             }
             TypeKind::Poly { params, result } if matches!(result.kind(), TypeKind::Bounds { .. }) => {

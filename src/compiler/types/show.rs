@@ -23,6 +23,11 @@ impl Display for Type {
             TypeKind::Constant(Constant::Int(value)) => write!(f, "{value}"),
             TypeKind::Constant(_) => self.underlying().fmt(f),
             TypeKind::Ref { prefix, sym, args } => reference(*self, prefix, sym, args, f),
+            TypeKind::Refined { parents: [first, rest @ ..], members }
+                if *first == Type::any_ref() && !rest.is_empty() =>
+            {
+                Type::refined(rest, members).fmt(f)
+            }
             TypeKind::Refined { parents, members: [] } => f.write_str(&join(parents, " with ")),
             TypeKind::Refined { parents, members } => {
                 let names = members.iter().map(|member| member.name().decode());

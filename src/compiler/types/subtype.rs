@@ -52,7 +52,7 @@ fn conforms(sub: Type, sup: Type) -> bool {
         (_, Var { var, args }) => constrain(var, args, sub, Variance::Covariant),
         (Var { var, args }, _) => sup == Type::any() || constrain(var, args, sup, Variance::Contravariant),
         (ByName(sub), ByName(sup)) | (Repeated(sub), Repeated(sup)) => sub.conforms_to(sup),
-        (ByName(_) | Repeated(_), _) | (_, ByName(_) | Repeated(_)) => sub == Type::nothing(),
+        (ByName(_) | Repeated(_), _) | (_, ByName(_) | Repeated(_)) => sub == Type::nothing() || sup == Type::any(),
         (Bounds { lower, upper }, Bounds { lower: wider_lower, upper: wider_upper }) => {
             wider_lower.conforms_to(lower) && upper.conforms_to(wider_upper)
         }
@@ -210,6 +210,15 @@ fn has_member(ty: Type, declared: Sym) -> bool {
 
 /// `sub <: body forSome { quantified }`.
 fn exists_instance(sub: Type, quantified: &[Sym], body: Type) -> bool {
+    if sub.has_variables() {
+        // Choosing a witness now would decide the variables too early.
+        let unknown = |sym: &Sym| {
+            let (lower, upper) =
+                sym.info().substitute(quantified, &Types::from_elem(Type::wildcard(), quantified.len())).bounds_of();
+            Type::new(TypeKind::Wildcard { lower, upper })
+        };
+        return sub.conforms_to(body.substitute(quantified, &quantified.iter().map(unknown).collect::<Types>()));
+    }
     let (vars, types) = TypeVar::fresh_for(quantified);
     let is_within_bounds = |(sym, &ty): (&Sym, &Type)| {
         let (lower, upper) = sym.info().substitute(quantified, &types).bounds_of();

@@ -87,7 +87,14 @@ impl Context {
             .ok()
             .filter(|found| found.missing.iter().all(|&index| has_default(method, params[index].sym)))
         {
-            Some(_) if args.iter().any(|arg| arg.is_splat) && !is_variadic(params) => None,
+            Some(_)
+                if args
+                    .iter()
+                    .enumerate()
+                    .any(|(index, arg)| arg.is_splat && !super::takes_splat(params, index, args.len())) =>
+            {
+                None
+            }
             Some(arrangement) => {
                 let formal = |&position: &usize| match params[position.min(params.len() - 1)].ty {
                     repeated if let TypeKind::Repeated(element) = repeated.kind() => element,

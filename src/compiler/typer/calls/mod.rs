@@ -227,6 +227,14 @@ impl Context {
             let trees = args.iter().zip(formals).map(|(arg, formal)| Ok(self.argument(arg, Mode::Value, formal)?.tree));
             return Ok((trees.collect::<Result<_>>()?, Solution::default()));
         }
+        if needs_lower_bounds(params, &formals, args) {
+            let solution = infer_expression(params, signature, Type::wildcard()).unwrap_or_default();
+            let trees = args
+                .iter()
+                .zip(formals)
+                .map(|(arg, formal)| Ok(self.argument(arg, Mode::Value, solution.apply(formal))?.tree));
+            return Ok((trees.collect::<Result<_>>()?, solution));
+        }
         let result = blurred(signature.result(), &signature.params().iter().map(|param| param.sym).collect::<Vec<_>>());
         let lenient = lenient_arguments(params, &formals, result, expected);
         let mut trees = args
@@ -403,4 +411,17 @@ fn into_receiver(method: Typed) -> Option<(Typed, Name)> {
 
 fn convertible(receiver: Typed, member: Sym) -> Option<(Typed, Name)> {
     (receiver.tree.is_value() && !member.is_constructor()).then(|| (receiver, member.name()))
+}
+
+/// In `xs.reduce(_ + _)`, only the lower bound of `B >: A` can give the function's parameters a type.
+fn needs_lower_bounds(params: &[Sym], formals: &[Type], args: &[Argument]) -> bool {
+    let is_starved = |(formal, arg): (&Type, &Argument)| match (&arg.value, formal.as_function()) {
+        (Operand::Written(expr), Some((types, _))) if let ExprKind::Function(written, _) = &*expr.kind => {
+            written.iter().zip(types).any(|(param, ty)| param.kind.ty.is_none() && ty.mentions(params))
+        }
+        _ => false,
+    };
+    let has_lower_bound =
+        |param: &Sym| Some(param.info().bounds_of().0).is_some_and(|lower| !lower.is_nothing() && !lower.is_null());
+    formals.iter().zip(args).any(is_starved) && params.iter().all(has_lower_bound)
 }

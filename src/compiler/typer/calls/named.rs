@@ -172,12 +172,16 @@ impl Context {
         statements: &mut Vec<Tree>,
     ) -> Result<()> {
         for &index in order {
-            let arg = args[index].take();
+            let mut arg = args[index].take();
             let hold = |value, statements: &mut _| self.hold("x$", Flags::ARTIFACT, value, statements);
             args[index] = match params[index.min(params.len() - 1)].ty.kind() {
                 TypeKind::ByName(_) => hold(self.thunk(arg)?, statements).select_named("apply").apply(Vec::new()),
-                TypeKind::Repeated(_) => {
-                    return Err(self.unsupported(arg.span, "repeated arguments among named or default ones"));
+                _ if let TreeKind::Splat(sequence) = &mut *arg.kind => {
+                    *sequence = hold(sequence.take(), statements);
+                    arg
+                }
+                TypeKind::Repeated(_) if args.len() == params.len() && order.last() != Some(&index) => {
+                    return Err(self.unsupported(arg.span, "a repeated argument before a named or default one"));
                 }
                 _ if arg.constant().is_some_and(|value| !matches!(value, Constant::Null | Constant::Unit))
                     && target().typing.inlines_constant_arguments =>

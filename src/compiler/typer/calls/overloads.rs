@@ -35,6 +35,24 @@ impl Context {
         if type_args.is_empty() { Ok(method) } else { self.with_type_arguments(method, &type_args, span) }
     }
 
+    /// Chooses among the `unapply` methods of one object.
+    pub(in crate::compiler::typer) fn choose_extractor(&self, overloads: &Overloads, scrutinee: Type) -> Result<Sym> {
+        let strict = self.without_views();
+        match &strict.applicable(
+            &overloads.signatures(),
+            &[ArgumentType::plain(scrutinee)],
+            Type::wildcard(),
+            Fit::Direct,
+        )[..]
+        {
+            [] => {
+                Err(self
+                    .unsupported(overloads.span, "an overloaded extractor that takes no supertype of the scrutinee"))
+            }
+            applicable => strict.most_specific(applicable, overloads, overloads.span),
+        }
+    }
+
     /// Chooses for a name that is given no arguments.
     pub(in crate::compiler::typer) fn choose_for_value(&self, overloads: Overloads, expected: Type) -> Result<Typed> {
         let all = overloads.signatures();
@@ -58,8 +76,13 @@ impl Context {
     ) -> Result<(Sym, Option<Vec<Argument>>)> {
         let strict = self.without_views();
         let all = overloads.signatures();
-        let shapes: Vec<_> = args.iter().map(|arg| shape_of(arg)).collect();
+        let shapes: Vec<_> = args.iter().map(shape_of).collect();
         let mut candidates = strict.applicable(&all, &shapes, Type::wildcard(), Fit::WithDefaults);
+        if candidates.len() > 1 && expected != Type::wildcard() {
+            candidates = Some(self.applicable(&candidates, &shapes, expected, Fit::WithDefaults))
+                .filter(|fitting| !fitting.is_empty())
+                .unwrap_or(candidates);
+        }
         match *candidates {
             [(only, _)] => return Ok((only, None)),
             [] => candidates = all,

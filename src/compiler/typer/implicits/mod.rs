@@ -7,7 +7,7 @@
 mod candidates;
 mod tags;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
@@ -52,6 +52,7 @@ struct Found {
 pub(super) struct Searches {
     /// The candidates being tried, each with the type that it is tried for.
     open: RefCell<Vec<(Sym, Type)>>,
+    has_diverged: Cell<bool>,
     abstract_methods: RefCell<FxHashMap<Sym, Option<Sym>>>,
 }
 
@@ -129,6 +130,12 @@ impl Context {
                     found.typed.tree
                 }
                 None if param.sym.is(Flags::DEFAULT) => self.default_argument(&method.tree, index, span)?,
+                None if matches!(param.ty.kind(), TypeKind::ByName(_)) && self.shared.searches.has_diverged.get() => {
+                    return Err(self.unsupported(span, "recursive by-name implicits"));
+                }
+                None if has_unstable_prefix(ty) => {
+                    return Err(self.unsupported(span, "an implicit whose type depends on a value that has no name"));
+                }
                 None => return Err(no_implicit(ty, span)),
             });
         }
@@ -166,8 +173,12 @@ impl Context {
             return Ok(None);
         }
         let goal = Goal::View { from, to };
+        let parts = || match *to {
+            Wanted::Method(_, args, result) => args.iter().map(|arg| arg.ty).chain([from, result]).collect(),
+            _ => vec![from, target.unwrap_or(from)],
+        };
         let found = match self.best_of(self.implicits_in_scope(), goal, span)? {
-            None => self.best_of(self.implicits_of_type(&[from, target.unwrap_or(from)]), goal, span)?,
+            None => self.best_of(self.implicits_of_type(&parts()), goal, span)?,
             found => found,
         };
         Ok(found.map(|found| View(found.typed)))
@@ -284,6 +295,7 @@ impl Context {
         if open.borrow().iter().any(|&(sym, earlier)| sym == candidate.sym && dominates(core, earlier))
             || !Work::spend(50)
         {
+            self.shared.searches.has_diverged.set(true);
             return None;
         }
         open.borrow_mut().push((candidate.sym, core));
@@ -378,4 +390,16 @@ fn dominates(ty: Type, earlier: Type) -> bool {
 
 fn no_implicit(ty: Type, span: Span) -> Diagnostic {
     Diagnostic::error("no-implicit", span, format!("there is no implicit value of type `{ty}`"))
+}
+
+/// scalac would first store the prefix in a local, to give it a name.
+fn has_unstable_prefix(ty: Type) -> bool {
+    let is_projection = |prefix: Type| !prefix.is_none() && !prefix.is_singleton();
+    match ty.kind() {
+        TypeKind::Ref { prefix, args, .. } => {
+            is_projection(prefix) || has_unstable_prefix(prefix) || args.iter().any(|&arg| has_unstable_prefix(arg))
+        }
+        TypeKind::Single { prefix, .. } => is_projection(prefix) || has_unstable_prefix(prefix),
+        _ => false,
+    }
 }

@@ -30,7 +30,8 @@ impl Context {
     }
 
     fn class_tag(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
-        let Some(element) = ty.array_element() else {
+        let Some(element) = ty.array_element().filter(|_| !matches!(ty.dealias().kind(), TypeKind::Existential { .. }))
+        else {
             return Ok(is_concrete(ty).then(|| Tree::class_tag(ty.widen(), span)));
         };
         let tag_of = |ty| Type::known("scala.reflect.ClassTag", &[ty]);

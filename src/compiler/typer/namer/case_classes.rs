@@ -32,7 +32,7 @@ impl Context {
         let is_simple = !class.is(Flags::ABSTRACT) && class.type_params().is_empty();
         let parent = match &self.constructor_type(class)?.param_lists()[..] {
             [params] if is_simple && params.len() <= LARGEST_TUPLE => {
-                let args: Types = params.iter().map(|param| param.ty.value_type()).chain([class.own_type()]).collect();
+                let args: Types = params.iter().map(|param| param.ty).chain([class.own_type()]).collect();
                 Type::known(&format!("scala.runtime.AbstractFunction{}", params.len()), &args)
             }
             _ => Type::any_ref(),
@@ -82,8 +82,8 @@ impl Context {
             param.set_info(param.info().rename(class.type_params(), &type_params));
             match method.name().as_str() {
                 "copy" if is_first_list => param.add_flags(Flags::DEFAULT),
-                "apply" => {}
-                _ => param.remove_flags(Flags::DEFAULT),
+                "copy" => param.remove_flags(Flags::DEFAULT),
+                _ => {}
             }
             param
         };

@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use super::defaults::as_method;
 use super::signatures::method_type;
 use super::{Companions, Item, ItemKind};
 use crate::compiler::diagnostic::Result;
@@ -48,6 +49,7 @@ impl Context {
                 syntax.name,
                 Flags::IMPLICIT | (class.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::THIS_ONLY)),
             ));
+            self.enter_default_getters(&as_method(syntax), syntax.name, items);
         }
         if needs_companion(syntax) && !companions.objects.contains_key(&syntax.name) {
             let access = syntax.header.modifiers & (Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS);
