@@ -11,6 +11,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::{Bootstrap, Dynamic, Tree, TreeKind, Unit};
+use crate::compiler::types::erasure;
 
 pub(super) const PHASE: Phase = Phase { name: "cleanup", run, leaves: |tree| !string_switch::is_on_strings(tree) };
 
@@ -62,8 +63,10 @@ impl Cleanup<'_> {
     fn rewrite(&mut self, tree: &mut Tree) {
         if string_switch::is_on_strings(tree) {
             *tree = self.switch_on_hash(tree.take());
-        } else if let Some(literal) = self.array_literal(tree).or_else(|| self.symbol_literal(tree)) {
-            *tree = literal;
+        } else if let Some(cheaper) =
+            self.array_literal(tree).or_else(|| self.symbol_literal(tree)).or_else(|| without_box(tree))
+        {
+            *tree = cheaper;
         }
     }
 
@@ -75,6 +78,19 @@ impl Cleanup<'_> {
         let dynamic = Dynamic { bootstrap: Bootstrap::Symbol(name), args: Vec::new() };
         (is_factory && !self.class.is_trait()).then(|| Tree::new(TreeKind::Dynamic(dynamic), tree.ty, tree.span))
     }
+}
+
+/// `Int.box(n).toString()` is `Integer.toString(n)`, and likewise `hashCode`.
+fn without_box(tree: &Tree) -> Option<Tree> {
+    let TreeKind::Apply(function, args) = &*tree.kind else { return None };
+    let TreeKind::Select(receiver, method) = &*function.kind else { return None };
+    let TreeKind::Apply(boxing, operand) = &*receiver.kind else { return None };
+    if !args.is_empty() || !matches!(method.name().as_str(), "toString" | "hashCode") || !boxing.calls("box") {
+        return None;
+    }
+    let primitive = boxing.symbol()?.owner().companion()?.primitive()?;
+    let statics = erasure::box_class(primitive).class()?.companion_module()?;
+    Some(erased::call_named(erased::ident(statics, tree.span), &method.name(), operand.clone()))
 }
 
 /// Whether the tree is a plain reference to one of these objects, or to a `val` that stands for it.
