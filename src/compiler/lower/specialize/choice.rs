@@ -137,18 +137,17 @@ pub(super) fn requested(param: Sym) -> Vec<Option<Primitive>> {
     if args.is_empty() {
         return Primitive::ALL.map(Some).to_vec();
     }
-    let listed = |arg: &AnnotationArg| match *arg {
-        AnnotationArg::Reference(companion) if companion.is_module() => {
-            vec![companion.companion().and_then(Sym::primitive)]
-        }
-        // A `Specializable.Group[(Int, Long)]`.
-        AnnotationArg::Reference(group) => {
-            match group.info().final_result().args().first().and_then(|all| all.as_tuple()) {
-                Some(members) => members.iter().map(|member| member.primitive()).collect(),
-                None => vec![None],
-            }
-        }
-        _ => vec![None],
+    let listed = |arg: &AnnotationArg| {
+        let AnnotationArg::Reference(sym) = *arg else { return vec![None] };
+        // `Int`, or a `Specializable.Group` whose type argument is a tuple.
+        let ty = sym.info().final_result();
+        let group = ty.args().first().and_then(|members| members.as_tuple());
+        group.unwrap_or(&[ty]).iter().map(|&member| named_primitive(member)).collect()
     };
     args.iter().flat_map(listed).collect()
+}
+
+/// `Int` and `Int.type` both name `Int`.
+fn named_primitive(ty: Type) -> Option<Primitive> {
+    ty.primitive().or_else(|| ty.class()?.companion()?.primitive())
 }
