@@ -28,6 +28,7 @@ impl Eraser<'_> {
             made.push((member, inherited));
             bridges.push(bridge(class, member, own, inherited, span));
         }
+        bridges.reverse();
         Ok(bridges)
     }
 }
@@ -37,11 +38,11 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
     let (all, site) = (class.linearization(), Type::this(class));
     let new = &all[..=class.mixins().len()];
     let mut candidates: Vec<Sym> =
-        new.iter().flat_map(|class| class.decls().into_iter().rev()).filter(can_override).collect();
+        new.iter().flat_map(|class| class.decls()).filter(can_override).collect();
     let abstract_names: FxHashSet<_> =
         candidates.iter().filter(|it| it.is(Flags::DEFERRED)).map(|it| it.name()).collect();
     if !abstract_names.is_empty() {
-        let inherited = all[new.len()..].iter().flat_map(|class| class.decls().into_iter().rev());
+        let inherited = all[new.len()..].iter().flat_map(|class| class.decls());
         candidates.extend(inherited.filter(|member| abstract_names.contains(&member.name())).filter(can_override));
     }
     let (mut pairs, mut hidden) = (Vec::new(), FxHashSet::default());
@@ -61,7 +62,7 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
 
 /// The concrete namesakes later in the linearization, and then all the abstract ones.
 fn namesakes_below(member: Sym, linearization: &'static [Sym]) -> impl Iterator<Item = Sym> {
-    let namesakes = move |class: &Sym| class.decls_named(member.name()).into_iter().rev().filter(can_override);
+    let namesakes = move |class: &Sym| class.decls_named(member.name()).into_iter().filter(can_override);
     let later = linearization.iter().skip_while(move |&&class| class != member.owner()).skip(1);
     let others = linearization.iter().filter(move |&&class| class != member.owner());
     let concrete = later.flat_map(namesakes).filter(|other| !other.is(Flags::DEFERRED));
