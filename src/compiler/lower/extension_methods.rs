@@ -26,8 +26,9 @@ pub(super) fn has_extension(method: Sym) -> bool {
 /// The companion's method that stands for `method`.
 pub(super) fn extension_of(method: Sym) -> Option<Sym> {
     let namesakes = method.owner().companion()?.decls_named(extension_name(method));
-    let position = if namesakes.len() > 1 { overload_index(method)? } else { 0 };
-    namesakes.get(position).copied()
+    let param_types = |method: Sym| method.erased().params().iter().map(|param| param.ty);
+    let is_twin = |&extension: &Sym| namesakes.len() == 1 || param_types(extension).skip(1).eq(param_types(method));
+    namesakes.iter().copied().find(is_twin)
 }
 
 fn overload_index(method: Sym) -> Option<usize> {

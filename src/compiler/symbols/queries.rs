@@ -168,6 +168,7 @@ impl Sym {
         if class.is_local() || class.span().is_some() {
             return None;
         }
+        class.owner().complete();
         let namesakes = class.owner().entered(class.name()).into_iter().map(Sym::module_class);
         namesakes.into_iter().find(|other| other.is_class() && other.is_module_class() != class.is_module_class())
     }

@@ -37,8 +37,7 @@ impl Eraser<'_> {
 fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
     let (all, site) = (class.linearization(), Type::this(class));
     let new = &all[..=class.mixins().len()];
-    let mut candidates: Vec<Sym> =
-        new.iter().flat_map(|class| class.decls()).filter(can_override).collect();
+    let mut candidates: Vec<Sym> = new.iter().flat_map(|class| class.decls()).filter(can_override).collect();
     let abstract_names: FxHashSet<_> =
         candidates.iter().filter(|it| it.is(Flags::DEFERRED)).map(|it| it.name()).collect();
     if !abstract_names.is_empty() {
