@@ -86,11 +86,12 @@ impl Printer<'_> {
 
     /// Without the parents that go without saying.
     fn parents(&mut self, class: Sym, body: &[Tree]) -> Text {
+        let is_case = [Some(class), class.companion()].into_iter().flatten().any(|class| class.is(Flags::CASE));
         let is_implied = |parent: &Type| {
             let is_case_parent = ["scala.Product", "scala.Serializable", "java.io.Serializable"]
                 .iter()
                 .any(|name| parent.is_class(name));
-            parent.builtin() == Some(Builtin::Object) || class.is(Flags::CASE) && is_case_parent
+            parent.builtin() == Some(Builtin::Object) || is_case && is_case_parent
         };
         let mut text = self.early_definitions(body);
         for (index, parent) in class.parents().iter().enumerate().filter(|(_, parent)| !is_implied(parent)) {

@@ -57,7 +57,9 @@ impl Printer<'_> {
     pub(super) fn is_visible(&self, prefix: Type, sym: Sym) -> bool {
         let mut meanings = self.scopes.iter().rev().map(|scope| scope.find(sym.name(), sym.is_type()));
         let Some((found, from)) = meanings.find(|(found, _)| !found.is_empty()) else { return false };
-        let has_same_prefix = || from.is_none() || prefix.is_none() || from.is_same(prefix);
+        let is_from_package =
+            prefix.symbol().is_some_and(|object| is_package_object(object) && from == Type::this(object.owner()));
+        let has_same_prefix = || from.is_none() || prefix.is_none() || is_from_package || from.is_same(prefix);
         let is_overload = |other: Sym| sym.is_method() && other.is_method() && !from.is_none() && !prefix.is_none();
         found.iter().any(|&other| (other == sym || is_overload(other)) && has_same_prefix() || stands_for(other, sym))
     }

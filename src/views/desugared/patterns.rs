@@ -6,7 +6,7 @@ use super::names::{Scope, colon_after, spell};
 use super::text::Text;
 use crate::compiler::constant::Constant;
 
-use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
+use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type, TypeKind};
 
 impl Printer<'_> {
@@ -38,6 +38,13 @@ impl Printer<'_> {
             PatternKind::Constructor { class, args, .. } => {
                 let companion = class.companion_module().and_then(|module| self.path_to(pattern.ty.prefix(), module));
                 Text::from(companion.unwrap_or_else(|| spell(class.name()))) + self.pattern_list(args)
+            }
+            PatternKind::Extractor { call, args, .. } if let Some((name, parts)) = interpolator(call) => {
+                let splices = args.iter().map(|arg| Text::from("${") + self.pattern(arg) + "}").chain(["\"".into()]);
+                parts
+                    .into_iter()
+                    .zip(splices)
+                    .fold(Text::from(format!("{name}\"")), |text, (part, splice)| text + part + splice)
             }
             PatternKind::Extractor { call, args, .. } => {
                 let extractor = call.receiver().map(|extractor| self.expression(extractor)).unwrap_or_default();
@@ -93,4 +100,16 @@ impl Printer<'_> {
             _ => ty.to_string(),
         })
     }
+}
+
+/// The name and the text of the `s"a$b"` that an extractor came from. It is no path, so it has no other spelling.
+fn interpolator(call: &Tree) -> Option<(String, Vec<String>)> {
+    let extractor = call.receiver().filter(|extractor| !extractor.is_path())?;
+    let mut parts = Vec::new();
+    extractor.walk(&mut |tree| {
+        if let TreeKind::Literal(Constant::String(part)) = *tree.kind {
+            parts.push(part.replace('$', "$$"));
+        }
+    });
+    Some((spell(extractor.symbol()?.name()), parts))
 }

@@ -5,7 +5,7 @@ use std::ops::Add;
 use crate::views::Listing;
 
 /// Lines are broken where that keeps them within about this many characters, besides their indentation.
-pub const WIDTH: usize = 72;
+pub const WIDTH: usize = 80;
 
 #[derive(Clone, Default)]
 pub struct Text {
