@@ -101,6 +101,8 @@ pub struct Matching {
     pub runtime_reports_bad_index: bool,
     /// Whether a case class's `equals` compares its primitive fields before the others.
     pub compares_primitives_first: bool,
+    /// Whether its comparisons are joined as `(a && b) && (c && d)`, and not from the left.
+    pub balances_comparisons: bool,
     /// Whether a case class's name is part of its `hashCode`.
     pub hashes_class_name: bool,
     /// Whether matches are expanded after `refchecks`, which then does not simplify what they become.
@@ -252,6 +254,7 @@ pub static SCALA_2_12: Target = Target {
         module_serialization: ModuleSerialization::ReadResolve,
         runtime_reports_bad_index: false,
         compares_primitives_first: false,
+        balances_comparisons: false,
         hashes_class_name: false,
         expands_matches_late: false,
         extractors_never_get_null: false,
@@ -344,6 +347,7 @@ pub static SCALA_2_13: Target = Target {
         module_serialization: ModuleSerialization::Proxy,
         runtime_reports_bad_index: true,
         compares_primitives_first: true,
+        balances_comparisons: true,
         hashes_class_name: true,
         expands_matches_late: true,
         extractors_never_get_null: true,

@@ -79,7 +79,8 @@ fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<T
 
 fn declare_field(class: Sym, getter: Sym) -> Sym {
     let shared = Flags::MUTABLE | Flags::FINAL | Flags::PARAM_ACCESSOR | Flags::EARLY | Flags::DEFAULT_INIT;
-    let flags = (getter.flags() & (shared | Flags::EXPANDED_NAME | Flags::SYNTHETIC)) | declare::PRIVATE_THIS;
+    let flags = (getter.flags() & (shared | Flags::CASE_ACCESSOR | Flags::EXPANDED_NAME | Flags::SYNTHETIC))
+        | declare::PRIVATE_THIS;
     let field = declare::value(getter.name(), class, flags, getter.info().result());
     field.set_annotations(getter.annotations());
     class.enter_after(getter, field)

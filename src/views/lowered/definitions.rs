@@ -1,8 +1,10 @@
 //! Classes, methods and values, with scalac's names for their flags.
 
 use super::{Printer, names};
+use crate::compiler::constant::Constant;
+use crate::compiler::name::Name;
 use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym};
-use crate::compiler::tree::{DefDef, Tree};
+use crate::compiler::tree::{DefDef, Tree, TreeKind};
 use crate::compiler::types::{Type, erasure};
 
 /// In the order in which scalac prints them.
@@ -54,9 +56,12 @@ impl Printer<'_> {
             params.iter().for_each(|list| self.params(list));
         }
         self.write(format_args!(": {}", names::of_type(sym.erased().final_result())));
-        if !body.is_empty() {
-            self.write(" = ");
-            self.tree(body);
+        match &*body.kind {
+            TreeKind::Empty => {}
+            TreeKind::Block(statements, result) if statements.is_empty() && sym.name() != "$init$" => {
+                self.after(" = ", result)
+            }
+            _ => self.after(" = ", body),
         }
     }
 
@@ -96,14 +101,17 @@ impl Printer<'_> {
                 self.types(ty.args());
             }
             if !args.is_empty() {
-                self.list(["(", ")"], *args, Self::annotation_argument);
+                let mut names = argument_names(*ty);
+                self.list(["(", ")"], *args, |printer, arg| printer.annotation_argument(names.next(), arg));
             }
             self.write(" ");
         }
     }
 
-    fn annotation_argument(&mut self, arg: &AnnotationArg) {
+    fn annotation_argument(&mut self, name: Option<Name>, arg: &AnnotationArg) {
+        name.into_iter().for_each(|name| self.write(format_args!("{name} = ")));
         match *arg {
+            AnnotationArg::Constant(Constant::Long(0)) => self.write(0),
             AnnotationArg::Constant(value) => self.literal(value),
             AnnotationArg::ClassOf(ty) => self.class_literal(ty),
             AnnotationArg::Reference(sym) => self.write(sym.full_name(".")),
@@ -114,4 +122,12 @@ impl Printer<'_> {
     pub(super) fn types(&mut self, types: &[Type]) {
         self.list(["[", "]"], types, |printer, &ty| printer.write(names::of_type(ty)));
     }
+}
+
+/// Only the annotations whose arguments must be constants show their names.
+fn argument_names(annotation: Type) -> impl Iterator<Item = Name> {
+    let is_marker = |class: &Sym| class.name() == "ConstantAnnotation" || class.name() == "ClassfileAnnotation";
+    let class = annotation.class().filter(|class| class.linearization().iter().any(is_marker));
+    let constructor = class.and_then(|class| class.constructors().first().copied());
+    constructor.into_iter().flat_map(|constructor| constructor.info().params()).map(|param| param.sym.name())
 }

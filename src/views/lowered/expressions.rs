@@ -2,8 +2,9 @@
 
 use super::{Printer, names};
 use crate::classfile::javap::floating_point;
+use crate::compiler::Span;
 use crate::compiler::constant::Constant;
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Bootstrap, Case, Dynamic, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -14,10 +15,16 @@ impl Printer<'_> {
             TreeKind::Literal(value) => self.literal(*value),
             TreeKind::ClassOf(ty) => self.class_literal(*ty),
             TreeKind::Ident(sym) => self.write(names::reference(*sym)),
-            TreeKind::Select(qualifier, member) => self.select(qualifier, *member),
+            TreeKind::Select(_, object) if object.is_module() && object.is_static() => {
+                self.write(names::reference(*object))
+            }
+            TreeKind::Select(qualifier, member) => self.select(qualifier, *member, tree.span),
+            TreeKind::This(class) if self.class == Some(*class) && tree.span.range().len() == "this".len() => {
+                self.write("this")
+            }
             TreeKind::This(class) => self.write(format_args!("{}.this", names::term(*class))),
             TreeKind::Super { class, mix } => self.inherited(*class, *mix),
-            TreeKind::New => self.write(format_args!("new {}", names::of_type(tree.ty))),
+            TreeKind::New => self.write(format_args!("new {}", names::of_new(tree.ty))),
             TreeKind::Apply(function, args) => self.apply(function, args),
             TreeKind::TypeApply(function, types) => self.type_apply(function, types),
             TreeKind::Typed(value) => self.ascription(value, &names::of_type(tree.ty)),
@@ -43,7 +50,7 @@ impl Printer<'_> {
         }
     }
 
-    fn after(&mut self, words: &str, tree: &Tree) {
+    pub(super) fn after(&mut self, words: &str, tree: &Tree) {
         self.write(words);
         self.tree(tree);
     }
@@ -68,11 +75,23 @@ impl Printer<'_> {
         self.write(format_args!("classOf[{}]", names::of_class_literal(ty)));
     }
 
-    fn select(&mut self, qualifier: &Tree, member: Sym) {
-        self.tree(qualifier);
-        if !matches!(*qualifier.kind, TreeKind::New) {
-            self.write(format_args!(".{}", names::term(member)));
+    fn select(&mut self, qualifier: &Tree, member: Sym, span: Span) {
+        match &*qualifier.kind {
+            TreeKind::New => return self.tree(qualifier),
+            // A `this` that the author left out has the span of the member.
+            TreeKind::This(class) if qualifier.span == span => self.write(format_args!("{}.this", names::term(*class))),
+            TreeKind::Ident(object) if object.is_module() && member.is(Flags::IMPLICIT) => {
+                self.write(names::implicit_scope(*object));
+            }
+            TreeKind::TypeApply(cast, types)
+                if cast.calls("asInstanceOf") && types[0].class() == Some(member.owner()) =>
+            {
+                cast.receiver().into_iter().for_each(|operand| self.tree(operand));
+                self.write(format_args!(".$asInstanceOf[{}]()", names::of_owner(member.owner())));
+            }
+            _ => self.tree(qualifier),
         }
+        self.write(format_args!(".{}", names::term(member)));
     }
 
     fn inherited(&mut self, class: Sym, mix: Option<Sym>) {

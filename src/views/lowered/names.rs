@@ -25,12 +25,25 @@ pub(super) fn term(sym: Sym) -> String {
     }
 }
 
-/// An identifier. A top-level object has its package.
+/// An identifier. A static object has its package.
 pub(super) fn reference(sym: Sym) -> String {
-    match sym.owner() {
-        _ if sym.is_package() => package(sym),
-        owner if owner.is_package() && !owner.is_empty_package() => format!("{}.{}", package(owner), term(sym)),
-        _ => term(sym),
+    let home = sym.enclosing_package();
+    if sym.is_package() {
+        package(sym)
+    } else if !sym.is_module() || !sym.is_static() {
+        term(sym)
+    } else if home.is_empty_package() {
+        term(sym.module_class())
+    } else {
+        format!("{}.{}", package(home), term(sym.module_class()))
+    }
+}
+
+/// A companion in which an implicit was found. scalac reaches it through its package's `this`.
+pub(super) fn implicit_scope(object: Sym) -> String {
+    match object.owner() {
+        owner if owner.is_empty_package() || object.companion().is_none() => reference(object),
+        owner => format!("{}.this.{}", owner.name(), term(object)),
     }
 }
 
@@ -59,6 +72,11 @@ pub(super) fn of_type(ty: Type) -> String {
     }
 }
 
+/// A list cell is nearly always made by cleanup, and not by the author.
+pub(super) fn of_new(ty: Type) -> String {
+    ty.class().filter(|class| class.name() == "$colon$colon").map_or_else(|| of_type(ty), of_owner)
+}
+
 pub(super) fn of_class_literal(ty: Type) -> String {
     match (ty.array_element(), ty.class()) {
         (Some(element), _) => format!("[{}", of_class_literal(element)),
@@ -77,24 +95,28 @@ pub(super) fn parents(class: Sym) -> Vec<Type> {
 }
 
 fn of_class(class: Sym) -> String {
+    let is_cell = class.is(Flags::JAVA) && class.name().ends_with("Ref") && class.owner().is_named("scala.runtime");
+    if is_cell || !class.is_top_level() { of_owner(class) } else { qualified(class) }
+}
+
+/// A type that a late phase made from a class's symbol. scalac then leaves out `scala.` and `java.lang.`.
+pub(super) fn of_owner(class: Sym) -> String {
+    let name = qualified(class);
+    name.strip_prefix("scala.").or_else(|| name.strip_prefix("java.lang.")).unwrap_or(&name).to_owned()
+}
+
+fn qualified(class: Sym) -> String {
     if class.is_anonymous_class() {
         return anonymous(class);
     }
+    let home = class.enclosing_package();
+    let is_well_known = home.is_named("scala")
+        || home.is_named("java.lang")
+        || SHORTHANDS.iter().any(|path| class.is_named(path))
+        || Type::sequence(Type::any()).class() == Some(class);
+    let prefix = if is_well_known || home.is_empty_package() { String::new() } else { package(home) + "." };
     let suffix = if class.is_module_class() { ".type" } else { "" };
-    format!("{}{}{suffix}", package_prefix(class), term(class))
-}
-
-fn package_prefix(class: Sym) -> String {
-    let package = class.enclosing_package();
-    let is_shorthand =
-        || SHORTHANDS.iter().any(|path| class.is_named(path)) || Type::sequence(Type::any()).class() == Some(class);
-    if package.is_empty_package() || package.is_named("scala") || package.is_named("java.lang") || is_shorthand() {
-        String::new()
-    } else if package.is_named("scala.runtime") && class.name().ends_with("Ref") && class.is(Flags::JAVA) {
-        "runtime.".to_owned()
-    } else {
-        format!("{}.", package.full_name("."))
-    }
+    format!("{prefix}{}{suffix}", term(class))
 }
 
 fn anonymous(class: Sym) -> String {

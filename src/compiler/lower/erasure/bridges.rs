@@ -94,6 +94,7 @@ fn clash(class: Sym, member: Sym, span: Span) -> Diagnostic {
 
 fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tree {
     let mut kept = Flags::PROTECTED | Flags::OVERRIDE | Flags::SYNCHRONIZED | Flags::EXPANDED_NAME;
+    kept |= Flags::CASE | Flags::SYNTHETIC | Flags::STABLE;
     kept.set(Flags::FINAL, target().members.bridges_may_be_final);
     let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
     let bridge = Sym::new(SymKind::Method, member.name(), class, flags).at(span);

@@ -89,7 +89,6 @@ impl Layout {
             }
             let is_final = member.is(Flags::FINAL | Flags::PRIVATE);
             privacy::make_not_private(member);
-            member.remove_flags(Flags::PROTECTED);
             member.add_flags(if member.is(Flags::LAZY) {
                 Flags::NEEDS_FIELD
             } else {
@@ -188,7 +187,7 @@ impl Layout {
 
     fn lazy_storage(&mut self, getter: Sym) -> [Sym; 2] {
         let ty = getter.info().final_result();
-        let flags = PRIVATE_THIS | Flags::MUTABLE | Flags::LAZY | Flags::SYNTHETIC;
+        let flags = PRIVATE_THIS | Flags::MUTABLE | Flags::LAZY | Flags::SYNTHETIC | Flags::FINAL;
         let field = declare::value(getter.name(), self.class, flags, ty);
         field.set_annotations(getter.annotations());
         let compute = declare::method(getter.name().append("$lzycompute"), self.class, Flags::PRIVATE, &[], ty);
@@ -202,7 +201,9 @@ impl Layout {
         let ty = getter.info().final_result();
         let class = ty.class().expect("an object's class");
         let is_transient = [declared, class].iter().any(|sym| sym.annotation("scala.transient").is_some());
-        self.volatile_field(class.name().append("$module"), ty, is_transient)
+        let field = self.volatile_field(class.name().append("$module"), ty, is_transient);
+        field.add_flags(Flags::FINAL | Flags::SYNTHETIC);
+        field
     }
 
     /// Transient values have their own bitmaps, so that they are computed again after serialization.

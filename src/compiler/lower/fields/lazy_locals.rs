@@ -43,6 +43,7 @@ fn held(sym: Sym, suffix: &str, value: Tree, span: Span) -> [Tree; 3] {
     let holder = declare::value(sym.name().append(suffix), owner, Flags::LAZY | Flags::ARTIFACT, holder_type).at(span);
     let compute = declare::method(sym.name().append("$lzycompute"), owner, Flags::ARTIFACT, &[], ty).at(span);
     sym.become_method();
+    sym.remove_flags(Flags::STABLE);
     value.give_locals_to(compute);
 
     let call = |name, args| Tree::ident(holder, span).call(name, args);

@@ -59,10 +59,7 @@ impl Outers {
             return;
         }
         for &ancestor in class.linearization().iter().rev() {
-            self.added.entry(ancestor).or_insert_with(|| {
-                open_protected_members(ancestor);
-                members::declare(ancestor)
-            });
+            self.added.entry(ancestor).or_insert_with(|| members::declare(ancestor));
         }
     }
 
@@ -77,7 +74,7 @@ impl Outers {
                     path(place.class, place.outer_param, *class, tree.span).ok_or_else(premature)?.with_type(tree.ty);
                 return Ok(());
             }
-            TreeKind::Select(receiver, member) => open_if_foreign(receiver, *member, place),
+            TreeKind::Select(_, member) => open_if_foreign(*member, place),
             TreeKind::Apply(function, args) if function.calls("<init>") => {
                 args.splice(0..0, outer_argument(function, place)?);
             }
@@ -181,22 +178,8 @@ fn outer_instance(ty: Type, span: Span) -> Result<Tree> {
     instance.ok_or_else(|| Diagnostic::unsupported(span, "an inner class whose outer instance has no name"))
 }
 
-fn open_if_foreign(receiver: &Tree, member: Sym, place: Place) {
+fn open_if_foreign(member: Sym, place: Place) {
     if member.is(Flags::PRIVATE) && (member.owner() != place.class || place.is_inline) && !has_extension(member) {
         privacy::make_not_private(member);
-    }
-    if member.is(Flags::PROTECTED) && member.span().is_some() && !matches!(*receiver.kind, TreeKind::Super { .. }) {
-        let class = receiver.ty.class();
-        if !class.is_some_and(|class| !class.is_trait() && class.is_subclass_of(place.class)) {
-            member.remove_flags(Flags::PROTECTED);
-        }
-    }
-}
-
-/// An interface has no protected members.
-fn open_protected_members(class: Sym) {
-    if class.is_trait() && !class.is(Flags::JAVA) {
-        let protected = class.decls().into_iter().filter(|member| member.is(Flags::PROTECTED));
-        protected.for_each(|member| member.remove_flags(Flags::PROTECTED));
     }
 }

@@ -97,6 +97,7 @@ impl Matcher {
     fn translate(mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
         let is_constant = matches!(selector.ty.kind(), TypeKind::Constant(_)) && self.rules.inlines_constant_scrutinee;
         let scrutinee = self.local("x", if is_constant { selector.ty } else { selector.ty.widen().value_type() });
+        scrutinee.add_flags(Flags::CASE);
         let subject = Subject::stored(scrutinee, self.span);
         let is_fallback =
             |case: &mut Case| matches!(*case.pattern.kind, PatternKind::Bind(sym, _) if sym.name() == FALLBACK);

@@ -148,7 +148,7 @@ impl Matcher {
         let arms = keyed.chain([(Vec::new(), otherwise)]).collect();
         let value = Subject::stored(scrutinee, self.span).read();
         let is_narrow = value.ty.primitive().is_some_and(|primitive| primitive != Primitive::Int);
-        let selector = if is_narrow { value.select_named("toInt") } else { value };
+        let selector = if is_narrow { value.select_named("toInt") } else { value.ascribed(scrutinee.info().widen()) };
         Tree::new(TreeKind::Switch(selector, arms), self.result, self.span)
     }
 }

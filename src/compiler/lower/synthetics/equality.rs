@@ -21,12 +21,20 @@ impl Members<'_> {
         let read_other = || Tree::ident(other, self.span);
         let compare = |field| self.this().select(field).is_equal_to(read_other().select(field));
         let checks = self.compared_fields().into_iter().map(compare).chain(self.can_equal(read_other()));
-        let all_hold = checks.reduce(Tree::and).unwrap_or_else(|| Tree::boolean(true, self.span));
+        let all_hold = self.conjunction(checks.collect());
         let is_equal = is_instance.and(Tree::block(vec![Tree::val_def(other, cast, self.span)], all_hold));
         match self.class.is_value_class() {
             true => is_equal,
             false => self.this().is_identical_to(that.cast(Type::object())).or(is_equal),
         }
+    }
+
+    fn conjunction(&self, mut checks: Vec<Tree>) -> Tree {
+        if checks.len() > 2 && target().matching.balances_comparisons {
+            let second_half = checks.split_off(checks.len() / 2);
+            return self.conjunction(checks).and(self.conjunction(second_half));
+        }
+        checks.into_iter().reduce(Tree::and).unwrap_or_else(|| Tree::boolean(true, self.span))
     }
 
     /// A match, since that also compares the outer instances.

@@ -99,7 +99,8 @@ impl Members<'_> {
         if self.is_overridden(inherited) {
             return;
         }
-        let method = self.new_method(&inherited.name(), Flags::OVERRIDE);
+        let flags = if inherited.is(Flags::DEFERRED) { Flags::empty() } else { Flags::OVERRIDE };
+        let method = self.new_method(&inherited.name(), flags);
         let copy = |ty| Sym::new(SymKind::Value, "x$1", method, Flags::PARAM | Flags::SYNTHETIC).with_info(ty);
         let signature = inherited.info();
         let params: Vec<_> = signature.params().iter().map(|param| copy(param.ty)).collect();
