@@ -300,8 +300,10 @@ fn is_star(pattern: &ast::Pattern) -> bool {
     }
 }
 
-/// The type of what has both types.
+/// The type of what has both types. Of an abstract scrutinee, only its bound is remembered.
 fn both(scrutinee: Type, tested: Type) -> Type {
+    let scrutinee =
+        if scrutinee.symbol().is_some_and(Sym::is_abstract_type) { scrutinee.class_bound() } else { scrutinee };
     match () {
         () if scrutinee.conforms_to(tested) => scrutinee,
         () if tested.conforms_to(scrutinee) => tested,

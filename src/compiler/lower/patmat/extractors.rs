@@ -42,7 +42,7 @@ impl Matcher {
         let mut call = plan.adopt(call);
         call.rewrite(&mut |tree| {
             if matches!(*tree.kind, TreeKind::Ident(sym) if sym == param) {
-                *tree = subject.read();
+                *tree = subject.name();
             }
         });
         if call.ty.primitive() == Some(Primitive::Boolean) {
@@ -69,7 +69,7 @@ impl Matcher {
         let tag = plan.adopt(tag);
         let takes_anything = |method: &Sym| method.info().params()[0].ty.is_any();
         let unapply = tag.ty.members("unapply").into_iter().find(takes_anything).expect("a ClassTag is an extractor");
-        let (value, ty) = part(self.plan_call(tag.select(unapply).apply(vec![subject.read()]), plan));
+        let (value, ty) = part(self.plan_call(tag.select(unapply).apply(vec![subject.name()]), plan));
         self.count += 1;
         self.rarely_needed_local(tested);
         plan.steps.push(Step::Check(condition(tested, &Subject::computed(value, ty)).0));
@@ -110,7 +110,9 @@ impl Matcher {
         }
         let element = |index| sequence.clone().call("apply", vec![int(index)]);
         parts.extend((0..length).map(element).map(part));
-        if rest.is_some() {
+        if rest.is_some_and(|rest| matches!(*rest.kind, PatternKind::Rest)) {
+            parts.push((Tree::empty(), ty));
+        } else if rest.is_some() {
             let as_seq = Type::sequence(element(0).ty.widen());
             let is_converted = self.rules.rest_is_immutable_seq;
             let remainder = match length {

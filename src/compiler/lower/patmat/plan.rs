@@ -65,6 +65,11 @@ impl Subject {
         self.expression.clone()
     }
 
+    /// Like [`Subject::read`], but never the constant that the local holds.
+    pub fn name(&self) -> Tree {
+        self.holder.map_or_else(|| self.read(), |holder| Tree::ident(holder, self.expression.span))
+    }
+
     pub fn at(&self, span: Span) -> Self {
         Self { expression: self.read().at(span), ..*self }
     }

@@ -14,12 +14,16 @@ pub(super) enum Fact {
     InstanceOf(Type),
     /// Holds the singleton type of the value.
     Equals(Type),
+    /// Holds the singleton type of a member `val`, which scalac tells apart from an equality with it.
+    IsMember(Type),
 }
 
 impl Fact {
     fn is_same(self, other: Self) -> bool {
         match (self, other) {
-            (Self::Equals(first), Self::Equals(second)) => first == second,
+            (Self::Equals(first), Self::Equals(second)) | (Self::IsMember(first), Self::IsMember(second)) => {
+                first == second
+            }
             (Self::InstanceOf(first), Self::InstanceOf(second)) => is_same_at_run_time(first, second),
             _ => false,
         }

@@ -57,8 +57,9 @@ pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>)
     let value = subject.read();
     let is_known = subject.ty.conforms_to(tested);
     if let Some(only) = Tree::path(tested, value.span).filter(|_| !is_known) {
+        let fact = if only.symbol().is_some_and(Sym::is_method) { Fact::IsMember } else { Fact::Equals };
         let condition = if only.constant().is_some() { only.is_equal_to(value) } else { value.is_identical_to(only) };
-        return (condition, Some(Fact::Equals(tested.dealias())));
+        return (condition, Some(fact(tested.dealias())));
     }
     if is_known && tested.primitive().is_some() {
         return (Tree::boolean(true, value.span), None);
