@@ -398,6 +398,98 @@ pub static SCALA_2_13: Target = Target {
     },
 };
 
+pub static SCALA_3: Target = Target {
+    release: "3.9.0",
+    library: Library { java_object_is_any: false },
+    // How source is read.
+    syntax: Syntax {
+        unicode_escapes_everywhere: false,
+        octal_escapes: false,
+        escaped_quotes_in_interpolations: true,
+        separators_and_binary_numbers: true,
+        leading_zeros: true,
+        literal_types: true,
+        by_name_implicits: true,
+        unit_is_an_operand: true,
+        postfix_needs_import: true,
+        wildcard_is_a_pattern: true,
+        total_catch_handlers: true,
+        constructors_pass_implicits_on: false,
+        case_classes_need_explicit_list: true,
+        folds_unary_operations: true,
+        right_operand_prefix: "rassoc$",
+    },
+    // How it is typed.
+    typing: Typing {
+        hash_has_parentheses: false,
+        unifies_partially: true,
+        inlines_right_operands: true,
+        inlines_constant_arguments: true,
+        has_assignment_arguments: false,
+        evaluates_eta_receiver_first: true,
+        has_total_partial_functions: true,
+        value_patterns_narrow: false,
+        expects_across_overloads: true,
+        serializable: "java.io.Serializable",
+        unapply_null_test: "eq",
+    },
+    // What is then rejected.
+    checks: Checks { private_methods_override: true },
+    // How matches are expanded.
+    matching: Matching {
+        module_serialization: ModuleSerialization::Proxy,
+        runtime_reports_bad_index: true,
+        compares_primitives_first: true,
+        hashes_class_name: true,
+        expands_matches_late: true,
+        extractors_never_get_null: true,
+        switches_on_strings: true,
+        inlines_constant_scrutinee: true,
+        typed_variables_keep_scrutinee_type: false,
+        numbers_tested_values_last: false,
+        rest_is_immutable_seq: true,
+        non_fatal_is_a_guard: true,
+        singleton_leads_comparison: true,
+        interpolations_are_constants: true,
+        plain_formats_concatenate: true,
+        formats_store_values: false,
+        boolean_format_needs_boolean: false,
+        specializes_trait_methods: true,
+        specializes_abstract_methods: false,
+        subclasses_keep_parameters: false,
+    },
+    // How members are lowered.
+    members: Members {
+        numbers_extension_overloads: false,
+        renames_accessors_together: false,
+        lifts_try_as_receiver: false,
+        wraps_varargs_in: "scala.runtime.ScalaRunTime",
+        copies_spliced_arrays: true,
+        passes_nil_after_other_arguments: true,
+        trait_fields_are_final: false,
+        transient_bitmap_comes_first: true,
+        ascribes_lazy_getters: true,
+        bridges_may_be_final: false,
+        bridges_inline_constants: false,
+    },
+    // How classes are lowered.
+    classes: Classes {
+        object_init: ObjectInit::InStaticInitializer,
+        fences_late_fields: true,
+        fills_generic_primitive_arrays: true,
+        drops_cast_of_list_literal: true,
+        marks_lambdas: false,
+    },
+    // How code is emitted.
+    codegen: Codegen {
+        increments_in_place: true,
+        sizes_builder_for_boxed_literals: true,
+        sorts_reachable_lambdas: true,
+        hides_serial_version: true,
+        simplifies_wildcards_of_aliases: true,
+    },
+};
+
 impl Target {
     pub const ALL: [&Target; 2] = [&SCALA_2_12, &SCALA_2_13];
     pub const DEFAULT: &Target = &SCALA_2_13;
