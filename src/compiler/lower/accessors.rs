@@ -8,6 +8,7 @@
 use super::super_accessors::aliases;
 use super::{Phase, declare, privacy};
 use crate::compiler::Span;
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
@@ -29,10 +30,7 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 fn expand(class: Sym, sym: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
-    if let TypeKind::Constant(constant) = sym.info().value_type().kind()
-        && !sym.is(Flags::LAZY | Flags::DEFERRED | Flags::PARAM_ACCESSOR | Flags::MUTABLE)
-    {
-        // A constant needs no field.
+    if let Some(constant) = constant_of(sym) {
         if !value.is_safe_to_inline() {
             value.give_locals_to(class.statement_owner());
             body.push(value);
@@ -63,6 +61,15 @@ fn read_field_directly(member: &mut Tree) {
         && getter.owner() == method.sym.owner()
     {
         *getter = privacy::field_named(getter.owner(), getter.name()).unwrap_or(*getter);
+    }
+}
+
+/// The value of a `final val` that needs no field. One whose literal type is written out does.
+pub(super) fn constant_of(member: Sym) -> Option<Constant> {
+    let may_be_constant = member.is(Flags::INFERRED) || member.span().is_none();
+    match member.info().value_type().kind() {
+        TypeKind::Constant(value) if may_be_constant && !member.is(Flags::LAZY | Flags::MUTABLE) => Some(value),
+        _ => None,
     }
 }
 

@@ -84,7 +84,7 @@ fn without_cast(function: &mut Tree, from: Type, to: Type) -> Option<Tree> {
 /// An array that may hold primitives is an `Object`, which only the runtime can take apart.
 fn is_generic_array_access(method: Sym, receiver: Type) -> bool {
     let is_array_method = method.owner().builtin() == Some(Builtin::Array) && !method.is_constructor();
-    is_array_method && erasure::generic_array_depth(receiver.class_bound()) == 1
+    is_array_method && erasure::erase(receiver) == Type::object()
 }
 
 /// `value.##`.

@@ -92,7 +92,9 @@ impl Eraser<'_> {
             }
             TreeKind::Block(statements, result) => {
                 statements.iter_mut().try_for_each(|statement| self.erase(statement))?;
-                self.retype(result, expected)?;
+                // What ends in a label, as a match or a loop does, is converted as a whole.
+                let ends_in_label = matches!(*result.kind, TreeKind::Label { .. });
+                self.retype(result, expected.filter(|_| !ends_in_label))?;
                 result.ty
             }
             TreeKind::If(condition, then, otherwise) => {

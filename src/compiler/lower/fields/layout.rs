@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::compiler::lower::accessors::constant_of;
 use crate::compiler::lower::declare::{self, PRIVATE_THIS};
 use crate::compiler::lower::privacy;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Annotation, Flags, Sym, target};
-use crate::compiler::types::{Primitive, Type, TypeKind};
+use crate::compiler::types::{Primitive, Type};
 
 /// A member that the source does not define.
 pub(super) enum Added {
@@ -84,7 +85,7 @@ impl Layout {
                 member.become_method();
                 member.add_flags(Flags::MODULE);
                 self.added.push(Added::Abstract(member));
-            } else if !member.is(Flags::ACCESSOR) || member.is(Flags::DEFERRED) || is_constant(member) {
+            } else if !member.is(Flags::ACCESSOR) || member.is(Flags::DEFERRED) || constant_of(member).is_some() {
                 continue;
             }
             let is_final = member.is(Flags::FINAL | Flags::PRIVATE);
@@ -236,10 +237,4 @@ impl Layout {
         self.added.push(Added::Field(field));
         field
     }
-}
-
-fn is_constant(accessor: Sym) -> bool {
-    accessor.is(Flags::STABLE)
-        && !accessor.is(Flags::LAZY)
-        && matches!(accessor.info().final_result().kind(), TypeKind::Constant(_))
 }

@@ -62,7 +62,10 @@ fn expand(layout: &Layout, getter: Sym, value: Tree, span: Span) -> Vec<Tree> {
     if !value.is_empty() {
         let setter = setter_of(getter).or_else(|| class.term(privacy::trait_setter_name(class, getter.name())));
         value.give_locals_to(class.statement_owner());
-        trees.push(Tree::this(class, span).select(setter.expect("a setter")).apply(vec![value.ascribed(ty)]));
+        let is_effect = ty.is_unit() && !value.is_safe_to_inline();
+        let value =
+            if is_effect { Tree::block(vec![value.ascribed(ty)], Tree::unit(span)) } else { value.ascribed(ty) };
+        trees.push(Tree::this(class, span).select(setter.expect("a setter")).apply(vec![value]));
     }
     trees
 }

@@ -61,9 +61,7 @@ fn declare_field(class: Sym, outer: Sym) -> Sym {
 
 /// Not if its superclass is a member of the very same instance.
 fn needs_field(class: Sym) -> bool {
-    let shares_owner =
-        class.superclass().is_some_and(|parent| !parent.is(Flags::JAVA) && parent.owner() == class.owner());
-    let is_shared =
-        shares_owner && class.owner().is_class() && class.parents()[0].prefix() == Type::this(class.owner());
+    let has_field = class.superclass().is_some_and(|parent| !parent.is(Flags::JAVA) && field(parent).is_some());
+    let is_shared = has_field && class.owner().is_class() && class.parents()[0].prefix() == Type::this(class.owner());
     !class.is_trait() && !is_shared
 }
