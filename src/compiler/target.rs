@@ -164,7 +164,7 @@ pub struct Members {
     pub passes_nil_after_other_arguments: bool,
     /// The field of a trait's `val` is final, although a setter assigns it.
     pub trait_fields_are_final: bool,
-    /// `bitmap$trans$0` is declared before `bitmap$0`.
+    /// `bitmap$trans$0` is declared before `bitmap$0` even if the first lazy value is not transient.
     pub transient_bitmap_comes_first: bool,
     /// The body of a lazy getter is ascribed its type, which boxes a `Unit`.
     pub ascribes_lazy_getters: bool,
@@ -172,6 +172,10 @@ pub struct Members {
     pub bridges_may_be_final: bool,
     /// The bridge to a constant's getter holds the constant.
     pub bridges_inline_constants: bool,
+    /// A trait calls a protected member of its superclass, from another package, through a super accessor.
+    pub traits_reach_protected_through_super: bool,
+    /// `java.lang.Cloneable` extends `Any`, so an `Array[T]` with `T <: Cloneable` erases to `Object`.
+    pub cloneable_is_universal: bool,
 }
 
 /// How classes and functions are lowered, after erasure.
@@ -286,6 +290,8 @@ pub static SCALA_2_12: Target = Target {
         ascribes_lazy_getters: false,
         bridges_may_be_final: true,
         bridges_inline_constants: true,
+        traits_reach_protected_through_super: true,
+        cloneable_is_universal: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -379,6 +385,8 @@ pub static SCALA_2_13: Target = Target {
         ascribes_lazy_getters: true,
         bridges_may_be_final: false,
         bridges_inline_constants: false,
+        traits_reach_protected_through_super: false,
+        cloneable_is_universal: true,
     },
     // How classes are lowered.
     classes: Classes {

@@ -9,7 +9,7 @@ use super::super_accessors::aliases;
 use super::{Phase, declare, privacy};
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
-use crate::compiler::diagnostic::Result;
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::TypeKind;
@@ -20,6 +20,9 @@ fn run(unit: &mut Unit) -> Result<()> {
     super::for_each_class(unit, &mut |class, body| {
         for member in std::mem::take(body) {
             match *member.kind {
+                TreeKind::ValDef(sym, value) if is_reference_constant(sym, &value) => {
+                    return Err(Diagnostic::unsupported(member.span, "a `final val` that is `null` or a `classOf`"));
+                }
                 TreeKind::ValDef(sym, value) => expand(class, sym, value, member.span, body),
                 _ => body.push(member),
             }
@@ -71,6 +74,13 @@ pub(super) fn constant_of(member: Sym) -> Option<Constant> {
         TypeKind::Constant(value) if may_be_constant && !member.is(Flags::LAZY | Flags::MUTABLE) => Some(value),
         _ => None,
     }
+}
+
+/// scalac inlines these too, but no type of ours says so.
+fn is_reference_constant(member: Sym, value: &Tree) -> bool {
+    member.flags().contains(Flags::FINAL | Flags::INFERRED)
+        && !member.is(Flags::LAZY | Flags::MUTABLE)
+        && matches!(*value.kind, TreeKind::ClassOf(_) | TreeKind::Literal(Constant::Null))
 }
 
 fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {

@@ -51,13 +51,15 @@ pub(super) fn forward(callee: Tree, method: Sym) -> Tree {
     let span = callee.span;
     let callee = callee.apply_types(&Type::references(method.type_params()));
     let lists = method.info().param_lists().into_iter();
-    lists.fold(callee, |callee, list| callee.apply(list.iter().map(|param| passed_on(param.sym, span)).collect()))
+    lists.fold(callee, |callee, list| {
+        callee.apply(list.iter().map(|param| passed_on(param.sym, param.ty, span)).collect())
+    })
 }
 
-/// A parameter as an argument for another of its type.
-pub(super) fn passed_on(param: Sym, span: Span) -> Tree {
+/// A parameter as an argument for another of the type `ty`.
+pub(super) fn passed_on(param: Sym, ty: Type, span: Span) -> Tree {
     let value = Tree::ident(param, span);
-    match param.info().kind() {
+    match ty.kind() {
         TypeKind::Repeated(element) => Tree::new(TreeKind::Splat(value), element, span),
         _ => value,
     }

@@ -5,7 +5,7 @@ use crate::compiler::Span;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_module};
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
-use crate::compiler::types::{Param, Type, erasure};
+use crate::compiler::types::{Param, Type};
 
 /// A symbol whose signature needs no erasing.
 pub(super) fn symbol(kind: SymKind, name: impl Into<Name>, owner: Sym, flags: Flags, ty: Type) -> Sym {
@@ -140,18 +140,6 @@ pub(super) fn cast_operand(tree: &Tree) -> Option<&Tree> {
 
 pub(super) fn without_casts(tree: &Tree) -> &Tree {
     cast_operand(tree).map_or(tree, without_casts)
-}
-
-/// Gives JVM types to a path that was built with Scala's.
-pub(super) fn path(mut path: Tree) -> Tree {
-    path.rewrite(&mut |step| {
-        step.ty = match &*step.kind {
-            TreeKind::Ident(sym) | TreeKind::Select(_, sym) => sym.erased(),
-            TreeKind::Apply(function, _) => function.ty.result(),
-            _ => erasure::erase(step.ty),
-        }
-    });
-    path
 }
 
 pub(super) fn boxed(value: Tree) -> Tree {

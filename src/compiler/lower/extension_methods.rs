@@ -76,7 +76,7 @@ fn extend(class: Sym, body: &mut [Tree], companion: Sym) -> Vec<Tree> {
         method.params.iter_mut().flatten().for_each(|param| *param = declare::copy_param(*param, method.sym));
         let own_types = Type::references(method.sym.type_params());
         let call = call_extension(extension, Tree::this(class, span), &own_types);
-        let args = |list: &Vec<Sym>| list.iter().map(|&param| declare::passed_on(param, span)).collect();
+        let args = |list: &Vec<Sym>| list.iter().map(|&param| declare::passed_on(param, param.info(), span)).collect();
         method.body = method.params.iter().fold(call, |call, list| call.apply(args(list)));
         Tree::new(TreeKind::DefDef(moved), Type::none(), span)
     };

@@ -15,7 +15,7 @@ use crate::classfile::{self, Access, ClassFile, ClassSignature, InnerClass, Java
 use crate::compiler::constant::Constant;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::arena::{keep, keep_slice};
-use crate::compiler::symbols::{Annotation, Flags, Sym, SymKind};
+use crate::compiler::symbols::{Annotation, Flags, Sym, SymKind, target};
 use crate::compiler::types::{Primitive, Type};
 use types::Context;
 
@@ -98,7 +98,8 @@ impl JavaClass {
             None => file.super_name().into_iter().chain(file.interfaces()).map(|name| context.raw(name)).collect(),
         };
         let mut parents = parents?;
-        if UNIVERSAL_TRAITS.contains(&self.binary_name) {
+        let is_cloneable = self.binary_name == "java/lang/Cloneable";
+        if UNIVERSAL_TRAITS.contains(&self.binary_name) || is_cloneable && target().members.cloneable_is_universal {
             parents[0] = Type::any();
         }
         self.library.set_parents(self.class, &parents)

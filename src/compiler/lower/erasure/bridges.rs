@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Eraser, adapt};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::lower::{declare, erased};
+use crate::compiler::lower::{declare, erased, privacy};
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, erasure};
@@ -22,11 +22,12 @@ impl Eraser<'_> {
             if erased::same_descriptor(own, inherited) || made.iter().any(is_served) {
                 continue;
             }
-            if erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {
-                return Err(clash(class, member, span));
-            }
             made.push((member, inherited));
-            bridges.push(bridge(class, member, own, inherited, span));
+            let definition = bridge(class, member, own, inherited, span);
+            if erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {
+                resolve_clash(member, definition.defined().expect("a method"), span)?;
+            }
+            bridges.push(definition);
         }
         bridges.reverse();
         Ok(bridges)
@@ -84,12 +85,16 @@ fn overrides(site: Type, member: Sym, other: Sym) -> bool {
     site.members_match(member, other)
 }
 
-fn clash(class: Sym, member: Sym, span: Span) -> Diagnostic {
-    if class.is_anonymous_class() {
-        return Diagnostic::unsupported(span, "an anonymous class's override that boxes a value class");
+/// Once a value class is unboxed, a method may look just like its bridge. Only one that nobody can name gives way.
+fn resolve_clash(member: Sym, bridge: Sym, span: Span) -> Result<()> {
+    if !member.owner().is_anonymous_class() {
+        let message =
+            format!("the bridge that boxes a value class for `{}` erases just like it", member.name().decode());
+        return Err(Diagnostic::error("bridge-clash", member.span().unwrap_or(span), message));
     }
-    let message = format!("the bridge that boxes a value class for `{}` erases just like it", member.name().decode());
-    Diagnostic::error("bridge-clash", member.span().unwrap_or(span), message)
+    privacy::expand_name(member, member.owner());
+    bridge.remove_flags(Flags::BRIDGE);
+    Ok(())
 }
 
 fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tree {

@@ -84,7 +84,8 @@ fn without_cast(function: &mut Tree, from: Type, to: Type) -> Option<Tree> {
 /// An array that may hold primitives is an `Object`, which only the runtime can take apart.
 fn is_generic_array_access(method: Sym, receiver: Type) -> bool {
     let is_array_method = method.owner().builtin() == Some(Builtin::Array) && !method.is_constructor();
-    is_array_method && erasure::erase(receiver) == Type::object()
+    let is_abstract = || receiver.symbol().is_some_and(Sym::is_abstract_type);
+    is_array_method && (is_abstract() || erasure::erase(receiver) == Type::object())
 }
 
 /// `value.##`.

@@ -209,10 +209,12 @@ impl Layout {
 
     /// Transient values have their own bitmaps, so that they are computed again after serialization.
     fn add_bitmaps(&mut self) {
-        let transient_first = target().members.transient_bitmap_comes_first;
+        let is_marked = |getter: &Sym| getter.annotation("scala.transient").is_some();
+        let transient_first =
+            target().members.transient_bitmap_comes_first || self.lazy_getters.first().is_some_and(is_marked);
         for is_transient in [transient_first, !transient_first] {
             let mut getters = self.lazy_getters.clone();
-            getters.retain(|getter| getter.annotation("scala.transient").is_some() == is_transient);
+            getters.retain(|getter| is_marked(getter) == is_transient);
             let (primitive, width) = match getters.len() {
                 ..=1 => (Primitive::Boolean, 1),
                 2..=8 => (Primitive::Byte, 8),

@@ -6,7 +6,7 @@ use super::proxies::{self, Proxies, add_captures};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::constructors::is_constructor_call;
-use crate::compiler::lower::{erased, outer};
+use crate::compiler::lower::{erased, erasure, outer};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
 
@@ -131,7 +131,8 @@ impl Lifter<'_> {
         let instance = match class {
             _ if self.under_construction.contains(&class) => None,
             _ if class.is_static_owner() => Some(erased::this(class, span)),
-            _ => outer::path(place.class, place.outer_param, class, span).map(erased::path),
+            _ => outer::path(place.class, place.outer_param, class, span)
+                .map(|it| erasure::converted(it, class.type_constructor())),
         };
         Ok(erased::select(instance.ok_or_else(|| premature_access(class, span))?, member))
     }

@@ -88,7 +88,8 @@ impl Accessors {
                 Ok(())
             }
             TreeKind::This(class) if class == place.class && protected::is_hidden_from_trait(*member, class) => {
-                self.call_accessor(tree, class, None)
+                self.call_accessor(tree, class, None);
+                Ok(())
             }
             _ => self.protected_selection(tree, place),
         }
@@ -98,22 +99,25 @@ impl Accessors {
         let TreeKind::Select(qualifier, member) = &*tree.kind else { return Ok(()) };
         let TreeKind::Super { class, mix } = *qualifier.kind else { return Ok(()) };
         let is_elsewhere = class != place.class || place.is_moved;
-        match mix {
-            _ if member.is_constructor() => Ok(()),
+        let needs_accessor = match mix {
             Some(mix) if mix.is_trait() && class != place.class => {
-                Err(Diagnostic::unsupported(tree.span, "`super[T]` of an enclosing class, where `T` is a trait"))
+                return Err(Diagnostic::unsupported(
+                    tree.span,
+                    "`super[T]` of an enclosing class, where `T` is a trait",
+                ));
             }
-            Some(mix) if mix.is_trait() || !is_elsewhere => Ok(()),
-            None if !class.is_trait() && !is_elsewhere => Ok(()),
-            _ => self.call_accessor(tree, class, mix),
+            Some(mix) => !mix.is_trait() && is_elsewhere,
+            None => !member.is_constructor() && (class.is_trait() || is_elsewhere),
+        };
+        if needs_accessor {
+            self.call_accessor(tree, class, mix);
         }
+        Ok(())
     }
 
-    fn call_accessor(&mut self, selection: &mut Tree, class: Sym, mix: Option<Sym>) -> Result<()> {
+    fn call_accessor(&mut self, selection: &mut Tree, class: Sym, mix: Option<Sym>) {
         let (member, span) = (selection.symbol().expect("a selection"), selection.span);
-        if erasure::has_java_varargs(member) && member.info().is_variadic() {
-            return Err(Diagnostic::unsupported(span, "a `super` call of Java's varargs from a trait or a closure"));
-        }
+
         let name = accessor_name(class, member, mix);
         let known = class.decls_named(name).into_iter().find(|accessor| accessor.alias() == Some(member));
         let accessor = known.unwrap_or_else(|| {
@@ -123,7 +127,6 @@ impl Accessors {
             accessor
         });
         *selection = Tree::this(class, span).select(accessor);
-        Ok(())
     }
 
     fn define(&mut self, accessor: Sym, body: Tree) {
@@ -144,6 +147,11 @@ fn declare_accessor(class: Sym, name: Name, member: Sym) -> Sym {
     let signature = if signature.is_method() { signature } else { Type::nullary(signature) };
     let accessor = declare::method_like(name, class, access | Flags::SUPER_ACCESSOR | Flags::ARTIFACT, signature);
     accessor.set_alias(member);
+    if let Some(last) = accessor.info().params().last().filter(|_| erasure::has_java_varargs(member))
+        && let TypeKind::Repeated(element) = last.ty.kind()
+    {
+        last.sym.set_info(Type::array(element));
+    }
     class.enter(accessor)
 }
 

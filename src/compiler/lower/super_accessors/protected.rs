@@ -8,7 +8,7 @@ use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::declare;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -67,7 +67,11 @@ impl Accessors {
 
 /// A protected member of a trait's superclass, which the trait's interface does not extend.
 pub(super) fn is_hidden_from_trait(member: Sym, class: Sym) -> bool {
-    class.is_trait() && !member.owner().is_trait() && !member.is(Flags::JAVA) && is_foreign_protected(member, class)
+    target().members.traits_reach_protected_through_super
+        && class.is_trait()
+        && !member.owner().is_trait()
+        && !member.is(Flags::JAVA)
+        && is_foreign_protected(member, class)
 }
 
 fn is_foreign_protected(member: Sym, class: Sym) -> bool {
