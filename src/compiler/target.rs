@@ -448,6 +448,7 @@ pub static SCALA_3: Target = Target {
         module_serialization: ModuleSerialization::Proxy,
         runtime_reports_bad_index: true,
         compares_primitives_first: true,
+        balances_comparisons: true,
         hashes_class_name: true,
         expands_matches_late: true,
         extractors_never_get_null: true,
@@ -479,6 +480,8 @@ pub static SCALA_3: Target = Target {
         ascribes_lazy_getters: true,
         bridges_may_be_final: false,
         bridges_inline_constants: false,
+        traits_reach_protected_through_super: false,
+        cloneable_is_universal: true,
     },
     // How classes are lowered.
     classes: Classes {
