@@ -69,6 +69,8 @@ pub enum ExprKind {
     /// The `this` of `this(…)`, which begins an auxiliary constructor.
     SelfConstructor,
     Apply(Expr, Vec<Expr>),
+    /// `f(using a, b)`.
+    Using(Expr, Vec<Expr>),
     TypeApply(Expr, Vec<TypeExpr>),
     /// `name = value` as an argument.
     NamedArgument(Name, Expr),
@@ -143,6 +145,10 @@ pub enum TypeExprKind {
     Apply(TypeExpr, Vec<TypeExpr>),
     /// `A with B { … }`.
     Compound(Vec<TypeExpr>, Vec<Statement>),
+    /// `A | B`. `A & B` is a `Compound`.
+    Union(TypeExpr, TypeExpr),
+    /// `[X] =>> T`.
+    Lambda(Vec<Node<TypeDef>>, TypeExpr),
     Existential(TypeExpr, Vec<Statement>),
     /// `_` as a type argument in a pattern.
     Wildcard(Bounds),
@@ -162,6 +168,7 @@ pub struct Bounds {
 pub enum Statement {
     Expr(Expr),
     Import(Node<Import>),
+    Export(Node<Import>),
     Package(Node<Package>),
     Val(Node<ValDef>),
     Def(Node<DefDef>),
@@ -176,6 +183,8 @@ pub struct Import {
     pub qualifier: Expr,
     pub selectors: Vec<Selector>,
     pub has_wildcard: bool,
+    /// The types after `given`, or no types for all givens. `None` without that selector.
+    pub givens: Option<Vec<TypeExpr>>,
 }
 
 #[derive(Clone, Debug)]
@@ -224,6 +233,18 @@ bitflags::bitflags! {
         const RIGHT_OPERAND = 1 << 18;
         /// An early definition: `extends { val x = 1 } with T`.
         const EARLY = 1 << 19;
+        /// A `given`, or a parameter of a `using` list or a context function. Each is `IMPLICIT` as well.
+        const GIVEN = 1 << 20;
+        const EXTENSION = 1 << 21;
+        const INLINE = 1 << 22;
+        const TRANSPARENT = 1 << 23;
+        const OPAQUE = 1 << 24;
+        const OPEN = 1 << 25;
+        /// An enum's class, and each of its cases: a `val` or a class with `CASE`, and the `$anon` behind such a `val`.
+        const ENUM = 1 << 26;
+        const INFIX = 1 << 27;
+        /// The parameter of a function made from a generator without `case`, whose pattern must match every element.
+        const IRREFUTABLE = 1 << 28;
     }
 }
 
@@ -264,6 +285,8 @@ pub struct DefDef {
     pub name: Name,
     pub type_params: Vec<Node<TypeDef>>,
     pub params: ParamLists,
+    /// A second list of type parameters, as an extension method may have, after that many lists of `params`.
+    pub later_type_params: Option<(usize, Vec<Node<TypeDef>>)>,
     pub result: Option<TypeExpr>,
     pub body: Option<Expr>,
 }

@@ -86,6 +86,7 @@ impl Context {
                 self.expr(exception, Type::known("java.lang.Throwable", &[]))?.throw().at(span)
             }
             ExprKind::Return(value) => self.return_expression(value.as_ref(), span)?,
+            ExprKind::Using(..) => return Err(self.unsupported(span, "`using` arguments")),
             ExprKind::Splat(_) => return Err(misplaced_splat(span)),
             ExprKind::SelfConstructor => {
                 return Err(Diagnostic::error(

@@ -55,6 +55,8 @@ impl Context {
                 self.compound_type(&parents.iter().map(proper).collect::<Result<Types>>()?, members, span)
             }
             TypeExprKind::Existential(body, clauses) => self.existential_type(body, clauses, span),
+            TypeExprKind::Union(..) => Err(self.unsupported(span, "union types")),
+            TypeExprKind::Lambda(..) => Err(self.unsupported(span, "type lambdas")),
             TypeExprKind::Wildcard(bounds) => self.type_variable(Name::new("_"), bounds, variables, span),
             TypeExprKind::ByName(inner) => Ok(Type::by_name(proper(inner)?)),
             TypeExprKind::Repeated(inner) => Ok(Type::repeated(proper(inner)?)),

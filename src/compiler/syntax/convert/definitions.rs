@@ -25,7 +25,15 @@ impl Converter<'_> {
         }
         let params = self.param_lists(node, &generics.evidence)?;
         let (result, body) = self.result_and_body(node)?;
-        let method = DefDef { header, name: self.name(written)?, type_params: generics.params, params, result, body };
+        let method = DefDef {
+            header,
+            name: self.name(written)?,
+            type_params: generics.params,
+            params,
+            later_type_params: None,
+            result,
+            body,
+        };
         Ok(Statement::Def(Node::new(method, span)))
     }
 
@@ -79,6 +87,7 @@ impl Converter<'_> {
             name: Name::new("<init>"),
             type_params: Vec::new(),
             params,
+            later_type_params: None,
             result: None,
             body: Some(body),
         })

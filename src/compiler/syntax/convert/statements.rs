@@ -118,6 +118,6 @@ impl Converter<'_> {
             }
         }
         let span = Span { end: self.tokens[last].span.end, ..start };
-        Ok(Statement::Import(Node::new(Import { qualifier, selectors, has_wildcard }, span)))
+        Ok(Statement::Import(Node::new(Import { qualifier, selectors, has_wildcard, givens: None }, span)))
     }
 }

@@ -23,6 +23,7 @@ impl Context {
                 _ => ty.clone(),
             });
             let getter = DefDef {
+                later_type_params: method.later_type_params.clone().filter(|(before, _)| *before <= list),
                 header: Header {
                     modifiers: method.header.modifiers & kept,
                     within: method.header.within,
@@ -62,7 +63,15 @@ impl Context {
 /// The primary constructor, with the class's type parameters as its own.
 pub(super) fn as_method(class: &ClassDef) -> DefDef {
     let (type_params, params) = (class.type_params.clone(), class.params.clone());
-    DefDef { header: Header::default(), name: Name::new("<init>"), type_params, params, result: None, body: None }
+    DefDef {
+        header: Header::default(),
+        name: Name::new("<init>"),
+        type_params,
+        params,
+        later_type_params: None,
+        result: None,
+        body: None,
+    }
 }
 
 fn invariant(param: &Node<TypeDef>) -> Node<TypeDef> {

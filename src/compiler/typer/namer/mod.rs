@@ -78,6 +78,7 @@ impl Context {
                     context = context.with_import(import);
                     items.push(context.item(ItemKind::Import, import.span));
                 }
+                Statement::Export(export) => _ = context.unsupported(export.span, "`export`"),
                 Statement::Package(package) => items.extend(context.enter_package(&package.kind)),
                 Statement::Val(val) => items.push(context.enter_val(val, Flags::empty())),
                 Statement::Def(def) => context.enter_method(def, Flags::empty(), &mut items),
