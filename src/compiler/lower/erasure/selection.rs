@@ -122,7 +122,7 @@ impl Eraser<'_> {
         Ok(match member.name().as_str() {
             "apply" => with_types(signature, [Type::int()], element),
             "update" => with_types(signature, [Type::int(), element], Type::unit()),
-            "clone" => with_types(signature, [], ty),
+            "clone" => with_types(signature, [], Type::object()),
             _ => signature,
         })
     }

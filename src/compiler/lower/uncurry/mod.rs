@@ -14,6 +14,7 @@ pub(super) use functions::is_lambda_body;
 
 use rustc_hash::FxHashMap;
 
+use super::extension_methods::has_extension;
 use super::{Phase, declare};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::{FreshNames, Name};
@@ -170,7 +171,8 @@ impl Uncurry<'_> {
         let is_jump = tree.symbol().is_some_and(|callee| callee.kind() == SymKind::Label);
         let is_applied = matches!(*tree.kind, TreeKind::Apply(..));
         let among_args = if is_applied && !is_jump { place.among_operands() } else { place };
-        let at_receiver = if target().members.lifts_try_as_receiver { among_args } else { place };
+        let becomes_argument = tree.symbol().is_some_and(has_extension);
+        let at_receiver = if target().members.lifts_try_as_receiver || becomes_argument { among_args } else { place };
         let mut args = Vec::new();
         let callee = self.callee(tree.take(), &mut args, at_receiver, among_args)?;
         *tree = match callee.symbol().filter(|_| !matches!(*callee.kind, TreeKind::Apply(..))) {
