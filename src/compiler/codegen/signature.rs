@@ -222,7 +222,7 @@ impl Signature<'_> {
 
 /// Widens and follows aliases. Some targets, as they expand an alias, turn `List[_]` into `List[Any]`.
 fn expanded(ty: Type) -> Type {
-    let ty = eta_reduced(ty.plain());
+    let ty = eta_reduced(if matches!(ty.kind(), TypeKind::Repeated(_)) { ty.value_type() } else { ty }.plain());
     match ty.kind() {
         TypeKind::Existential { quantified, body } if body.dealias() != body => {
             if target().codegen.simplifies_wildcards_of_aliases { body.dealias().hiding(quantified) } else { ty }

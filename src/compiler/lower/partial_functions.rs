@@ -19,7 +19,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{Case, Copier, Function, Match, Pattern, PatternKind, Tree, TreeKind, Unit};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, TypeKind};
 
 pub(super) const PHASE: Phase = Phase { name: "partialfunctions", run, leaves: |tree| !is_partial_function(tree) };
 
@@ -51,7 +51,8 @@ struct Literal {
 
 impl Literal {
     fn new(function: &Function, ty: Type, span: Span) -> Self {
-        let (argument, result) = (ty.args()[0], ty.args()[1]);
+        let is_literal = matches!(function.body.ty.kind(), TypeKind::Constant(_));
+        let (argument, result) = (ty.args()[0], if is_literal { function.body.ty } else { ty.args()[1] });
         let superclass = Type::known("scala.runtime.AbstractPartialFunction", &[argument, result]);
         let class = FunctionClass::serializable(function.sym.owner(), superclass, span);
         Self { class, argument, result, span }

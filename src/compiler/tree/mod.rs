@@ -231,6 +231,14 @@ impl Tree {
         }
     }
 
+    /// What gives a block its value; any other tree is returned as it is.
+    pub fn last_expression(&self) -> &Tree {
+        match &*self.kind {
+            TreeKind::Block(_, result) => result.last_expression(),
+            _ => self,
+        }
+    }
+
     pub fn constant(&self) -> Option<Constant> {
         match *self.kind {
             TreeKind::Literal(value) => Some(value),

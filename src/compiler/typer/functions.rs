@@ -8,7 +8,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, known_module, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Node, ValDef};
-use crate::compiler::tree::{Function, Tree, TreeKind};
+use crate::compiler::tree::{Function, Match, Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Types, Variance};
 use crate::compiler::{Diagnostic, Span};
 
@@ -67,7 +67,7 @@ impl Context {
             }
             false => context.expr(body, result),
         })?;
-        Ok(if is_partial { partial(function) } else { function })
+        Ok(if is_partial { partial(function, result) } else { function })
     }
 
     /// In `x => f(x)`, the type of `x` can be read from `f`.
@@ -106,7 +106,7 @@ impl Context {
             let selector = if values.len() == 1 { values.remove(0) } else { tuple(values, span) };
             context.match_on(selector, cases, false, result, span)
         })?;
-        Ok(if is_partial_function(expected) { partial(function) } else { function })
+        Ok(if is_partial_function(expected) { partial(function, result) } else { function })
     }
 
     fn function(
@@ -353,7 +353,16 @@ pub(super) fn is_partial_function(ty: Type) -> bool {
     ty.is_class("scala.PartialFunction")
 }
 
-fn partial(function: Tree) -> Tree {
+/// Its body keeps the literal type of a lone result, if `expected` leaves the result open.
+fn partial(mut function: Tree, expected: Type) -> Tree {
+    if let TreeKind::Function(Function { body, .. }) = &mut *function.kind
+        && let TreeKind::Match(Match { cases, .. }) = &*body.kind
+    {
+        let mut results = cases.iter().map(|case| case.body.last_expression()).filter(|result| !result.ty.is_nothing());
+        let only = results.next().filter(|first| results.next().is_none() && first.constant().is_some());
+        let keeps_literal = target().syntax.literal_types && expected.has_wildcards();
+        body.ty = only.filter(|_| keeps_literal).map_or(body.ty.without_constant(), |literal| literal.ty);
+    }
     let ty = known_class("scala.PartialFunction").applied_to(function.ty.args());
     function.with_type(ty)
 }

@@ -146,7 +146,8 @@ impl PatternTyper<'_> {
         }
         if tree.constant().is_some() && tree.ty.primitive().zip(scrutinee.primitive()).is_some() && !scrutinee.is_unit()
         {
-            tree = self.context.without_views().convert(tree, scrutinee)?;
+            // The literal must fit, but is compared as it was written.
+            self.context.without_views().convert(tree.clone(), scrutinee)?;
         } else if !tree.ty.weakly_conforms_to(scrutinee) {
             let is_comparable = self.narrowing.bound_variables(tree.ty.widen(), &[], scrutinee, value.span).is_ok();
             if !is_comparable || tree.constant().is_some() && scrutinee.class().is_some() {

@@ -176,7 +176,7 @@ fn compared_with_null<'t>(left: &'t Tree, right: &'t Tree) -> Option<&'t Tree> {
 }
 
 fn is_never_null(tree: &Tree) -> bool {
-    let is_object = |sym: Sym| sym.is_module() || sym.is(Flags::MODULE);
+    let is_object = |sym: Sym| sym.is_module() || sym.is(Flags::MODULE | Flags::JAVA_ENUM);
     matches!(*tree.kind, TreeKind::Literal(_) | TreeKind::ClassOf(_)) || tree.symbol().is_some_and(is_object)
 }
 

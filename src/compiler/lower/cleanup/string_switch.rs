@@ -60,7 +60,10 @@ fn dispatch(selector: &Tree, by_hash: BTreeMap<i32, Vec<(Constant, Tree)>>, fail
         .map(|(hash, keys)| (vec![Constant::Int(hash)], keys.into_iter().rfold(fail.clone(), compare)));
     let arms = arms.chain([(Vec::new(), fail.clone())]).collect();
     let hash_code = erased::call_named(selector.clone(), "hashCode", Vec::new());
-    let hash_code = Tree::if_else(erased::is_null(selector.clone()), erased::int(0, span), hash_code, Type::int());
+    let hash_code = match selector.constant() {
+        Some(_) => hash_code,
+        None => Tree::if_else(erased::is_null(selector.clone()), erased::int(0, span), hash_code, Type::int()),
+    };
     Tree::new(TreeKind::Switch(hash_code, arms), ty, span)
 }
 

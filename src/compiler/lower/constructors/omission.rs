@@ -27,7 +27,9 @@ pub(super) fn drop_unused<'t>(class: Sym, members: &mut Vec<Tree>, code: impl It
 }
 
 fn is_private_holder(member: &Sym) -> bool {
-    !member.is_method() && member.flags().contains(Flags::PARAM_ACCESSOR | Flags::PRIVATE)
+    !member.is_method()
+        && member.flags().contains(Flags::PARAM_ACCESSOR | Flags::PRIVATE)
+        && !member.is(Flags::SPECIALIZED)
 }
 
 fn keep_what_is_used(tree: &Tree, unused: &mut FxHashSet<Sym>) {

@@ -159,6 +159,7 @@ fn on_the_jvm(member: Sym) -> Sym {
     if member.is_module() && !member.is_static() && !member.is(Flags::JAVA) {
         // No class in this unit inherits its class, so `fields` has not come across it.
         member.become_method();
+        member.add_flags(Flags::MODULE);
     }
     let is_top = matches!(owner.builtin(), Some(Builtin::Any | Builtin::AnyVal));
     if is_top || owner.primitive().is_some() && member.name() == "getClass" {

@@ -119,6 +119,7 @@ impl Layout {
                 front.extend(self.lazy_storage(member));
             } else if member.is_module() && !member.is_static() {
                 member.become_method();
+                member.add_flags(Flags::MODULE);
                 let field = self.object_field(member, member);
                 front.push(field);
                 object_getters.push(Added::Object { getter: member, field });

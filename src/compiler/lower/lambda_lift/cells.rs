@@ -19,7 +19,7 @@ struct Cell {
 }
 
 pub(super) fn wrap_captured_vars(captures: &Captures, trees: &mut [Tree]) {
-    let vars = captures.all().into_iter().filter(|variable| variable.is(Flags::MUTABLE));
+    let vars = captures.all().into_iter().filter(|variable| variable.is(Flags::MUTABLE) && !variable.is(Flags::STABLE));
     let cells: FxHashMap<_, _> = vars.map(|var| (var, retype_as_cell(var))).collect();
     if !cells.is_empty() {
         trees.iter_mut().for_each(|tree| use_cells(tree, &cells));

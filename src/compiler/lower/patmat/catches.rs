@@ -87,7 +87,8 @@ fn handlers(cases: &[Case]) -> Option<Vec<Arm<Type>>> {
 
 /// The class that the JVM can test for this pattern, or `Some(None)` if it takes everything.
 fn caught_class(pattern: &Pattern) -> Option<Option<Type>> {
-    let is_testable = |class: Sym| !class.is_trait() && (class.is_static() || class.is_local());
+    let is_testable =
+        |class: Sym| !class.is_trait() && (class.is_local() || class.owner().is_static() || class.is_static());
     match &*without_binders(pattern).kind {
         PatternKind::Wildcard => Some(None),
         PatternKind::Typed { tested, tag } if tag.is_empty() && !tested.dealias().is_singleton() => {

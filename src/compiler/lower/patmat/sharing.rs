@@ -76,7 +76,8 @@ impl Matcher {
         for test in &mut tests {
             let flag = *test.flag.insert(self.local("rc", Type::boolean()));
             for variable in [flag, test.passed] {
-                variable.add_flags(Flags::MUTABLE);
+                // Nothing captures it before its one assignment, so it needs no cell.
+                variable.add_flags(Flags::MUTABLE | Flags::STABLE);
                 definitions.push(Tree::val_def(variable, Tree::zero(variable.info(), self.span), self.span));
             }
         }

@@ -11,10 +11,12 @@ impl Specializer {
         if tree.defined().is_some_and(|method| self.forwarders.contains(&method)) {
             return;
         }
-        tree.for_each_child_mut(&mut |child| self.redirect_calls(child));
-        if let TreeKind::Apply(function, _) = &mut *tree.kind {
-            self.redirect(function);
-        }
+        let TreeKind::Apply(function, args) = &mut *tree.kind else {
+            return tree.for_each_child_mut(&mut |child| self.redirect_calls(child));
+        };
+        self.redirect_calls(function);
+        self.redirect(function);
+        args.iter_mut().for_each(|arg| self.redirect_calls(arg));
     }
 
     fn redirect(&mut self, function: &mut Tree) {
@@ -25,9 +27,7 @@ impl Specializer {
         let TreeKind::Select(receiver, method) = &mut *selection.kind else { return };
         let target = match method.is_constructor() {
             true => self.constructor(receiver, *method),
-            false => {
-                self.overrides.get(method).copied().or_else(|| self.variant_for(receiver.prefix(), *method, type_args))
-            }
+            false => self.known_override(*method).or_else(|| self.variant_for(receiver.prefix(), *method, type_args)),
         };
         let Some(target) = target else { return };
         let is_kept = |param: &Sym| target.type_params().iter().any(|own| own.name() == param.name());
@@ -57,6 +57,7 @@ impl Specializer {
         if of_method.is_empty() && of_class.is_empty() || method.is(Flags::DEFAULT) && !type_args.is_empty() {
             return None;
         }
+        self.inspected.extend(receiver.base_classes().iter());
         let actual = Choice::between(method.info(), receiver.member_type(method).applied_to(type_args));
         let choice = actual.restricted_to(&of_method)?.and(&actual.restricted_to(&of_class)?);
         (!choice.is_empty()).then(|| self.variant(method, &choice))

@@ -6,9 +6,9 @@
 use super::{Specializer, define, params_of};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::lower::privacy::make_not_private;
+use crate::compiler::lower::privacy::{expand_name, make_not_private};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
-use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::tree::{Copier, Tree, TreeKind};
 use crate::compiler::types::Type;
 
 const INSTANCE_TEST: &str = "specInstance$";
@@ -45,9 +45,14 @@ impl Specializer {
                     "a local or a lambda in the body of a `@specialized` class",
                 ));
             }
-            let mut copy = self.copier(class).copy(&statement, "a `@specialized` class")?;
+            let is_unboxed = original.defined().is_some_and(|field| field.is(Flags::SPECIALIZED));
+            let mut copier = if is_unboxed { self.copier(class) } else { Copier::default() };
+            copier.move_this(generic, class);
+            let mut copy = copier.copy(&statement, "a `@specialized` class")?;
             copy.rewrite(&mut |tree| reach_from_subclass(tree, class));
-            self.use_own_members(&mut copy, class);
+            if is_unboxed {
+                self.use_own_members(&mut copy, class);
+            }
             body.push(copy);
         }
         if target().matching.subclasses_keep_parameters {
@@ -68,7 +73,12 @@ impl Specializer {
             !holders.is_empty() && holders.iter().all(|holder| holder.is(Flags::PRIVATE))
         };
         params.into_iter().filter(is_hidden).map(move |param| {
-            let field = Sym::new(SymKind::Value, param.name(), class, Flags::PRIVATE | Flags::PARAM_ACCESSOR);
+            let field = Sym::new(
+                SymKind::Value,
+                param.name(),
+                class,
+                Flags::PRIVATE | Flags::PARAM_ACCESSOR | Flags::SPECIALIZED,
+            );
             class.enter(field.with_info(param.info()))
         })
     }
@@ -134,16 +144,25 @@ fn reach_from_subclass(tree: &mut Tree, class: Sym) {
         tree.symbol().filter(|member| is_own && !member.is(Flags::SPECIALIZED))
     };
     if let TreeKind::Assign(target, _) = &*tree.kind {
-        inherited(target).into_iter().for_each(|field| {
-            make_not_private(field);
-            field.add_flags(Flags::MUTABLE);
-        });
+        inherited(target).into_iter().for_each(open_field);
     } else if let Some(holder) =
         inherited(tree).filter(|member| member.is(Flags::PARAM_ACCESSOR) && !member.is(Flags::MUTABLE))
         && holder.is_method() == matches!(*tree.kind, TreeKind::Apply(..))
         && let Some(param) = params_of(class.constructors()[0]).into_iter().find(|param| param.name() == holder.name())
     {
         *tree = Tree::ident(param, tree.span);
+    }
+}
+
+fn open_field(field: Sym) {
+    let mut namesakes = field.owner().decls_named(field.name()).into_iter();
+    let getter = namesakes.find(|getter| getter.is(Flags::ACCESSOR));
+    make_not_private(field);
+    if let Some(getter) = getter.filter(|_| target().members.renames_accessors_together) {
+        expand_name(getter, getter.owner());
+    }
+    if target().classes.fences_late_fields {
+        field.add_flags(Flags::MUTABLE);
     }
 }
 

@@ -46,6 +46,8 @@ struct Specializer {
     roles: FxHashMap<Sym, Vec<(Sym, Role)>>,
     /// The variant that has taken over the body of each overriding method.
     overrides: FxHashMap<Sym, Sym>,
+    /// The compiled classes whose overrides scalac knows of, which it learns only when it looks for a variant in one.
+    inspected: FxHashSet<Sym>,
     /// The classes whose variants are entered.
     declared: FxHashSet<Sym>,
     /// The methods that must call exactly what they do.
@@ -69,7 +71,13 @@ fn run(unit: &mut Unit) -> Result<()> {
 impl Specializer {
     fn specialize_parents(&mut self, classes: &[Sym]) {
         let mut specialize = |class: &Sym| -> Types {
-            class.parents().iter().map(|&parent| self.specialized_type(parent).unwrap_or(parent)).collect()
+            // scalac finds no subclass for a literal type.
+            let is_plain = |parent: Type| !parent.args().iter().any(|arg| arg.is_singleton());
+            class
+                .parents()
+                .iter()
+                .map(|&parent| self.specialized_type(parent).filter(|_| is_plain(parent)).unwrap_or(parent))
+                .collect()
         };
         let parents: Vec<_> = classes.iter().map(&mut specialize).collect();
         // One new parent changes the linearization of every class below it.
@@ -85,6 +93,7 @@ impl Specializer {
         self.declare_variants(class);
         if class.linearization()[1..].iter().any(|&ancestor| !specialized_params(ancestor).is_empty()) {
             self.declare_overrides(class);
+            self.inspected.extend(class.linearization());
             for &mixin in class.mixins() {
                 self.declare_subclass(mixin);
                 self.declare_variants(mixin);
@@ -160,7 +169,21 @@ fn copy_body(definitions: &[Tree], original: Sym, copy: Sym, mut copier: Copier)
     if body.is_empty() {
         copy.add_flags(Flags::DEFERRED);
     }
-    Ok(define(copy, copier.copy(body, "a `@specialized` method")?))
+    let mut body = copier.copy(body, "a `@specialized` method")?;
+    body.rewrite(&mut compare_unboxed);
+    Ok(define(copy, body))
+}
+
+/// `a == b` on two `T`s means another overload once `T` is a primitive.
+fn compare_unboxed(tree: &mut Tree) {
+    if let TreeKind::Apply(function, args) = &mut *tree.kind
+        && let TreeKind::Select(left, operator) = &mut *function.kind
+        && operator.is(Flags::BUILTIN)
+        && matches!(operator.name().as_str(), "$eq$eq" | "$bang$eq")
+        && left.ty.primitive().is_some()
+    {
+        *tree = left.take().call(&operator.name(), std::mem::take(args));
+    }
 }
 
 fn define(method: Sym, body: Tree) -> Tree {

@@ -11,13 +11,16 @@ use crate::compiler::tree::{Copier, DefDef, Tree, TreeKind};
 
 impl Specializer {
     pub(super) fn declare_overrides(&mut self, class: Sym) {
-        for method in class.decls().into_iter().filter(|method| method.is_method() && !method.is_constructor()) {
-            if let Some(choice) = method.overridden().into_iter().find_map(|inherited| choice_of(inherited, method)) {
-                let name = choice.rename(method.name());
-                let variant = copy_member(method, name, class, Copier::default());
+        for method in class.decls() {
+            if let Some(variant) = unboxed_override(method) {
                 self.overrides.insert(method, class.enter(variant));
             }
         }
+    }
+
+    pub(super) fn known_override(&self, method: Sym) -> Option<Sym> {
+        let known = self.overrides.get(&method).copied();
+        known.or_else(|| self.inspected.contains(&method.owner()).then(|| unboxed_override(method))?)
     }
 
     pub(super) fn define_overrides(&mut self, body: &mut Vec<Tree>) {
@@ -36,6 +39,14 @@ impl Specializer {
         }
         body.append(&mut definitions);
     }
+}
+
+fn unboxed_override(method: Sym) -> Option<Sym> {
+    if !method.is_method() || method.is_constructor() {
+        return None;
+    }
+    let choice = method.overridden().into_iter().find_map(|inherited| choice_of(inherited, method))?;
+    Some(copy_member(method, choice.rename(method.name()), method.owner(), Copier::default()))
 }
 
 fn choice_of(inherited: Sym, method: Sym) -> Option<Choice> {

@@ -119,7 +119,11 @@ impl Specializer {
             };
             param.set_name(field.name());
             let has_public_getter = holders.iter().any(|getter| getter.is_method() && !getter.is(Flags::PROTECTED));
-            if has_public_getter { Tree::null(span) } else { Tree::ident(param, span) }
+            match has_public_getter {
+                true if param.info().is_unit() => Tree::unit(span),
+                true => Tree::null(span),
+                false => Tree::ident(param, span),
+            }
         };
         let args = params_of(constructor).into_iter().map(argument).collect();
         let inherited = Tree::new(TreeKind::Super { class, mix: None }, class.parents()[0], span).select(original);
@@ -132,7 +136,7 @@ impl Specializer {
         self.roles[&class].iter().find(is_copy).map(|(copy, _)| *copy)
     }
 
-    /// Makes copied code use the subclass's fields and accessors, and opens up what else it needs.
+    /// Makes copied code use the subclass's fields and accessors.
     pub(super) fn use_own_members(&self, tree: &mut Tree, class: Sym) {
         let generic = self.generics[&class].0;
         tree.rewrite(&mut |tree| {
@@ -144,10 +148,7 @@ impl Specializer {
                 true => self.variants.get(&(*member, class.name())).copied().filter(|_| member.is(Flags::ACCESSOR)),
                 false => self.copy_of(*member, class),
             };
-            match own.filter(|_| matches!(*receiver.kind, TreeKind::This(_))) {
-                Some(own) => *member = own,
-                None => open_up(*member),
-            }
+            *member = own.filter(|_| matches!(*receiver.kind, TreeKind::This(_))).unwrap_or(*member);
         });
     }
 }
@@ -156,16 +157,12 @@ impl Specializer {
 pub(super) fn open_to_subclasses(class: Sym) {
     for member in class.decls().into_iter().filter(|member| member.is_term() && !member.is_constructor()) {
         if !relevant_params(class, member).is_empty() {
-            open_up(member);
+            // Unlike a member that an inner class needs, it keeps its name.
+            if member.is(Flags::PRIVATE) {
+                member.remove_flags(Flags::PRIVATE);
+                member.add_flags(Flags::PROTECTED);
+            }
             member.add_flags(Flags::SPECIALIZED);
         }
-    }
-}
-
-/// Unlike a member that an inner class needs, it keeps its name.
-fn open_up(member: Sym) {
-    if member.is(Flags::PRIVATE) {
-        member.remove_flags(Flags::PRIVATE);
-        member.add_flags(Flags::PROTECTED);
     }
 }
