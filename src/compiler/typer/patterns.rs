@@ -140,7 +140,7 @@ impl PatternTyper<'_> {
     }
 
     fn value(&mut self, value: &Expr, scrutinee: Type) -> Result<Pattern> {
-        let mut tree = self.context.expr(value, Type::wildcard())?;
+        let tree = self.context.expr(value, Type::wildcard())?;
         if tree.constant().is_none() && !tree.is_path() {
             return Err(unstable(value.span));
         }

@@ -8,7 +8,7 @@ use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::privacy::{expand_name, make_not_private};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
-use crate::compiler::tree::{Copier, Tree, TreeKind};
+use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
 const INSTANCE_TEST: &str = "specInstance$";
@@ -46,10 +46,9 @@ impl Specializer {
                 ));
             }
             let is_unboxed = original.defined().is_some_and(|field| field.is(Flags::SPECIALIZED));
-            let mut copier = if is_unboxed { self.copier(class) } else { Copier::default() };
-            copier.move_this(generic, class);
-            let mut copy = copier.copy(&statement, "a `@specialized` class")?;
-            copy.rewrite(&mut |tree| reach_from_subclass(tree, class));
+            let mut copy =
+                if is_unboxed { self.copier(class).copy(&statement, "a `@specialized` class")? } else { statement };
+            copy.rewrite(&mut |tree| reach_from_subclass(tree, class, generic));
             if is_unboxed {
                 self.use_own_members(&mut copy, class);
             }
@@ -137,7 +136,12 @@ fn as_statement(initializer: Tree, class: Sym) -> Tree {
 }
 
 /// A parameter is read from the subclass's own constructor, and a field that stays generic is opened to it.
-fn reach_from_subclass(tree: &mut Tree, class: Sym) {
+fn reach_from_subclass(tree: &mut Tree, class: Sym, generic: Sym) {
+    if let TreeKind::This(of) = &mut *tree.kind
+        && *of == generic
+    {
+        *of = class;
+    }
     let inherited = |tree: &Tree| {
         let is_own =
             tree.receiver().is_some_and(|receiver| matches!(*receiver.kind, TreeKind::This(of) if of == class));
