@@ -180,7 +180,7 @@ impl<'a> Shrinker<'_, 'a> {
         let mut assignments = arms.map(|arm| take(&mut self.graph.blocks[arm]).body.remove(0));
         operands.extend(assignments.iter_mut().filter_map(|stmt| stmt.expr_mut().map(Expr::take)));
         let block = &mut self.graph.blocks[id];
-        let choice = Node::Conditional(assignments.map(|stmt| stmt.line)).of(operands);
+        let choice = Node::Conditional([block.line, assignments[0].line, assignments[1].line]).of(operands);
         block.body.push(Action::Assign(var, choice).at(block.line));
         block.exit = Exit::Goto(next);
         self.incoming[next] -= 1;
@@ -195,7 +195,7 @@ impl<'a> Shrinker<'_, 'a> {
         let is_choice = targets == others || targets == [others[1], others[0]];
         if is_choice {
             let operands = [(id, then), (then, targets[0]), (otherwise, targets[0])];
-            let choice = Node::Conditional([None; 2]).of(operands.map(|(from, to)| self.take_condition(from, to)));
+            let choice = Node::Conditional([None; 3]).of(operands.map(|(from, to)| self.take_condition(from, to)));
             self.graph.blocks[id].exit = Exit::Branch(choice, targets);
             targets.iter().for_each(|&target| self.incoming[target] -= 1);
         }

@@ -70,7 +70,7 @@ impl<'a> Converter<'_, 'a> {
             (actual, _, _) if actual.is_reference() || expected.is_reference() => {}
             (_, BOOLEAN, _) => *expr = Node::Compare(Relation::NotEqual, Kind::Int).of([expr.take(), Expr::int(0)]),
             (BOOLEAN, _, _) => {
-                *expr = Node::Conditional([None; 2]).of([expr.take(), Expr::int(1), Expr::int(0)]);
+                *expr = Node::Conditional([None; 3]).of([expr.take(), Expr::int(1), Expr::int(0)]);
                 self.coerce(expr, expected);
             }
             (_, BYTE | SHORT | CHAR, _) => expr.wrap(Node::Cast(expected)),

@@ -45,8 +45,8 @@ pub enum Node<'a> {
     Not,
     And,
     Or,
-    /// `?:`, with the source lines of its two branches.
-    Conditional([SourceLine; 2]),
+    /// `?:`, with the source line of each operand.
+    Conditional([SourceLine; 3]),
     /// String concatenation, with the type that each part is appended as.
     Concat(Vec<Type<'a>>),
     /// The body.

@@ -109,18 +109,18 @@ pub fn spread_conditionals(body: &mut Body) {
 
 fn is_spread(stmt: &Stmt) -> bool {
     matches!(stmt.action, Action::Assign(..) | Action::Return(_))
-        && matches!(stmt.expr(), Some(Expr { node: Node::Conditional([first, second]), .. }) if first != second)
+        && matches!(stmt.expr(), Some(Expr { node: Node::Conditional([_, first, second]), .. }) if first != second)
 }
 
 fn spread(mut stmt: Stmt) -> Body {
     let choice = is_spread(&stmt).then(|| stmt.expr_mut().map(Expr::take)).flatten();
     let Some(Expr { node: Node::Conditional(lines), mut operands }) = choice else { return vec![stmt] };
-    let [then, otherwise] = [0, 1].map(|arm| {
+    let [then, otherwise] = [1, 2].map(|arm| {
         let mut arm_stmt = stmt.action.clone().at(lines[arm]);
-        arm_stmt.expr_mut().into_iter().for_each(|expr| *expr = operands[arm + 1].take());
+        arm_stmt.expr_mut().into_iter().for_each(|expr| *expr = operands[arm].take());
         spread(arm_stmt)
     });
-    super::structure::branch(operands[0].take(), then, otherwise, stmt.line.min(lines[0]))
+    super::structure::branch(operands[0].take(), then, otherwise, lines[0])
 }
 
 /// A `return;` that nothing follows says nothing.

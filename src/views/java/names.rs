@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::types::{Base, Type};
-use crate::classfile::{ClassFile, Result};
+use crate::classfile::ClassFile;
 use crate::views::roles::Program;
+use crate::views::unreadable;
 
 /// The short names of one compilation unit. The first class to ask for a name gets it, and others are written in full.
 pub struct Imports<'a> {
@@ -23,14 +24,15 @@ pub fn simple_name(class: &str) -> &str {
 }
 
 impl<'a> Imports<'a> {
-    pub fn new(classes: &'a [ClassFile<'a>], program: &Program) -> Result<Self> {
+    pub fn new(classes: &'a [ClassFile<'a>], program: &Program) -> anyhow::Result<Self> {
         let package = classes.first().map_or("", |class| package_of(class.name()));
         let mut owners: FxHashMap<_, _> =
             classes.iter().map(|class| (simple_name(class.name()), class.name())).collect();
         let is_foreign = |class: &str| package_of(class) != package && program.class(class).is_none();
         let mut nested = FxHashMap::default();
         for class in classes {
-            for row in class.attributes().inner_classes()?.into_iter().filter(|row| is_foreign(row.class)) {
+            let rows = class.attributes().inner_classes().map_err(|cause| unreadable(class.name(), cause))?;
+            for row in rows.into_iter().filter(|row| is_foreign(row.class)) {
                 let can_qualify = |outer: &&str| outer.len() < row.class.len() && !is_keyword(simple_name(outer));
                 let member = row.outer.filter(can_qualify).zip(row.simple_name);
                 nested.extend(member.map(|member| (row.class, member)));
