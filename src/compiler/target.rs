@@ -75,6 +75,8 @@ pub struct Typing {
     pub evaluates_eta_receiver_first: bool,
     /// `x => x + 1` can be a `PartialFunction`.
     pub has_total_partial_functions: bool,
+    /// `A | B`, `A & B`, `Matchable` and context functions exist.
+    pub has_union_types: bool,
     /// In `case x @ Nil`, `x` has the type of `Nil` and not that of the scrutinee.
     pub value_patterns_narrow: bool,
     /// Any argument of an overloaded method is typed against what the alternatives agree on, not only a lambda.
@@ -245,6 +247,7 @@ pub static SCALA_2_12: Target = Target {
         inlines_constant_arguments: false,
         has_assignment_arguments: true,
         evaluates_eta_receiver_first: false,
+        has_union_types: false,
         has_total_partial_functions: false,
         value_patterns_narrow: true,
         expects_across_overloads: false,
@@ -340,6 +343,7 @@ pub static SCALA_2_13: Target = Target {
         inlines_constant_arguments: true,
         has_assignment_arguments: false,
         evaluates_eta_receiver_first: true,
+        has_union_types: false,
         has_total_partial_functions: true,
         value_patterns_narrow: false,
         expects_across_overloads: true,
@@ -435,6 +439,7 @@ pub static SCALA_3: Target = Target {
         inlines_constant_arguments: true,
         has_assignment_arguments: false,
         evaluates_eta_receiver_first: true,
+        has_union_types: true,
         has_total_partial_functions: true,
         value_patterns_narrow: false,
         expects_across_overloads: true,

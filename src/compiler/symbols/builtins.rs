@@ -147,3 +147,46 @@ fn generic(method: Sym, signature: impl FnOnce(Type) -> Type) -> Type {
     let param = Sym::new(SymKind::TypeParam, "T0", method, Flags::empty()).with_info(Type::unbounded());
     Type::poly(&[param], signature(param.type_constructor()))
 }
+
+/// Makes the types that only Scala 3 has, when a name is first looked up.
+pub(super) fn declare_on_demand(package: Sym, name: Name) {
+    if !super::target().typing.has_union_types || !package.is_named("scala") {
+        return;
+    }
+    let declare = |kind, flags| package.enter(Sym::new(kind, name, package, flags | Flags::BUILTIN));
+    let param =
+        |owner, name: &str, variance| Sym::new(SymKind::TypeParam, name, owner, variance).with_info(Type::unbounded());
+    let operator = |combine: fn(Type, Type) -> Type| {
+        let alias = declare(SymKind::Alias, Flags::empty());
+        let params = ["A", "B"].map(|name| param(alias, name, Flags::COVARIANT));
+        alias.set_info(Type::poly(&params, combine(params[0].type_constructor(), params[1].type_constructor())));
+    };
+    let interface = Flags::TRAIT | Flags::ABSTRACT | Flags::INTERFACE;
+    match name.as_str() {
+        "$amp" => operator(|left, right| Type::intersection(&[left, right])),
+        "$bar" => operator(Type::union),
+        "AnyKind" => declare(SymKind::Alias, Flags::empty()).set_info(Type::any()),
+        "Matchable" => declare(SymKind::Class, interface).set_parents(&[Type::any()]),
+        _ if let Some(arity @ 1..=22) =
+            name.strip_prefix("ContextFunction").and_then(|arity| arity.parse::<usize>().ok()) =>
+        {
+            let class = declare(SymKind::Class, interface);
+            let mut params: Vec<Sym> =
+                (1..=arity).map(|index| param(class, &format!("T{index}"), Flags::CONTRAVARIANT)).collect();
+            let result = param(class, "R", Flags::COVARIANT);
+            let apply = class.enter(Sym::new(SymKind::Method, "apply", class, Flags::DEFERRED));
+            let value = |(index, ty): (usize, &Sym)| {
+                Sym::new(SymKind::Value, format!("x${index}"), apply, Flags::PARAM | Flags::IMPLICIT | Flags::GIVEN)
+                    .with_info(ty.type_constructor())
+            };
+            apply.set_info(Type::method(
+                &params.iter().enumerate().map(value).collect::<Vec<_>>(),
+                result.type_constructor(),
+            ));
+            params.push(result);
+            class.set_type_params(&params);
+            class.set_parents(&[Type::any_ref()]);
+        }
+        _ => {}
+    }
+}

@@ -2,7 +2,7 @@
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Flags: u64 {
+    pub struct Flags: u128 {
         /// Not set by `private[p]`, which only sets [`super::Sym::within`].
         const PRIVATE = 1 << 0;
         const PROTECTED = 1 << 1;
@@ -78,6 +78,18 @@ bitflags::bitflags! {
         const MIXED_IN = 1 << 48;
         /// A method whose last parameter, an array, is variadic for Java.
         const VARARGS = 1 << 49;
+        /// A `given`, or a `using` parameter. It is also [`Flags::IMPLICIT`].
+        const GIVEN = 1 << 64;
+        const EXTENSION = 1 << 65;
+        const INLINE = 1 << 66;
+        const TRANSPARENT = 1 << 67;
+        /// An abstract type with an [`super::Sym::opaque_alias`].
+        const OPAQUE = 1 << 68;
+        /// An `enum`, or one of its cases.
+        const ENUM = 1 << 69;
+        const OPEN = 1 << 70;
+        /// A forwarder made by `export`.
+        const EXPORTED = 1 << 71;
         /// Defined by the compiler itself, like `Any` and `==`.
         const BUILTIN = 1 << 37;
         /// The class that owns the members of a refinement.

@@ -76,6 +76,7 @@ struct Symbol {
     within: Cell<Option<Sym>>,
     info: Cell<Option<Type>>,
     erased: Cell<Option<Type>>,
+    /// What is known of an abstract type only in some places: its narrowed bounds, or its opaque alias.
     narrowed: Cell<Option<Type>>,
     type_params: Cell<Option<&'static [Sym]>>,
     annotations: Cell<&'static [Annotation]>,
@@ -230,7 +231,19 @@ impl Sym {
 
     /// The bounds that a pattern has shown a type parameter to have, while its case is typed.
     pub fn narrowed(self) -> Option<Type> {
-        self.0.narrowed.get()
+        self.0.narrowed.get().filter(|_| !self.is(Flags::OPAQUE))
+    }
+
+    /// The right side of an `opaque type`, under a `Poly` if it has parameters.
+    pub fn opaque_alias(self) -> Option<Type> {
+        self.is(Flags::OPAQUE).then(|| {
+            self.complete();
+            self.0.narrowed.get()
+        })?
+    }
+
+    pub fn set_opaque_alias(self, alias: Type) {
+        self.0.narrowed.set(Some(alias));
     }
 
     pub fn set_narrowed(self, bounds: Option<Type>) {

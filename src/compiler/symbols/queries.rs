@@ -41,6 +41,11 @@ impl Sym {
         self.is_class() && self.is(Flags::MODULE)
     }
 
+    /// A `package object`, or the object that holds a file's top-level definitions.
+    pub fn is_package_object(self) -> bool {
+        self.is_module() && self.is_top_level() && (self.name() == "package" || self.name().ends_with("$package"))
+    }
+
     pub fn is_method(self) -> bool {
         self.kind() == SymKind::Method
     }

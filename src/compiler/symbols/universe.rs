@@ -1,6 +1,7 @@
 //! Everything that a compilation can see: the libraries of one target, and the definitions from source.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,6 +15,11 @@ pub trait SignatureSource {
     /// Enters in `package` whatever it has under `name`: a class, an object, both, or a package.
     /// It is called once for each package and name, and may look up others.
     fn load(&self, package: Sym, name: Name);
+
+    /// The names of the objects, such as `Tuple$package`, that hold a package's top-level definitions.
+    fn package_objects(&self, _package: Sym) -> Vec<Name> {
+        Vec::new()
+    }
 }
 
 pub struct Universe {
@@ -27,6 +33,10 @@ pub struct Universe {
     from_source: RefCell<FxHashMap<(Sym, Name), Syms>>,
     /// Packages outlive a job, so that two jobs mean the same by one name.
     source_packages: RefCell<FxHashMap<(Sym, Name), Sym>>,
+    /// For each package, the objects that hold its top-level definitions, the newest first.
+    package_objects: RefCell<FxHashMap<Sym, Rc<[Sym]>>>,
+    /// The definition being typed, which sees through the opaque types around it. Lowering sees through all.
+    pub viewpoint: Cell<Option<Sym>>,
     known: RefCell<FxHashMap<(Name, bool), Sym>>,
 }
 
@@ -70,6 +80,8 @@ impl Universe {
             loaded: RefCell::default(),
             from_source: RefCell::default(),
             source_packages: RefCell::default(),
+            package_objects: RefCell::default(),
+            viewpoint: Cell::new(None),
             known: RefCell::default(),
         });
         universe.enter();
@@ -81,16 +93,35 @@ impl Universe {
     pub fn enter(&'static self) {
         CURRENT.set(Some(self));
         self.from_source.borrow_mut().clear();
+        self.package_objects.borrow_mut().clear();
+        self.viewpoint.set(None);
     }
 
     /// Makes a top-level definition visible, in place of any earlier one of its name and kind.
     pub fn publish(&self, sym: Sym) {
+        if sym.is_package_object() {
+            let others = self.package_objects(sym.owner());
+            let objects = std::iter::once(sym).chain(others.iter().copied().filter(|other| other.name() != sym.name()));
+            self.package_objects.borrow_mut().insert(sym.owner(), objects.collect());
+        }
         for member in sym.owners().take_while(|member| !member.is_root() && !member.is_empty_package()) {
             let mut from_source = self.from_source.borrow_mut();
             let namesakes = from_source.entry((member.owner(), member.name())).or_default();
             namesakes.retain(|other| other.is_type() != member.is_type());
             namesakes.push(member);
         }
+    }
+
+    /// The objects whose members count as the package's own.
+    pub fn package_objects(&self, package: Sym) -> Rc<[Sym]> {
+        if let Some(known) = self.package_objects.borrow().get(&package) {
+            return known.clone();
+        }
+        let names = std::iter::once(Name::new("package")).chain(self.library.package_objects(package));
+        let objects: Rc<[Sym]> =
+            names.flat_map(|name| self.library_members(package, name)).filter(|sym| sym.is_module()).collect();
+        self.package_objects.borrow_mut().insert(package, objects.clone());
+        objects
     }
 
     /// The package that a `package` clause names.
@@ -118,7 +149,10 @@ impl Universe {
     pub fn library_members(&self, package: Sym, name: Name) -> Syms {
         let is_first_look = self.loaded.borrow_mut().insert((package, name));
         if is_first_look {
-            permanently(|| self.library.load(package, name));
+            permanently(|| {
+                self.library.load(package, name);
+                super::builtins::declare_on_demand(package, name);
+            });
         }
         package.entered(name)
     }

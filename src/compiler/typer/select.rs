@@ -97,7 +97,12 @@ impl Context {
         })
     }
 
-    fn members_of(&self, qualifier: Typed, alternatives: Syms, span: Span) -> Result<Head> {
+    fn members_of(&self, mut qualifier: Typed, alternatives: Syms, span: Span) -> Result<Head> {
+        if let Some(object) =
+            qualifier.tree.ty.symbol().and_then(|package| package_object_with(package, alternatives[0]))
+        {
+            qualifier.tree = Tree::ident(object, qualifier.tree.span);
+        }
         Ok(match *alternatives {
             [only] => Head::One(Typed { tree: self.member(qualifier.tree, only, span)?, ..qualifier }),
             _ => Head::Overloaded(Overloads { qualifier, alternatives, type_args: Vec::new(), span }),
@@ -119,11 +124,10 @@ impl Context {
         if member.is_top_level() {
             return Ok(Tree::ident(member, span));
         }
-        let qualifier =
-            match qualifier.ty.symbol().filter(|sym| sym.is_package()).and_then(|package| package.term("package")) {
-                Some(package_object) => Tree::ident(package_object, qualifier.span),
-                None => qualifier,
-            };
+        let qualifier = match qualifier.ty.symbol().and_then(|package| package_object_with(package, member)) {
+            Some(package_object) => Tree::ident(package_object, qualifier.span),
+            None => qualifier,
+        };
         let receiver = qualifier.ty;
         let mut tree = qualifier.select(member).at(span);
         if member.name() == "getClass"
@@ -270,4 +274,10 @@ fn class_of_instance(receiver: Type, owner: Sym) -> Type {
 
 pub(super) fn unstable(span: Span) -> Diagnostic {
     Diagnostic::error("unstable", span, "a stable identifier is needed here: a `val`, an object or a package")
+}
+
+/// The object through which a package has this member.
+pub(super) fn package_object_with(package: Sym, member: Sym) -> Option<Sym> {
+    let objects = package.is_package().then(|| universe().package_objects(package))?;
+    objects.iter().copied().find(|object| object.module_class().is_subclass_of(member.owner()))
 }

@@ -6,6 +6,7 @@ use super::access::inaccessible;
 use super::context::Context;
 use super::lookup::Namespace;
 use super::namer::Item;
+use super::select::package_object_with;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
@@ -89,7 +90,8 @@ impl Context {
                 ));
             }
         }
-        Ok(Type::reference(prefix, sym, &[]))
+        let object = prefix.symbol().and_then(|package| package_object_with(package, sym));
+        Ok(Type::reference(object.map_or(prefix, |object| Type::single(prefix, object)), sym, &[]))
     }
 
     fn applied_type(

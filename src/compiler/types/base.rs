@@ -18,11 +18,12 @@ impl Type {
     fn toward_classes(self) -> Option<Type> {
         let next = match self.kind() {
             TypeKind::Ref { sym, .. } if sym.is_class() => return None,
-            TypeKind::Ref { sym, .. } if sym.is_abstract_type() => self.upper_bound(),
+            TypeKind::Ref { sym, .. } if sym.is_abstract_type() && self.dealias() == self => self.upper_bound(),
             TypeKind::Ref { sym, args: [], .. } if !sym.type_params().is_empty() => sym.info().result(),
             TypeKind::Bounds { upper, .. } | TypeKind::Wildcard { upper, .. } => upper,
             TypeKind::Existential { body, .. } => body,
             TypeKind::Poly { result, .. } => result,
+            TypeKind::Union(..) => bounds::join(&self.alternatives()),
             TypeKind::ByName(_) | TypeKind::Repeated(_) => self.value_type(),
             TypeKind::Var { var, .. } if var.solution().is_none() => var.origin().info().upper_bound(),
             _ if self.is_singleton() => self.underlying(),

@@ -12,6 +12,11 @@ pub fn lub(types: &[Type]) -> Type {
     least_upper(types, depth_for(types))
 }
 
+/// The classes that all these types share: what the members of their union are looked up in.
+pub fn join(types: &[Type]) -> Type {
+    least_upper(types, depth_for(types))
+}
+
 pub fn glb(types: &[Type]) -> Type {
     greatest_lower(types, depth_for(types))
 }

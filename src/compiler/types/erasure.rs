@@ -144,6 +144,7 @@ enum Rules {
 impl Rules {
     fn value(self, ty: Type) -> Type {
         match ty.kind() {
+            TypeKind::Union(..) => erase(ty.class_bound()),
             TypeKind::Ref { sym, .. } if sym.is_class() => self.class(sym, ty),
             TypeKind::Ref { sym, .. } if sym.is_abstract_type() => self.instead(ty, ty.upper_bound()),
             TypeKind::Ref { sym, args: [], .. } if !sym.type_params().is_empty() => self.instead(ty, sym.info()),

@@ -123,6 +123,14 @@ impl Type {
         Self::refined(parents, &[])
     }
 
+    pub fn union(left: Type, right: Type) -> Self {
+        match () {
+            () if left == right || right == Self::nothing() => left,
+            () if left == Self::nothing() => right,
+            () => Self::new(TypeKind::Union(left, right)),
+        }
+    }
+
     pub fn refined(parents: &[Type], members: &[Sym]) -> Self {
         match (parents, members) {
             ([], []) => Self::any(),

@@ -50,6 +50,7 @@ impl Type {
                 Type::new(TypeKind::Wildcard { lower: change(lower, FLIPPED), upper: change(upper, SAME) })
             }
             TypeKind::Bounds { lower, upper } => Type::bounds(change(lower, FLIPPED), change(upper, SAME)),
+            TypeKind::Union(left, right) => Type::union(change(left, SAME), change(right, SAME)),
             TypeKind::ByName(ty) => Type::by_name(change(ty, SAME)),
             TypeKind::Repeated(ty) => Type::repeated(change(ty, SAME)),
             TypeKind::Nullary(ty) => Type::nullary(change(ty, SAME)),

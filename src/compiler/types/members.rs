@@ -2,7 +2,7 @@
 
 use super::{Type, TypeKind, Types, Work};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind, Syms, builtins};
+use crate::compiler::symbols::{Flags, Sym, SymKind, Syms, builtins, universe};
 
 impl Type {
     /// The terms of this name: several, if it is overloaded. What is overridden is left out.
@@ -159,10 +159,19 @@ impl Sym {
 fn package_members(package: Sym, name: Name, is_type: bool) -> Syms {
     let mut members = package.decls_named(name);
     members.retain(|sym| sym.is_type() == is_type);
-    match package.term("package").filter(|object| object.is_module()) {
-        Some(object) if members.is_empty() => Type::this(object.module_class()).find_members(name, is_type),
-        _ => members,
+    if members.is_empty() && !package.is_root() {
+        let objects = universe().package_objects(package);
+        let mut found = objects
+            .iter()
+            .map(|object| Type::this(object.module_class()).members_where(name, is_type, &is_package_member));
+        return found.find(|members| !members.is_empty()).unwrap_or_default();
     }
+    members
+}
+
+/// What every object inherits is not a member of the package.
+fn is_package_member(sym: Sym) -> bool {
+    sym.owner().builtin().is_none()
 }
 
 /// Steps from a class and its prefix to the enclosing class and that one's prefix.

@@ -57,6 +57,8 @@ pub enum TypeKind<'a> {
     Ref { prefix: Type, sym: Sym, args: &'a [Type] },
     /// `A with B { members }`.
     Refined { parents: &'a [Type], members: &'a [Sym] },
+    /// `A | B`.
+    Union(Type, Type),
     /// `body forSome { quantified }`.
     Existential { quantified: &'a [Sym], body: Type },
     /// `>: lower <: upper`.
@@ -191,7 +193,7 @@ impl<'a> TypeKind<'a> {
     fn for_each_part(self, mut visit: impl FnMut(Type)) {
         match self {
             Self::None | Self::Error | Self::This(_) | Self::Constant(_) => {}
-            Self::Wildcard { lower, upper } | Self::Bounds { lower, upper } => {
+            Self::Wildcard { lower, upper } | Self::Bounds { lower, upper } | Self::Union(lower, upper) => {
                 [lower, upper].into_iter().for_each(visit)
             }
             Self::Single { prefix: part, .. }
@@ -225,6 +227,7 @@ impl<'a> TypeKind<'a> {
                 TypeKind::Existential { quantified: keep_slice(quantified), body }
             }
             Self::Bounds { lower, upper } => TypeKind::Bounds { lower, upper },
+            Self::Union(left, right) => TypeKind::Union(left, right),
             Self::ByName(ty) => TypeKind::ByName(ty),
             Self::Repeated(ty) => TypeKind::Repeated(ty),
             Self::Method { params, result } => TypeKind::Method { params: keep_slice(params), result },

@@ -2,7 +2,7 @@
 
 use super::{Param, Primitive, Type, TypeKind, Work};
 use crate::compiler::constant::Constant;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, universe};
 
 impl Type {
     pub fn is_none(self) -> bool {
@@ -81,6 +81,13 @@ impl Type {
                 }
                 prefix.member_type(sym).applied_to(args)
             }
+            TypeKind::Ref { prefix, sym, args } if sym.is(Flags::OPAQUE) => {
+                let is_visible = universe().viewpoint.get().is_none_or(|place| place.is_inside(sym.owner()));
+                match sym.opaque_alias().filter(|_| is_visible && args.len() == sym.type_params().len()) {
+                    Some(alias) => alias.seen_from(prefix, sym.owner()).applied_to(args),
+                    None => return self,
+                }
+            }
             TypeKind::Var { var, args } => match var.solution() {
                 Some(solution) => solution.applied_to(args),
                 None => return self,
@@ -101,7 +108,7 @@ impl Type {
     /// The class, abstract type or type parameter that this refers to, through singletons, aliases and `forSome`.
     pub fn symbol(self) -> Option<Sym> {
         match self.kind() {
-            TypeKind::Ref { sym, .. } if sym.kind() != SymKind::Alias => Some(sym),
+            TypeKind::Ref { sym, .. } if sym.kind() != SymKind::Alias && !sym.is(Flags::OPAQUE) => Some(sym),
             TypeKind::This(class) => Some(class),
             _ => match self.plain().kind() {
                 TypeKind::Ref { sym, .. } | TypeKind::This(sym) => Some(sym),
@@ -170,6 +177,20 @@ impl Type {
     pub fn as_function(self) -> Option<(&'static [Type], Type)> {
         let (result, params) = self.numbered_args("Function")?.split_last()?;
         Some((params, *result))
+    }
+
+    /// The parameters and the result of `A ?=> B`.
+    pub fn as_context_function(self) -> Option<(&'static [Type], Type)> {
+        let (result, params) = self.numbered_args("ContextFunction")?.split_last()?;
+        Some((params, *result))
+    }
+
+    /// The sides of a union. Any other type is its own only alternative.
+    pub fn alternatives(self) -> Vec<Type> {
+        match self.dealias().kind() {
+            TypeKind::Union(left, right) => [left.alternatives(), right.alternatives()].concat(),
+            _ => vec![self],
+        }
     }
 
     /// The elements of a `TupleN`.

@@ -36,6 +36,7 @@ impl Display for Type {
             TypeKind::Existential { body, .. } => body.fmt(f),
             TypeKind::Bounds { lower, upper } => write!(f, ">: {lower} <: {upper}"),
             TypeKind::ByName(ty) | TypeKind::Nullary(ty) => write!(f, "=> {ty}"),
+            TypeKind::Union(left, right) => write!(f, "{left} | {right}"),
             TypeKind::Repeated(ty) => write!(f, "{ty}*"),
             TypeKind::Method { params, result } => {
                 let params = params.iter().map(|param| format!("{}: {}", param.sym.name().decode(), param.ty));

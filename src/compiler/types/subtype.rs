@@ -71,6 +71,13 @@ fn conforms(sub: Type, sup: Type) -> bool {
 fn value_conforms(sub: Type, sup: Type) -> bool {
     use TypeKind::*;
     match (sub.kind(), sup.kind()) {
+        (Union(left, right), _) => left.conforms_to(sup) && right.conforms_to(sup),
+        (_, Union(left, right)) if sub.conforms_to(left) || sub.conforms_to(right) => true,
+        (Ref { sym, .. }, Ref { sym: matchable, .. })
+            if sym.is_class() && matchable.is(Flags::BUILTIN) && matchable.name() == "Matchable" =>
+        {
+            !sub.is_any()
+        }
         (_, Refined { parents, members }) => {
             parents.iter().all(|&parent| sub.conforms_to(parent))
                 && members.iter().all(|&member| has_member(sub, member))

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, universe};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::{Bindings, Context};
 use crate::compiler::typer::lookup::Namespace;
@@ -69,14 +69,13 @@ fn is_implicit(sym: Sym) -> bool {
 }
 
 /// Visits the implicit members of a value or a package, each with the prefix through which it is reached.
-fn for_each_implicit(prefix: Type, visit: &mut impl FnMut(Sym, Type)) {
-    let prefix = match prefix.symbol().filter(|sym| sym.is_package()) {
-        Some(package) => match package.term("package") {
-            Some(object) => Type::this(object.module_class()),
-            None => return,
-        },
-        None => prefix,
-    };
+fn for_each_implicit(prefix: Type, visit: &mut dyn FnMut(Sym, Type)) {
+    if let Some(package) = prefix.symbol().filter(|sym| sym.is_package()) {
+        return universe()
+            .package_objects(package)
+            .iter()
+            .for_each(|object| for_each_implicit(Type::this(object.module_class()), visit));
+    }
     let mut classes = Default::default();
     prefix.refinements(&mut |_| {}, &mut classes);
     for class in classes.into_iter().filter(|class| class.is_class()) {
@@ -192,6 +191,7 @@ impl Parts {
             }
             TypeKind::This(package) if package.is_package() => {}
             TypeKind::This(_) | TypeKind::Single { .. } | TypeKind::Constant(_) => self.visit(ty.underlying()),
+            TypeKind::Union(left, right) => [left, right].into_iter().for_each(|side| self.visit(side)),
             TypeKind::Refined { parents, .. } => parents.iter().for_each(|&parent| self.visit(parent)),
             TypeKind::Existential { body: inner, .. }
             | TypeKind::Poly { result: inner, .. }
