@@ -25,7 +25,7 @@ pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'sta
 
 /// `None` where the descriptor says as much.
 pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown: &[Type]) -> Option<&'static str> {
-    if member.is(Flags::ARTIFACT | Flags::LIFTED | Flags::BRIDGE) {
+    if member.is(Flags::ARTIFACT | Flags::LIFTED | Flags::ERASED | Flags::BRIDGE) {
         return None;
     }
     let own_params = if member.is_method() && info.is_method() { info.type_params() } else { &[] };

@@ -9,7 +9,7 @@ use crate::compiler::types::{Param, Type};
 
 /// A symbol whose signature needs no erasing.
 pub(super) fn symbol(kind: SymKind, name: impl Into<Name>, owner: Sym, flags: Flags, ty: Type) -> Sym {
-    let sym = Sym::new(kind, name, owner, flags).with_info(ty);
+    let sym = Sym::new(kind, name, owner, flags | Flags::ERASED).with_info(ty);
     sym.set_erased(ty);
     sym
 }
@@ -20,7 +20,7 @@ pub(super) fn value(name: impl Into<Name>, owner: Sym, flags: Flags, ty: Type) -
 
 /// Makes a method and enters it in its class.
 pub(super) fn method(class: Sym, name: impl Into<Name>, flags: Flags, params: &[(Name, Type)], result: Type) -> Sym {
-    let method = Sym::new(SymKind::Method, name, class, flags);
+    let method = Sym::new(SymKind::Method, name, class, flags | Flags::ERASED);
     let params: Vec<_> = params.iter().map(|&(name, ty)| value(name, method, Flags::PARAM, ty)).collect();
     method.set_info(signature(&params, result));
     method.set_erased(method.info());

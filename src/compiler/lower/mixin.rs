@@ -147,7 +147,7 @@ impl Mixer {
         // The generic signature is the one seen from the class, unless that contradicts the descriptor.
         copy.set_info(Type::this(self.class).member_type(member));
         if !erased::same_descriptor(copy.erased(), signature) {
-            copy.set_info(signature);
+            copy.add_flags(Flags::ERASED);
         }
         copy.set_erased(erased::signature(&params, signature.result()));
         self.class.enter(copy)

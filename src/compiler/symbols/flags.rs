@@ -64,6 +64,8 @@ bitflags::bitflags! {
         const LIFTED = 1 << 60;
         /// A constructor that does nothing with its `$outer` parameter.
         const IGNORES_OUTER = 1 << 61;
+        /// Known only by its erased type, so it has no generic signature.
+        const ERASED = 1 << 62;
         /// The `super$f` method of a trait.
         const SUPER_ACCESSOR = 1 << 35;
         /// Renamed to hold its owner's name, as in `Foo$$x`.

@@ -189,6 +189,7 @@ impl Rules {
             Some(Builtin::Any | Builtin::AnyVal | Builtin::Singleton) => Type::object(),
             Some(Builtin::Primitive(Primitive::Unit)) => boxed_unit(),
             Some(Builtin::Array) => self.array(ty),
+            None if class.is(Flags::REFINEMENT) => self.value(dominant_parent(class.parents())),
             None if self == Self::Marking && class.is_value_class() => {
                 Type::new(TypeKind::ErasedValue { class, underlying: wrapped(class, ty) })
             }

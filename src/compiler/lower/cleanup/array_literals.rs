@@ -17,8 +17,9 @@ impl Cleanup<'_> {
         }
         match tree.ty.array_element() {
             Some(element) => {
-                let items = std::iter::once(first).chain(repeated_items(second)?).cloned().collect();
-                element.primitive().map(|_| Tree::new(TreeKind::ArrayValue { element, items }, tree.ty, tree.span))
+                let rest = repeated_items(second).filter(|rest| element.primitive().is_some() || rest.is_empty())?;
+                let items = std::iter::once(first).chain(rest).cloned().collect();
+                Some(Tree::new(TreeKind::ArrayValue { element, items }, tree.ty, tree.span))
             }
             None => self.generic_array(wrapped_array(first)?, second),
         }

@@ -46,11 +46,8 @@ impl Cleanup<'_> {
             self.list_budget -= length;
             self.visit_children(tree)?;
             self.list_budget += length;
-        } else if structural::is_call(tree) {
-            self.visit_children(tree)?;
-            *tree = self.reflective_call(tree.take())?;
         } else {
-            self.rewrite(tree);
+            self.rewrite(tree)?;
             self.visit_children(tree)?;
         }
         Ok(())
@@ -60,14 +57,17 @@ impl Cleanup<'_> {
         tree.try_each_child_mut(&mut |child| self.visit(child))
     }
 
-    fn rewrite(&mut self, tree: &mut Tree) {
-        if string_switch::is_on_strings(tree) {
+    fn rewrite(&mut self, tree: &mut Tree) -> Result<()> {
+        if structural::is_call(tree) {
+            *tree = self.reflective_call(tree.take())?;
+        } else if string_switch::is_on_strings(tree) {
             *tree = self.switch_on_hash(tree.take());
         } else if let Some(cheaper) =
             self.array_literal(tree).or_else(|| self.symbol_literal(tree)).or_else(|| without_box(tree))
         {
             *tree = cheaper;
         }
+        Ok(())
     }
 
     /// `Symbol("x")` is looked up once, except in a trait.

@@ -17,15 +17,13 @@ pub(in crate::compiler::lower) fn delays_initialization(class: Sym) -> bool {
     !class.is_trait() && class.linearization().iter().any(|ancestor| ancestor.is_named("scala.DelayedInit"))
 }
 
-/// Only a constructor may assign a final field. Says whether there was one.
+/// Only a constructor may assign a final field. Says whether any field is assigned.
 pub(super) fn unfreeze_fields(statements: &[Tree]) -> bool {
     let assigned = statements.iter().filter_map(|statement| match &*statement.kind {
         TreeKind::Assign(target, _) => target.symbol(),
         _ => None,
     });
-    let frozen: Vec<_> = assigned.filter(|field| !field.is(Flags::MUTABLE)).collect();
-    frozen.iter().for_each(|field| field.add_flags(Flags::MUTABLE));
-    !frozen.is_empty()
+    assigned.inspect(|field| field.add_flags(Flags::MUTABLE)).count() > 0
 }
 
 /// Moves `statements` into a new member, and returns the call that takes their place.

@@ -8,8 +8,9 @@ use crate::compiler::tree::{Tree, TreeKind};
 
 /// `code` is what the class has besides `members`. Says whether the `$outer` field went.
 pub(super) fn drop_unused<'t>(class: Sym, members: &mut Vec<Tree>, code: impl Iterator<Item = &'t Tree>) -> bool {
-    // A subclass elsewhere may need the outer accessor.
-    let accessor = outer::accessor(class).filter(|_| outer::is_final(class));
+    // A subclass elsewhere may need the outer accessor, and so may a trait of the same name.
+    let overrides = |accessor: &Sym| class.mixins().iter().any(|mixin| mixin.term(accessor.name()).is_some());
+    let accessor = outer::accessor(class).filter(|accessor| outer::is_final(class) && !overrides(accessor));
     let mut unused: FxHashSet<Sym> = members.iter().filter_map(Tree::defined).filter(is_private_holder).collect();
     unused.extend(accessor);
     if unused.is_empty() {

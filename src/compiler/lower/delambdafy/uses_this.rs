@@ -15,6 +15,7 @@ pub(super) fn lifted_methods_that_do(classes: &[Tree]) -> FxHashSet<Sym> {
     let mut graph = Graph::default();
     for class in classes {
         class.for_each_child(&mut |member| match &*member.kind {
+            TreeKind::DefDef(method) if method.sym.is(Flags::SYNCHRONIZED) => graph.mention_this.push(method.sym),
             TreeKind::DefDef(method) if may_be_static(method.sym) => graph.scan(&method.body, method.sym),
             _ => {}
         });
