@@ -27,12 +27,14 @@ public class Tools {
   }
 
   static void compile(ClassLoader scala, Path library, Path folder) throws Exception {
-    String[] options = {"-nowarn", "-classpath", library.toString(), "-d", folder.toString(),
-      Files.readString(folder.resolve("options")), folder.resolve("Unit.scala").toString()};
+    String options = String.join("\n", "-nowarn", "-classpath", library.toString(), "-d", folder.toString(),
+      Files.readString(folder.resolve("options")) + folder.resolve("Unit.scala"));
     captured.reset();
-    Object ok = scala.loadClass("scala.tools.nsc.Main").getMethod("process", String[].class).invoke(null, (Object) options);
+    boolean isScala3 = scala.getResource("dotty/tools/dotc/Main.class") != null;
+    Class<?> main = scala.loadClass(isScala3 ? "dotty.tools.dotc.Main" : "scala.tools.nsc.Main");
+    Object result = main.getMethod("process", String[].class).invoke(null, (Object) options.split("\n"));
     Files.write(folder.resolve("output"), captured.toByteArray());
-    if (ok.equals(false)) return;
+    if (isScala3 ? result.getClass().getMethod("hasErrors").invoke(result).equals(true) : result.equals(false)) return;
     try (var text = new PrintWriter(Files.newBufferedWriter(folder.resolve("javap")))) {
       for (Path file : files(folder, ".class")) javap.run(text, text, "-p", "-c", "-s", file.toString());
     }

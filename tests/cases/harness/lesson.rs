@@ -5,9 +5,16 @@ use std::{env, fs};
 
 use mdbook_scala::compiler::Target;
 use mdbook_scala::compiler::source::LineIndex;
+use mdbook_scala::compiler::target::{SCALA_2_12, SCALA_2_13, SCALA_3};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
+
+pub const TARGETS: [&Target; 3] = [&SCALA_2_12, &SCALA_2_13, &SCALA_3];
+
+pub fn is_scala_3(target: &Target) -> bool {
+    target.release == SCALA_3.release
+}
 
 pub struct Lesson {
     pub path: PathBuf,
@@ -20,6 +27,8 @@ pub struct Case {
     pub heading: String,
     pub source: String,
     attributes: Vec<(String, String)>,
+    /// Whether the lesson is in a folder named `scala3`.
+    is_on_scala_3: bool,
 }
 
 /// The lessons that have a case whose name contains the text of `CASES`.
@@ -36,6 +45,7 @@ impl Lesson {
         let text = fs::read_to_string(path).unwrap();
         let lines = LineIndex::new(&text);
         let (mut cases, mut heading) = (Vec::new(), "");
+        let is_on_scala_3 = path.iter().any(|part| part == "scala3");
         let mut events = Parser::new(&text).into_offset_iter();
         while let Some((event, range)) = events.next() {
             match event {
@@ -47,7 +57,13 @@ impl Lesson {
                         _ => None,
                     });
                     let attributes = attributes(&info["scala".len()..], &name);
-                    cases.push(Case { name, heading: heading.to_owned(), source: texts.collect(), attributes });
+                    cases.push(Case {
+                        name,
+                        heading: heading.to_owned(),
+                        source: texts.collect(),
+                        attributes,
+                        is_on_scala_3,
+                    });
                 }
                 _ => {}
             }
@@ -64,8 +80,9 @@ impl Lesson {
 fn attributes(info: &str, name: &str) -> Vec<(String, String)> {
     let attributes = info.split(',').map(str::trim).filter(|it| !it.is_empty()).map(|attribute| {
         let (key, value) = attribute.split_once('=').unwrap_or((attribute, ""));
-        let names_a_target = Target::ALL.iter().any(|target| target.release.starts_with(value));
-        let is_known = key == "unsupported" || ["only", "compile_fail", "lowered"].contains(&key) && names_a_target;
+        let names_a_target = value.split('+').all(|version| TARGETS.iter().any(|it| it.release.starts_with(version)));
+        let is_known =
+            key == "unsupported" || ["only", "also", "compile_fail", "lowered"].contains(&key) && names_a_target;
         assert!(is_known, "{name}: unknown attribute `{attribute}`");
         (key.to_owned(), value.to_owned())
     });
@@ -74,7 +91,10 @@ fn attributes(info: &str, name: &str) -> Vec<(String, String)> {
 
 impl Case {
     pub fn targets(&self) -> impl Iterator<Item = &'static Target> {
-        Target::ALL.into_iter().filter(|target| self.value("only").is_none() || self.has("only", target))
+        TARGETS.into_iter().filter(|target| match self.value("only") {
+            Some(_) => self.has("only", target),
+            None => is_scala_3(target) == self.is_on_scala_3 || self.has("also", target),
+        })
     }
 
     pub fn value(&self, key: &str) -> Option<&str> {
@@ -83,7 +103,7 @@ impl Case {
 
     /// Whether the attribute is there, for all targets or for this one.
     pub fn has(&self, key: &str, target: &Target) -> bool {
-        self.value(key).is_some_and(|version| target.release.starts_with(version))
+        self.value(key).is_some_and(|versions| versions.split('+').any(|version| target.release.starts_with(version)))
     }
 
     /// Changes with everything that the reference depends on.

@@ -11,14 +11,14 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::judge;
-use super::lesson::Case;
+use super::lesson::{Case, TARGETS, is_scala_3};
 use super::reference::{Answer, ERROR, PRINT, class_lines};
 
 /// What scalac makes of each case.
 pub fn compile(cases: &[&Case]) -> impl Iterator<Item = Answer> + use<> {
     let work = Work::new(cases, |case, target, folder| {
         fs::write(folder.join("Unit.scala"), &case.source).unwrap();
-        fs::write(folder.join("options"), if case.has("lowered", target) { "-print" } else { "" }).unwrap();
+        fs::write(folder.join("options"), options(case, target)).unwrap();
     });
     work.run("compile");
     let answers = cases.iter().map(|case| {
@@ -43,9 +43,28 @@ pub fn link_errors(cases: &[&Case]) -> String {
     work.run("link")
 }
 
+/// Each on a line of its own.
+fn options(case: &Case, target: &Target) -> &'static str {
+    match (is_scala_3(target), case.has("lowered", target)) {
+        (false, false) => "",
+        (false, true) => "-print\n",
+        (true, false) => "-color:never\n",
+        (true, true) => "-color:never\n-Vprint:genBCode\n",
+    }
+}
+
+/// The line and the words of `Unit.scala:2: error: …`, or of Scala 3's `-- [E007] … Error: Unit.scala:2:9 ---`.
+fn error(heading: &str) -> Option<(&str, &str)> {
+    let (before, after) = heading.split_once("Unit.scala:")?;
+    after.split_once(": error: ").or_else(|| {
+        let title = before.strip_prefix("-- ")?.split_once(':')?.0;
+        Some((after.split_once(':')?.0, title)).filter(|_| title.ends_with("Error"))
+    })
+}
+
 fn answer(case: &Case, target: &Target, folder: &Path) -> Vec<String> {
-    let output = fs::read_to_string(folder.join("output")).unwrap();
-    let errors = output.lines().filter_map(|line| line.split_once("Unit.scala:")?.1.split_once(": error: "));
+    let output = fs::read_to_string(folder.join("output")).unwrap().replace(&format!("{}/", folder.display()), "");
+    let errors = output.lines().filter_map(error);
     let errors: Vec<_> = errors.map(|(line, message)| format!("{ERROR}{line}: {}", message.trim())).collect();
     let (name, release) = (&case.name, target.release);
     if case.has("compile_fail", target) {
@@ -101,7 +120,7 @@ impl Work {
         let mut java = Command::new("java");
         java.args(["-Xss16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8"]);
         java.args(["tests/cases/harness/Tools.java", job]);
-        for target in Target::ALL.into_iter().filter(|target| self.0.path().join(target.release).exists()) {
+        for target in TARGETS.into_iter().filter(|target| self.0.path().join(target.release).exists()) {
             java.arg(output(Command::new("tests/fetch-scalac").arg(target.release)).trim());
             java.arg(self.0.path().join(target.release));
         }
