@@ -156,6 +156,8 @@ pub struct Members {
     pub numbers_extension_overloads: bool,
     /// When a private `var`'s getter or setter is renamed, so is the other.
     pub renames_accessors_together: bool,
+    /// The values of the `scala` package object that are replaced by the objects that they name.
+    pub skipped_aliases: &'static [&'static str],
     /// A `try` gets a method of its own even as the receiver of a call, where the stack is still empty.
     pub lifts_try_as_receiver: bool,
     /// The object whose `wrapRefArray` and its like make a sequence of repeated arguments.
@@ -284,6 +286,7 @@ pub static SCALA_2_12: Target = Target {
     members: Members {
         numbers_extension_overloads: true,
         renames_accessors_together: true,
+        skipped_aliases: &["List", "Nil", "Seq"],
         lifts_try_as_receiver: true,
         wraps_varargs_in: "scala.Predef",
         copies_spliced_arrays: false,
@@ -380,6 +383,7 @@ pub static SCALA_2_13: Target = Target {
     members: Members {
         numbers_extension_overloads: false,
         renames_accessors_together: false,
+        skipped_aliases: &["Nil"],
         lifts_try_as_receiver: false,
         wraps_varargs_in: "scala.runtime.ScalaRunTime",
         copies_spliced_arrays: true,
@@ -476,6 +480,7 @@ pub static SCALA_3: Target = Target {
     members: Members {
         numbers_extension_overloads: false,
         renames_accessors_together: false,
+        skipped_aliases: &[],
         lifts_try_as_receiver: false,
         wraps_varargs_in: "scala.runtime.ScalaRunTime",
         copies_spliced_arrays: true,

@@ -1,4 +1,4 @@
-//! Takes the three shortcuts that scalac takes around its checks.
+//! Takes the shortcuts that scalac takes around its checks.
 //!
 //! before: `if (true) Some(List()) else None`
 //! after:  `new Some(Nil)`
@@ -6,7 +6,7 @@
 use super::Phase;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, Sym, known_module};
+use crate::compiler::symbols::{Flags, Sym, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 
 pub(super) const PHASE: Phase = Phase { name: "refchecks", run, leaves: |_| true };
@@ -23,6 +23,10 @@ fn shorten(tree: &mut Tree) {
             Some(Constant::Boolean(false)) => *tree = otherwise.take(),
             _ => {}
         },
+        TreeKind::Select(_, alias) if is_skipped_alias(*alias) => {
+            let object = alias.info().final_result().class().and_then(Sym::module).expect("an alias of an object");
+            *tree = Tree::reference(object, tree.span);
+        }
         TreeKind::Apply(function, _) if !function.calls("apply") => {}
         TreeKind::Apply(function, args) if args.is_empty() && is_list_factory(function) => {
             *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span);
@@ -35,6 +39,10 @@ fn shorten(tree: &mut Tree) {
         }
         _ => {}
     }
+}
+
+fn is_skipped_alias(value: Sym) -> bool {
+    target().members.skipped_aliases.contains(&value.name().as_str()) && value.owner().is_named("scala.package")
 }
 
 fn is_list_factory(function: &Tree) -> bool {
