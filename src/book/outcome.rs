@@ -219,7 +219,9 @@ impl<'a> Evaluation<'a> {
     fn failed(&self, block: &Block, release: &str, code: &Mapped, errors: &[Diagnostic]) -> Outcome {
         let problem = |error| self.chapter.problem(block, code, error);
         if let Some(ours) = errors.iter().find(|error| error.fault != Fault::Author) {
-            return Outcome::new(release, Status::Unsupported, vec![problem(ours)]);
+            let hint =
+                ours.hint.clone().or_else(|| Some("with `engine=scalac`, a real scalac compiles the block".to_owned()));
+            return Outcome::new(release, Status::Unsupported, vec![Problem { hint, ..problem(ours) }]);
         }
         let problems = errors.iter().map(problem).collect();
         if !block.attributes.compile_fail {

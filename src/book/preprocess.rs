@@ -118,10 +118,14 @@ fn report(chapters: &[Built]) {
     let notices: BTreeSet<&String> = chapters.iter().flat_map(|chapter| &chapter.notices).collect();
     notices.into_iter().for_each(|notice| Problem::new(notice).print(Severity::Note));
     let problems = || chapters.iter().flat_map(|chapter| &chapter.problems);
-    problems().take(PROBLEMS_SHOWN).for_each(|problem| problem.print(Severity::Warning));
+    // One gap of ours, such as a whole Scala version, is worth saying once.
+    let mut gaps = BTreeSet::new();
+    let news = problems().filter(|problem| problem.code != Some("unsupported") || gaps.insert(&problem.message));
+    let shown: Vec<&Problem> = news.take(PROBLEMS_SHOWN).collect();
+    shown.iter().for_each(|problem| problem.print(Severity::Warning));
     let statuses = || chapters.iter().flat_map(|chapter| chapter.statuses.iter().copied());
-    let more = problems().count().saturating_sub(PROBLEMS_SHOWN);
-    let rest = if more > 0 { format!("; `mdbook-scala check` shows the other {more} problems") } else { String::new() };
+    let more = problems().count() - shown.len();
+    let rest = if more > 0 { format!("; `mdbook-scala check` shows {more} more") } else { String::new() };
     if statuses().next().is_some() {
         eprintln!("mdbook-scala: {}{rest}", tally(statuses()));
     }
