@@ -85,8 +85,8 @@ impl Bootstraps {
         lambdas.into_iter().map(|(_, method)| method).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
-    pub fn deserializer(&mut self, lambdas: Vec<MemberRef<'static>>) -> u16 {
-        self.site(DESERIALIZE, lambdas.into_iter().map(handle).map(Constant::MethodHandle).collect())
+    pub fn deserializer(&mut self, lambdas: &[MemberRef<'static>]) -> u16 {
+        self.site(DESERIALIZE, lambdas.iter().copied().map(handle).map(Constant::MethodHandle).collect())
     }
 
     fn site(&mut self, method: MemberRef<'static>, arguments: Vec<Constant<'static>>) -> u16 {

@@ -10,7 +10,7 @@ use crate::classfile::write::{self, Attribute, ClassDefinition, MemberDefinition
 use crate::classfile::{self, Access, MethodParameter, RawClass};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{AnnotationArg, Flags, Sym, SymKind, known_class};
+use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym, SymKind, known_class};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, erasure};
 use crate::compiler::{Diagnostic, Span};
@@ -47,7 +47,7 @@ impl<'u> ClassGen<'u> {
                 self.method(definition, tree.span)?;
             }
         }
-        self.deserialize_lambdas()?;
+        self.deserialize_lambdas();
 
         let parents = self.parents();
         let mut parent_names = parents.iter().filter_map(|parent| parent.class()).map(|class| self.names.class(class));
@@ -186,9 +186,9 @@ impl<'u> ClassGen<'u> {
 /// From both `@throws[E]` and `@throws(classOf[E])`.
 fn thrown_by(method: Sym) -> Vec<Type> {
     let annotations = method.annotations().iter().filter(|annotation| annotation.ty.is_class("scala.throws"));
-    let thrown = annotations.filter_map(|annotation| match annotation.args {
+    let thrown = |annotation: &Annotation| match annotation.args {
         [AnnotationArg::ClassOf(class)] => Some(*class),
         _ => annotation.ty.args().first().copied(),
-    });
-    thrown.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    };
+    annotations.filter_map(thrown).collect()
 }

@@ -12,11 +12,10 @@ use super::bootstraps::MAX_DESERIALIZED;
 use super::class::ClassGen;
 use super::names::{kind, parameter_types, result_type};
 use crate::classfile::write::{Attribute, Body, MemberDefinition};
-use crate::classfile::{Access, Dynamic, Insn, MethodParameter, Op};
-use crate::compiler::diagnostic::Result;
+use crate::classfile::{Access, Dynamic, Insn, Kind, MethodParameter, Op};
+use crate::compiler::Span;
 use crate::compiler::symbols::Sym;
 use crate::compiler::types::{Type, erasure};
-use crate::compiler::{Diagnostic, Span};
 
 impl ClassGen<'_> {
     pub fn forward_companion(&mut self) {
@@ -59,24 +58,29 @@ impl ClassGen<'_> {
         });
     }
 
-    pub fn deserialize_lambdas(&mut self) -> Result<()> {
+    /// Tries each group of lambdas in turn. The factory of the wrong group throws.
+    pub fn deserialize_lambdas(&mut self) {
         let lambdas = self.bootstraps.deserialized(&mut self.methods);
-        if lambdas.len() > MAX_DESERIALIZED {
-            return Err(Diagnostic::unsupported(self.span, format!("more than {MAX_DESERIALIZED} lambdas in a class")));
-        }
-        if !lambdas.is_empty() {
-            let descriptor = "(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;";
+        let descriptor = "(Ljava/lang/invoke/SerializedLambda;)Ljava/lang/Object;";
+        let (mut code, mut last_start) = (Assembler::default(), None);
+        for group in lambdas.chunks(MAX_DESERIALIZED) {
+            let start = code.here();
+            if let Some(last_start) = last_start.replace(start) {
+                code.protect((last_start, start), start, Some("java/lang/IllegalArgumentException"));
+            }
             let site =
-                Dynamic { bootstrap: self.bootstraps.deserializer(lambdas), name: "lambdaDeserialize", descriptor };
-            self.methods.push(MemberDefinition {
-                access: Access::PRIVATE | Access::STATIC | Access::SYNTHETIC,
-                name: "$deserializeLambda$",
-                descriptor,
-                body: pass_on(Assembler::default(), [Type::object()], Insn::InvokeDynamic(site), Type::object()),
-                attributes: Vec::new(),
-            });
+                Dynamic { bootstrap: self.bootstraps.deserializer(group), name: "lambdaDeserialize", descriptor };
+            code.emit(Insn::Load(Kind::Reference, 0));
+            code.emit(Insn::InvokeDynamic(site));
+            code.op(Op::Areturn);
         }
-        Ok(())
+        self.methods.extend(last_start.map(|_| MemberDefinition {
+            access: Access::PRIVATE | Access::STATIC | Access::SYNTHETIC,
+            name: "$deserializeLambda$",
+            descriptor,
+            body: code.finish(),
+            attributes: Vec::new(),
+        }));
     }
 
     fn assembler_at(&self, span: Span) -> Assembler {
@@ -93,12 +97,15 @@ impl ClassGen<'_> {
 }
 
 /// The method's type with the object's type arguments filled in, unless that would not erase to its descriptor.
+/// scalac also drops it when the result is a value class or a generic array.
 fn info_through(module: Sym, method: Sym) -> Option<Type> {
     let info = Type::this(module).member_type(method);
     let erased =
         if info == method.info() { method.erased() } else { erasure::signature(method.blank_copy().with_info(info)) };
     let is_same = erased.params().iter().map(|param| param.ty).eq(parameter_types(method));
-    (is_same && erased.result() == result_type(method)).then_some(info)
+    let is_plain = !info.final_result().class().is_some_and(Sym::is_value_class)
+        && erasure::generic_array_depth(info.final_result()) == 0;
+    (is_same && is_plain && erased.result() == result_type(method)).then_some(info)
 }
 
 fn pass_on(

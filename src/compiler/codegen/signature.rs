@@ -17,7 +17,7 @@ pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'sta
     if !needs_one || class.is(Flags::ARTIFACT) {
         return None;
     }
-    let mut signature = Signature { names, class, own_params: &[], text: String::new() };
+    let mut signature = Signature { names, class, own_params: &[], is_in_parameters: false, text: String::new() };
     signature.type_parameters(class.type_params());
     parents.iter().for_each(|&parent| signature.boxed(parent));
     Some(interned(&signature.text))
@@ -29,12 +29,12 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         return None;
     }
     let own_params = if member.is_method() && info.is_method() { info.type_params() } else { &[] };
-    let params: Vec<_> = info.param_lists().concat().iter().map(|param| uncurried(param.ty, member)).collect();
-    let result = if member.is_constructor() { Type::unit() } else { uncurried(info.final_result(), member) };
+    let params: Vec<_> = info.param_lists().concat().iter().map(|param| parameter_type(param.ty, member)).collect();
+    let result = if member.is_constructor() { Type::unit() } else { info.final_result() };
     if own_params.is_empty() && !params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty)) {
         return None;
     }
-    let mut signature = Signature { names, class, own_params, text: String::new() };
+    let mut signature = Signature { names, class, own_params, is_in_parameters: false, text: String::new() };
     if member.is_method() {
         signature.method(&params, result, thrown);
     } else if member.erased().primitive().is_none() {
@@ -43,21 +43,26 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     (!signature.text.is_empty()).then(|| interned(&signature.text))
 }
 
-fn uncurried(ty: Type, member: Sym) -> Type {
+fn uncurried(ty: Type) -> Type {
+    if let TypeKind::ByName(result) = ty.kind() { Type::function(&[], result) } else { ty.value_type() }
+}
+
+fn parameter_type(ty: Type, method: Sym) -> Type {
     match ty.kind() {
-        TypeKind::ByName(result) => Type::function(&[], result),
-        TypeKind::Repeated(element) if erasure::has_java_varargs(member) => Type::array(element),
-        _ => ty.value_type(),
+        TypeKind::Repeated(element) if erasure::has_java_varargs(method) => Type::array(element),
+        _ => ty,
     }
 }
 
 fn is_generic(ty: Type) -> bool {
-    let ty = ty.plain();
+    let ty = uncurried(ty).plain();
     let check = || match ty.kind() {
         _ if let Some(element) = ty.array_element() => is_generic(element),
         TypeKind::Ref { args: [_, ..], .. } | TypeKind::Poly { .. } | TypeKind::Existential { .. } => true,
         TypeKind::Ref { sym, .. } if sym.kind() == SymKind::TypeParam || sym.is(Flags::EXISTENTIAL) => true,
-        TypeKind::Ref { sym, .. } if sym.is_class() => sym.owner().is_class() && is_generic(sym.owner().own_type()),
+        TypeKind::Ref { sym, .. } if sym.is_class() => {
+            sym.owner().is_class() && is_generic_prefix(sym.owner().own_type())
+        }
         TypeKind::Ref { prefix, .. } => is_generic(prefix),
         TypeKind::Refined { parents, .. } => parents.iter().any(|&parent| is_generic(parent)),
         _ => false,
@@ -65,10 +70,17 @@ fn is_generic(ty: Type) -> bool {
     Work::deeper(check).unwrap_or(false)
 }
 
+/// As a prefix, a local class counts as a member of the class around it.
+fn is_generic_prefix(prefix: Type) -> bool {
+    let around = prefix.class().filter(|class| class.is_local()).and_then(|class| class.owner().enclosing_class());
+    is_generic(prefix) || around.is_some_and(|around| is_generic_prefix(around.own_type()))
+}
+
 struct Signature<'n> {
     names: &'n mut Names,
     class: Sym,
     own_params: &'static [Sym],
+    is_in_parameters: bool,
     text: String,
 }
 
@@ -89,7 +101,9 @@ impl Signature<'_> {
     fn method(&mut self, params: &[Type], result: Type, thrown: &[Type]) {
         self.type_parameters(self.own_params);
         self.text.push('(');
+        self.is_in_parameters = true;
         params.iter().for_each(|&param| self.ty(param, Context::UNBOXED));
+        self.is_in_parameters = false;
         self.text.push(')');
         if result.is_unit() {
             self.text.push('V')
@@ -172,19 +186,13 @@ impl Signature<'_> {
         }
     }
 
-    /// A local class has the class around it as its prefix only where it is itself a prefix.
     fn class_type(&mut self, ty: Type, wildcards: &'static [Sym], is_prefix: bool) {
         let TypeKind::Ref { prefix, sym: class, args } = ty.kind() else { return };
         let outer = match class.owner() {
             owner if owner.is_class() => prefix.base_type(owner),
             owner => owner.enclosing_class().filter(|_| is_prefix).map(Sym::own_type),
         };
-        let is_lifted_from_generic = |outer: Type| {
-            let around =
-                outer.class().filter(|outer| outer.is_local()).and_then(|outer| outer.owner().enclosing_class());
-            around.is_some_and(|around| is_generic(around.own_type()))
-        };
-        match outer.map(Type::plain).filter(|&outer| is_generic(outer) || is_lifted_from_generic(outer)) {
+        match outer.map(Type::plain).filter(|&outer| is_generic_prefix(outer)) {
             Some(outer) if matches!(outer.kind(), TypeKind::Ref { .. }) => {
                 self.class_type(outer, wildcards, true);
                 self.text.push(if self.text.ends_with('>') { '.' } else { '$' });
@@ -194,27 +202,33 @@ impl Signature<'_> {
         }
         if !args.is_empty() {
             self.text.push('<');
-            args.iter().for_each(|&arg| self.argument(arg, wildcards));
+            for (&arg, param) in args.iter().zip(class.type_params()) {
+                self.argument(arg, !param.is(Flags::COVARIANT | Flags::CONTRAVARIANT), wildcards);
+            }
             self.text.push('>');
         }
     }
 
-    fn argument(&mut self, arg: Type, wildcards: &[Sym]) {
-        let arg = eta_reduced(arg);
-        let (lower, upper) = arg.bounds_of();
+    fn wildcard(&mut self, (lower, upper): (Type, Type)) {
+        if !Type::any_ref().conforms_to(upper) {
+            self.text.push('+');
+            self.boxed(upper);
+        } else if !lower.conforms_to(Type::null()) {
+            self.text.push('-');
+            self.boxed(lower);
+        } else {
+            self.text.push('*');
+        }
+    }
+
+    /// A parameter whose type depends on an earlier one, as in `Box[key.type]`, gets a wildcard in that one's place.
+    fn argument(&mut self, arg: Type, is_invariant: bool, wildcards: &[Sym]) {
         match arg.kind() {
-            TypeKind::Ref { sym, .. } if wildcards.contains(&sym) => {
-                if !Type::any_ref().conforms_to(upper) {
-                    self.text.push('+');
-                    self.boxed(upper);
-                } else if !lower.conforms_to(Type::null()) {
-                    self.text.push('-');
-                    self.boxed(lower);
-                } else {
-                    self.text.push('*');
-                }
+            TypeKind::Ref { sym, .. } if wildcards.contains(&sym) => self.wildcard(arg.bounds_of()),
+            TypeKind::Single { sym, .. } if is_invariant && self.is_in_parameters && sym.is(Flags::PARAM) => {
+                self.wildcard((Type::nothing(), arg.underlying()));
             }
-            TypeKind::Poly { .. } => self.text.push('*'),
+            _ if is_type_lambda(arg) => self.text.push('*'),
             _ => self.boxed(arg),
         }
     }
@@ -222,7 +236,7 @@ impl Signature<'_> {
 
 /// Widens and follows aliases. Some targets, as they expand an alias, turn `List[_]` into `List[Any]`.
 fn expanded(ty: Type) -> Type {
-    let ty = eta_reduced(if matches!(ty.kind(), TypeKind::Repeated(_)) { ty.value_type() } else { ty }.plain());
+    let ty = uncurried(ty).plain();
     match ty.kind() {
         TypeKind::Existential { quantified, body } if body.dealias() != body => {
             if target().codegen.simplifies_wildcards_of_aliases { body.dealias().hiding(quantified) } else { ty }
@@ -231,15 +245,10 @@ fn expanded(ty: Type) -> Type {
     }
 }
 
-/// An alias such as `type Maybe[X] = Option[X]`, with no arguments, is just `Option`. Any other is a type function.
-fn eta_reduced(ty: Type) -> Type {
-    let function = match ty.kind() {
-        TypeKind::Ref { prefix, sym, args: [] } if sym.kind() == SymKind::Alias => prefix.member_type(sym),
-        _ => ty,
-    };
-    let TypeKind::Poly { params, result } = function.kind() else { return ty };
-    match result.dealias().kind() {
-        TypeKind::Ref { prefix, sym, args } if *args == *Type::references(params) => Type::reference(prefix, sym, &[]),
-        _ => function,
+/// Such as `({ type L[X] = Map[K, X] })#L`. A named alias with parameters is not one: it is erased.
+fn is_type_lambda(ty: Type) -> bool {
+    match ty.kind() {
+        TypeKind::Ref { sym, args: [], .. } => sym.owner().is(Flags::REFINEMENT) && !sym.type_params().is_empty(),
+        kind => matches!(kind, TypeKind::Poly { .. }),
     }
 }

@@ -107,7 +107,9 @@ pub fn dominant_parent(parents: &[Type]) -> Type {
         parent.class().is_some_and(|class| parents.iter().any(|other| extends(other, class)))
     };
     let mut candidates = parents.iter().copied().filter(|&parent| !is_shadowed(parent));
-    let class = candidates.clone().find(|parent| parent.class().is_some_and(|class| !class.is_trait()));
+    let is_compound = |parent: &Type| matches!(parent.dealias().kind(), TypeKind::Refined { .. });
+    let class =
+        candidates.clone().find(|parent| is_compound(parent) || parent.class().is_some_and(|class| !class.is_trait()));
     class.or_else(|| candidates.next()).unwrap_or_else(Type::object)
 }
 

@@ -95,7 +95,9 @@ impl MethodGen<'_, '_> {
 /// The receiver's own class, except where that is an interface and the method is one that every object has.
 fn virtual_class(receiver: Type, method: Sym) -> Sym {
     let is_universal = || {
-        let is_same = |other: Sym| parameter_types(other).eq(parameter_types(method));
+        let is_same = |other: Sym| {
+            parameter_types(other).eq(parameter_types(method)) && result_type(other) == result_type(method)
+        };
         Type::object().members(method.name()).into_iter().any(is_same)
     };
     let is_real = |class: &Sym| !matches!(class.builtin(), Some(Builtin::Array | Builtin::Nothing | Builtin::Null));
