@@ -83,6 +83,13 @@ impl Assembler {
         self.is_at_label = true;
     }
 
+    /// A label before the first instruction.
+    pub fn start(&mut self) -> Label {
+        let label = self.label();
+        self.places[label as usize] = 0;
+        label
+    }
+
     pub fn here(&mut self) -> Label {
         let label = self.label();
         self.place(label);

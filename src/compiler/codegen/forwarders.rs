@@ -12,7 +12,7 @@ use super::bootstraps::MAX_DESERIALIZED;
 use super::class::ClassGen;
 use super::names::{kind, parameter_types, result_type};
 use crate::classfile::write::{Attribute, Body, MemberDefinition};
-use crate::classfile::{Access, Dynamic, Insn, Kind, MethodParameter, Op};
+use crate::classfile::{Access, Dynamic, Insn, Kind, LocalVariable, MethodParameter, Op};
 use crate::compiler::Span;
 use crate::compiler::symbols::Sym;
 use crate::compiler::types::{Type, erasure};
@@ -34,12 +34,14 @@ impl ClassGen<'_> {
             code.emit(Insn::Field(Op::Getstatic, self.names.module_field(module)));
             let call = Insn::Invoke(Op::Invokevirtual, target);
             let mut attributes = self.attributes(method, info_through(module, method));
-            attributes.push(parameter_names(None, method));
+            let params = parameters(method).collect();
+            attributes.push(parameter_names(&params));
+            let body = self.pass_on(code, &params, call, result_type(method));
             self.methods.push(MemberDefinition {
                 access: Access::PUBLIC | Access::STATIC | access::varargs(method),
                 name: target.name,
                 descriptor: target.descriptor,
-                body: pass_on(code, parameter_types(method), call, result_type(method)),
+                body,
                 attributes,
             });
         }
@@ -47,14 +49,15 @@ impl ClassGen<'_> {
 
     pub fn forward_to_default(&mut self, method: Sym, span: Span) {
         let forwarder = self.names.trait_static(method);
-        let params = [self.class.type_constructor()].into_iter().chain(parameter_types(method));
+        let params = [("$this", self.class.type_constructor())].into_iter().chain(parameters(method)).collect();
         let call = Insn::Invoke(Op::Invokespecial, self.names.member(self.class, method));
+        let body = self.pass_on(self.assembler_at(span), &params, call, result_type(method));
         self.methods.push(MemberDefinition {
             access: Access::PUBLIC | Access::STATIC | Access::SYNTHETIC,
             name: forwarder.name,
             descriptor: forwarder.descriptor,
-            body: pass_on(self.assembler_at(span), params, call, result_type(method)),
-            attributes: vec![parameter_names(Some("$this"), method)],
+            body,
+            attributes: vec![parameter_names(&params)],
         });
     }
 
@@ -83,6 +86,25 @@ impl ClassGen<'_> {
         }));
     }
 
+    fn pass_on(
+        &mut self,
+        mut code: Assembler,
+        params: &Parameters,
+        call: Insn<'static>,
+        result: Type,
+    ) -> Option<Body<'static>> {
+        let (start, end, mut slot) = (code.start(), code.label(), 0);
+        for &(name, ty) in params {
+            code.emit(Insn::Load(kind(ty)?, slot));
+            code.body.locals.push(LocalVariable { start, end, name, descriptor: self.names.descriptor(ty), slot });
+            slot += kind(ty)?.size();
+        }
+        code.emit(call);
+        code.return_value(kind(result));
+        code.place(end);
+        code.finish()
+    }
+
     fn assembler_at(&self, span: Span) -> Assembler {
         let mut code = Assembler::default();
         self.mark_line(&mut code, span);
@@ -108,23 +130,13 @@ fn info_through(module: Sym, method: Sym) -> Option<Type> {
     (is_same && is_plain && erased.result() == result_type(method)).then_some(info)
 }
 
-fn pass_on(
-    mut code: Assembler,
-    params: impl IntoIterator<Item = Type>,
-    call: Insn<'static>,
-    result: Type,
-) -> Option<Body<'static>> {
-    let mut slot = 0;
-    for kind in params.into_iter().filter_map(kind) {
-        code.emit(Insn::Load(kind, slot));
-        slot += kind.size();
-    }
-    code.emit(call);
-    code.return_value(kind(result));
-    code.finish()
+type Parameters = Vec<(&'static str, Type)>;
+
+fn parameters(method: Sym) -> impl Iterator<Item = (&'static str, Type)> {
+    method.erased().params().iter().map(|param| (param.sym.name().as_str(), param.ty))
 }
 
-fn parameter_names(receiver: Option<&'static str>, method: Sym) -> Attribute<'static> {
-    let names = receiver.into_iter().chain(method.erased().params().iter().map(|param| param.sym.name().as_str()));
-    Attribute::MethodParameters(names.map(|name| MethodParameter { name: Some(name), access: Access::FINAL }).collect())
+fn parameter_names(params: &Parameters) -> Attribute<'static> {
+    let named = |&(name, _): &_| MethodParameter { name: Some(name), access: Access::FINAL };
+    Attribute::MethodParameters(params.iter().map(named).collect())
 }

@@ -16,7 +16,7 @@ impl ClassGen<'_> {
         let declared: Vec<_> = near.collect();
         let declared: Vec<_> = declared.into_iter().filter(|class| self.outer_name(class.owner()) == name).collect();
         let mentioned = self.names.classes().chain(declared).flat_map(Sym::owners);
-        let mut nested: Vec<_> = mentioned.filter(|sym| sym.is_class() && !sym.is_top_level()).map(holder).collect();
+        let mut nested: Vec<_> = mentioned.filter(|&sym| sym.is_class() && is_nested(sym)).map(holder).collect();
         nested.sort_by_cached_key(|&class| self.names.class(class));
         nested.dedup();
         nested.into_iter().map(|class| self.inner_class(class)).collect()
@@ -41,9 +41,18 @@ impl ClassGen<'_> {
 
     pub fn enclosing_method(&mut self) -> Option<Attribute<'static>> {
         let outer = self.class.owner().enclosing_class().filter(|_| self.class.is_local())?;
-        let method = self.class.owners().take_while(|&owner| owner != outer).find(|owner| owner.is_method());
+        let method = self
+            .class
+            .owners()
+            .take_while(|&owner| owner != outer)
+            .find(|owner| owner.is_method() && !owner.is(Flags::ARTIFACT));
         let method = method.filter(|method| !method.is(Flags::ACCESSOR)).map(|method| self.names.member(outer, method));
         let method = method.map(|method| (method.name, method.descriptor));
         Some(Attribute::EnclosingMethod(EnclosingMethod { class: self.names.class(outer), method }))
     }
+}
+
+/// The closure that holds an `App`'s body was never in the source, nested or not.
+fn is_nested(class: Sym) -> bool {
+    !class.is_top_level() && class.name() != "delayedInit$body"
 }

@@ -17,7 +17,7 @@ pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'sta
     if !needs_one || class.is(Flags::ARTIFACT) {
         return None;
     }
-    let mut signature = Signature { names, class, own_params: &[], is_in_parameters: false, text: String::new() };
+    let mut signature = Signature { names, class, own_params: &[], text: String::new() };
     signature.type_parameters(class.type_params());
     parents.iter().for_each(|&parent| signature.boxed(parent));
     Some(interned(&signature.text))
@@ -34,7 +34,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     if own_params.is_empty() && !params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty)) {
         return None;
     }
-    let mut signature = Signature { names, class, own_params, is_in_parameters: false, text: String::new() };
+    let mut signature = Signature { names, class, own_params, text: String::new() };
     if member.is_method() {
         signature.method(&params, result, thrown);
     } else if member.erased().primitive().is_none() {
@@ -80,7 +80,6 @@ struct Signature<'n> {
     names: &'n mut Names,
     class: Sym,
     own_params: &'static [Sym],
-    is_in_parameters: bool,
     text: String,
 }
 
@@ -88,22 +87,22 @@ struct Signature<'n> {
 struct Context {
     /// A primitive or a value class cannot stand here unboxed.
     is_boxed: bool,
+    /// This is the whole type of a parameter.
+    is_parameter: bool,
     /// Bound by a `forSome` directly around the type, and so wildcards among its arguments.
     wildcards: &'static [Sym],
 }
 
 impl Context {
-    const UNBOXED: Self = Self { is_boxed: false, wildcards: &[] };
-    const BOXED: Self = Self { is_boxed: true, wildcards: &[] };
+    const UNBOXED: Self = Self { is_boxed: false, is_parameter: false, wildcards: &[] };
+    const BOXED: Self = Self { is_boxed: true, is_parameter: false, wildcards: &[] };
 }
 
 impl Signature<'_> {
     fn method(&mut self, params: &[Type], result: Type, thrown: &[Type]) {
         self.type_parameters(self.own_params);
         self.text.push('(');
-        self.is_in_parameters = true;
-        params.iter().for_each(|&param| self.ty(param, Context::UNBOXED));
-        self.is_in_parameters = false;
+        params.iter().for_each(|&param| self.ty(param, Context { is_parameter: true, ..Context::UNBOXED }));
         self.text.push(')');
         if result.is_unit() {
             self.text.push('V')
@@ -178,7 +177,7 @@ impl Signature<'_> {
             }
             (Some(Builtin::Array), None) | (None, _) if context.is_boxed || !class.is_value_class() => {
                 self.text.push('L');
-                self.class_type(ty, context.wildcards, false);
+                self.class_type(ty, context, false);
                 self.text.push(';');
             }
             (None, _) => self.ty(ty.member_type(erasure::wrapped_getter(class)).final_result(), context),
@@ -186,7 +185,7 @@ impl Signature<'_> {
         }
     }
 
-    fn class_type(&mut self, ty: Type, wildcards: &'static [Sym], is_prefix: bool) {
+    fn class_type(&mut self, ty: Type, context: Context, is_prefix: bool) {
         let TypeKind::Ref { prefix, sym: class, args } = ty.kind() else { return };
         let outer = match class.owner() {
             owner if owner.is_class() => prefix.base_type(owner),
@@ -194,7 +193,7 @@ impl Signature<'_> {
         };
         match outer.map(Type::plain).filter(|&outer| is_generic_prefix(outer)) {
             Some(outer) if matches!(outer.kind(), TypeKind::Ref { .. }) => {
-                self.class_type(outer, wildcards, true);
+                self.class_type(outer, context, true);
                 self.text.push(if self.text.ends_with('>') { '.' } else { '$' });
                 self.text.extend([class.name().as_str(), if class.is_module_class() { "$" } else { "" }]);
             }
@@ -203,7 +202,7 @@ impl Signature<'_> {
         if !args.is_empty() {
             self.text.push('<');
             for (&arg, param) in args.iter().zip(class.type_params()) {
-                self.argument(arg, !param.is(Flags::COVARIANT | Flags::CONTRAVARIANT), wildcards);
+                self.argument(arg, !param.is(Flags::COVARIANT | Flags::CONTRAVARIANT), context);
             }
             self.text.push('>');
         }
@@ -222,10 +221,10 @@ impl Signature<'_> {
     }
 
     /// A parameter whose type depends on an earlier one, as in `Box[key.type]`, gets a wildcard in that one's place.
-    fn argument(&mut self, arg: Type, is_invariant: bool, wildcards: &[Sym]) {
+    fn argument(&mut self, arg: Type, is_invariant: bool, context: Context) {
         match arg.kind() {
-            TypeKind::Ref { sym, .. } if wildcards.contains(&sym) => self.wildcard(arg.bounds_of()),
-            TypeKind::Single { sym, .. } if is_invariant && self.is_in_parameters && sym.is(Flags::PARAM) => {
+            TypeKind::Ref { sym, .. } if context.wildcards.contains(&sym) => self.wildcard(arg.bounds_of()),
+            TypeKind::Single { sym, .. } if is_invariant && context.is_parameter && sym.is(Flags::PARAM) => {
                 self.wildcard((Type::nothing(), arg.underlying()));
             }
             _ if is_type_lambda(arg) => self.text.push('*'),

@@ -6,7 +6,7 @@ use crate::classfile::{Insn, Kind, Label, Op};
 use crate::compiler::codegen::assembler::offset;
 use crate::compiler::codegen::names::{OBJECT, kind, library_member};
 use crate::compiler::constant::Constant;
-use crate::compiler::symbols::{Sym, known_class};
+use crate::compiler::symbols::{Flags, Sym, known_class};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -176,7 +176,7 @@ fn compared_with_null<'t>(left: &'t Tree, right: &'t Tree) -> Option<&'t Tree> {
 }
 
 fn is_never_null(tree: &Tree) -> bool {
-    let is_object = |sym: Sym| type_of(tree).class().and_then(Sym::module) == Some(sym);
+    let is_object = |sym: Sym| type_of(tree).class().and_then(Sym::module) == Some(sym) || sym.is(Flags::JAVA_ENUM);
     matches!(*tree.kind, TreeKind::Literal(_) | TreeKind::ClassOf(_)) || tree.symbol().is_some_and(is_object)
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{MethodGen, as_int};
 use crate::classfile::{Insn, Kind, LocalVariable};
 use crate::compiler::Span;
-use crate::compiler::codegen::names::kind;
+use crate::compiler::codegen::names::{is_trait_initializer, kind};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type};
@@ -41,7 +41,8 @@ impl MethodGen<'_, '_> {
     pub(super) fn declare_parameters(&mut self, definition: &DefDef) {
         if !self.method.is(Flags::STATIC) {
             let slot = self.locals.temporary(Kind::Reference);
-            self.name_slot(slot, "this", self.owner.class.type_constructor());
+            let name = if is_trait_initializer(self.method) { "$this" } else { "this" };
+            self.name_slot(slot, name, self.owner.class.type_constructor());
         }
         definition.params.iter().flatten().for_each(|&param| self.bring_into_scope(param));
         let mut labels = Vec::new();
