@@ -31,6 +31,11 @@ impl Narrowing {
                 return Ok(inference.open(pattern).solved());
             }
         }
+        self.leave_open(pattern, params, scrutinee, span)
+    }
+
+    /// Keeps `params` as unknown types, with the bounds that a match implies.
+    pub fn leave_open(&mut self, pattern: Type, params: &[Sym], scrutinee: Type, span: Span) -> Result<Type> {
         params.iter().for_each(|param| param.add_flags(Flags::EXISTENTIAL));
         self.bound_variables(pattern, params, scrutinee, span)?;
         let known = |param: &Sym| match param.info().bounds_of() {

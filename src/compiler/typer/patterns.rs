@@ -14,7 +14,7 @@ use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, copy_symbols};
+use crate::compiler::types::{Primitive, Type, TypeKind, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
 
 /// What a constructor or an extractor takes a value apart into.
@@ -128,15 +128,15 @@ impl PatternTyper<'_> {
     fn type_test(&mut self, written: &TypeExpr, scrutinee: Type, span: Span) -> Result<Pattern> {
         let (tested, variables) = self.context.pattern_type(written)?;
         self.narrowing.bound_variables(tested, &variables, scrutinee, span)?;
+        let tag = self.class_tag(tested, span).unwrap_or_else(Tree::empty);
+        Ok(Pattern::new(PatternKind::Typed { tested, tag }, both(scrutinee, tested), span))
+    }
+
+    /// What can test for an abstract type at run time.
+    fn class_tag(&self, tested: Type, span: Span) -> Option<Tree> {
         let is_erased = tested.symbol().is_some_and(Sym::is_abstract_type) && !tested.is_singleton();
-        let tag = is_erased.then(|| {
-            self.context.implicit_value(known_class("scala.reflect.ClassTag").applied_to(&[tested]), span).ok()
-        });
-        Ok(Pattern::new(
-            PatternKind::Typed { tested, tag: tag.flatten().unwrap_or_else(Tree::empty) },
-            both(scrutinee, tested),
-            span,
-        ))
+        let tag = || known_class("scala.reflect.ClassTag").applied_to(&[tested]);
+        is_erased.then(|| self.context.implicit_value(tag(), span).ok())?
     }
 
     fn value(&mut self, value: &Expr, scrutinee: Type) -> Result<Pattern> {
@@ -144,11 +144,8 @@ impl PatternTyper<'_> {
         if tree.constant().is_none() && !tree.is_path() {
             return Err(unstable(value.span));
         }
-        if tree.constant().is_some() && tree.ty.primitive().zip(scrutinee.primitive()).is_some() && !scrutinee.is_unit()
-        {
-            // The literal must fit, but is compared as it was written.
-            self.context.without_views().convert(tree.clone(), scrutinee)?;
-        } else if !tree.ty.weakly_conforms_to(scrutinee) {
+        let is_number = |ty: Type| ty.primitive().is_some_and(Primitive::is_numeric);
+        if !(is_number(tree.ty) && is_number(scrutinee) || tree.ty.weakly_conforms_to(scrutinee)) {
             let is_comparable = self.narrowing.bound_variables(tree.ty.widen(), &[], scrutinee, value.span).is_ok();
             if !is_comparable || tree.constant().is_some() && scrutinee.class().is_some() {
                 return Err(mismatch(tree.ty, scrutinee, value.span));
@@ -251,6 +248,8 @@ impl PatternTyper<'_> {
             && scrutinee.conforms_to(super::infer::blurred(generic, &params));
         let input = if is_always_applicable {
             scrutinee
+        } else if generic.array_element().is_some() || params.iter().any(|param| param.info() != Type::unbounded()) {
+            self.narrowing.leave_open(generic, &params, scrutinee, span)?
         } else {
             self.narrowing.instantiate(generic, &params, scrutinee, span)?
         };
@@ -272,7 +271,20 @@ impl PatternTyper<'_> {
         })?;
         let args = self.subpatterns(args, &components, span)?;
         placeholder.set_info(parameter_type(&call));
-        Ok(Pattern::new(PatternKind::Extractor { call, scrutinee: placeholder, args }, both(scrutinee, input), span))
+        let ty = both(scrutinee, input);
+        let pattern = Pattern::new(PatternKind::Extractor { call, scrutinee: placeholder, args }, ty, span);
+        Ok(match self.class_tag(input, span).filter(|_| !is_always_applicable) {
+            Some(tag) => self.through_tag(tag, pattern),
+            None => pattern,
+        })
+    }
+
+    /// `tag(pattern)`, for an extractor that takes an abstract type.
+    fn through_tag(&self, tag: Tree, pattern: Pattern) -> Pattern {
+        let (ty, span) = (pattern.ty, pattern.span);
+        let scrutinee = Sym::new(SymKind::Value, "<unapply-selector>", self.context.owner, Flags::SYNTHETIC);
+        let call = tag.call("unapply", vec![Tree::ident(scrutinee.with_info(Type::any()), span)]);
+        Pattern::new(PatternKind::Extractor { call, scrutinee, args: vec![pattern] }, ty, span)
     }
 
     fn subpatterns(&mut self, args: &[ast::Pattern], components: &Components, span: Span) -> Result<Vec<Pattern>> {

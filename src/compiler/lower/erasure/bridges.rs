@@ -119,5 +119,18 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
             erased::apply(erased::select(erased::this(class, span), member).with_type(own), args)
         }
     };
-    erased::define(class.enter(bridge), adapt::to(call, inherited.result()), span)
+    erased::define(class.enter(bridge), guarded(adapt::to(call, inherited.result()), member, own, &params), span)
+}
+
+/// A case class's `unapply` does not match what its bridge could not cast.
+fn guarded(call: Tree, member: Sym, own: Type, params: &[Sym]) -> Tree {
+    let is_extractor = member.is(Flags::CASE) && member.name().starts_with("unapply");
+    let (true, [param], [expected]) = (is_extractor, params, own.params()) else { return call };
+    if param.info().conforms_to(expected.ty) {
+        return call;
+    }
+    let (ty, span) = (call.ty, call.span);
+    let failure =
+        if ty.primitive().is_some() { Tree::boolean(false, span) } else { erased::library_object("scala.None", span) };
+    Tree::if_else(erased::instance_test(erased::ident(*param, span), expected.ty), call, failure, ty)
 }

@@ -1,7 +1,7 @@
 //! Takes a value apart: by a case class's accessors, or through `unapply` and `unapplySeq` (specification, 8.1.6 to 8.1.9).
 
 use super::plan::{Plan, Step, Subject};
-use super::type_tests::{condition, is_surely_instance};
+use super::type_tests::condition;
 use super::{Matcher, without_binders};
 use crate::compiler::lower::synthetics::case_accessors;
 use crate::compiler::symbols::Sym;
@@ -77,7 +77,7 @@ impl Matcher {
     }
 
     fn plan_argument(&mut self, expected: Type, subject: Subject, plan: &mut Plan) -> Subject {
-        if !is_surely_instance(subject.ty, expected) {
+        if !subject.ty.conforms_to(expected) {
             self.plan_conversion(expected, &subject, plan)
         } else if self.rules.extractors_never_get_null && expected.primitive().is_none() {
             self.plan_instance_of(expected, subject, plan)

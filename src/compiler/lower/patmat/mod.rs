@@ -29,12 +29,13 @@ mod type_tests;
 
 use super::Phase;
 use crate::compiler::Span;
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::target::Matching;
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind, Unit};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, Types};
 use plan::{Plan, Subject};
 use sharing::OpeningTests;
 
@@ -95,10 +96,11 @@ impl Matcher {
     }
 
     fn translate(mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
-        let is_constant = matches!(selector.ty.kind(), TypeKind::Constant(_)) && self.rules.inlines_constant_scrutinee;
-        let scrutinee = self.local("x", if is_constant { selector.ty } else { selector.ty.widen().value_type() });
-        scrutinee.add_flags(Flags::CASE);
-        let subject = Subject::stored(scrutinee, self.span);
+        let scrutinee = self.local("x", selector.ty.widen().value_type());
+        let subject = match constant_value(&selector).filter(|_| self.rules.inlines_constant_scrutinee) {
+            Some(value) => Subject::constant(scrutinee, value, self.span),
+            None => Subject::stored(scrutinee, self.span),
+        };
         let is_fallback =
             |case: &mut Case| matches!(*case.pattern.kind, PatternKind::Bind(sym, _) if sym.name() == FALLBACK);
         let fallback = cases.pop_if(is_fallback).map_or_else(|| match_error(subject.read()), |case| case.body);
@@ -107,7 +109,10 @@ impl Matcher {
         let plans = self.plan_cases(&mut cases, &subject);
         let default = self.next_name("default");
         match switch::arms(&cases, scrutinee.info().plain()) {
-            Some(arms) => Tree::block(vec![definition], self.emit_switch(scrutinee, cases, arms, default, fallback)),
+            Some(arms) => Tree::block(
+                vec![definition],
+                self.emit_switch(scrutinee, subject.read(), cases, arms, default, fallback),
+            ),
             None => self.emit_cases(definition, cases, plans, fallback),
         }
     }
@@ -145,6 +150,14 @@ fn match_error(value: Tree) -> Tree {
     Tree::construct(class.own_type(), class.constructors()[0], value.span).apply(vec![value]).throw()
 }
 
+/// The value of a literal, or of a path that has a literal's type.
+fn constant_value(tree: &Tree) -> Option<Constant> {
+    match tree.ty.kind() {
+        TypeKind::Constant(value) => Some(value),
+        _ => tree.constant(),
+    }
+}
+
 /// What is left of a pattern without its `x @`.
 fn without_binders(pattern: &Pattern) -> &Pattern {
     match &*pattern.kind {
@@ -158,11 +171,15 @@ fn replace_variables(tree: &mut Tree, holders: &[(Sym, Sym)]) {
     if holders.iter().all(|(variable, holder)| variable == holder) {
         return;
     }
-    tree.rewrite(&mut |tree| {
-        if let TreeKind::Ident(used) = *tree.kind
-            && let Some(&(_, holder)) = holders.iter().find(|(variable, _)| *variable == used)
-        {
-            *tree = Tree::ident(holder, tree.span);
+    let (variables, locals): (Vec<_>, Vec<_>) = holders.iter().copied().unzip();
+    tree.rewrite(&mut |tree| match *tree.kind {
+        TreeKind::Ident(used) if let Some(index) = variables.iter().position(|&variable| variable == used) => {
+            *tree = Tree::ident(locals[index], tree.span);
         }
+        // The outer instance of a new object is read from the prefix of its type.
+        TreeKind::New => tree.ty = tree.ty.rename(&variables, &locals),
+        TreeKind::ClassDef(class, _) => class
+            .set_parents(&class.parents().iter().map(|parent| parent.rename(&variables, &locals)).collect::<Types>()),
+        _ => {}
     });
 }

@@ -5,9 +5,10 @@
 use super::sharing::Fact;
 use super::{Matcher, replace_variables};
 use crate::compiler::Span;
+use crate::compiler::constant::Constant;
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::Type;
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -50,11 +51,11 @@ pub(super) struct Subject {
 
 impl Subject {
     pub fn stored(holder: Sym, span: Span) -> Self {
-        let expression = match holder.info().kind() {
-            TypeKind::Constant(value) => Tree::literal(value, span),
-            _ => Tree::ident(holder, span),
-        };
-        Self { expression, holder: Some(holder), ty: holder.info().widen() }
+        Self { expression: Tree::ident(holder, span), holder: Some(holder), ty: holder.info().widen() }
+    }
+
+    pub fn constant(holder: Sym, value: Constant, span: Span) -> Self {
+        Self { expression: Tree::literal(value, span), ..Self::stored(holder, span) }
     }
 
     pub fn computed(expression: Tree, ty: Type) -> Self {

@@ -3,13 +3,12 @@
 //! before: `n match { case 1 if a => p; case 2 => q; case 1 if b => r; case _ => s }`
 //! after:  `switch (n) { 1 => if (a) p else if (b) r else default(); 2 => q; _ => default() { s } }`
 
-use super::plan::Subject;
-use super::{Matcher, replace_variables, without_binders};
+use super::{Matcher, constant_value, replace_variables, without_binders};
 use crate::compiler::constant::Constant;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Sym, target};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type, TypeKind};
+use crate::compiler::types::{Primitive, Type};
 
 pub(super) struct Arm<Key> {
     /// `None` for the default.
@@ -63,10 +62,7 @@ fn distinct_keys(patterns: &[Pattern]) -> Option<Vec<Constant>> {
 
 fn key(pattern: &Pattern) -> Option<Constant> {
     let PatternKind::Value(value) = &*without_binders(pattern).kind else { return None };
-    let constant = match value.ty.kind() {
-        TypeKind::Constant(constant) => constant,
-        _ => value.constant()?,
-    };
+    let constant = constant_value(value)?;
     match constant {
         Constant::Byte(number) => Some(Constant::Int(number.into())),
         Constant::Short(number) => Some(Constant::Int(number.into())),
@@ -128,6 +124,7 @@ impl Matcher {
     pub(super) fn emit_switch(
         &self,
         scrutinee: Sym,
+        value: Tree,
         mut cases: Vec<Case>,
         mut arms: Vec<Arm<Vec<Constant>>>,
         default: Name,
@@ -146,7 +143,6 @@ impl Matcher {
             (arm.key.unwrap_or_default(), body)
         });
         let arms = keyed.chain([(Vec::new(), otherwise)]).collect();
-        let value = Subject::stored(scrutinee, self.span).read();
         let is_narrow = value.ty.primitive().is_some_and(|primitive| primitive != Primitive::Int);
         let selector = if is_narrow { value.select_named("toInt") } else { value.ascribed(scrutinee.info().widen()) };
         Tree::new(TreeKind::Switch(selector, arms), self.result, self.span)

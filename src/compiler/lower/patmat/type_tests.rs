@@ -48,7 +48,7 @@ impl Matcher {
 }
 
 /// Type arguments are not tested, so they do not count where nothing else could differ.
-pub(super) fn is_surely_instance(known: Type, expected: Type) -> bool {
+fn is_surely_instance(known: Type, expected: Type) -> bool {
     let is_plain = |class: &Sym| class.is_static() && class.builtin().is_none();
     known.conforms_to(expected) || expected.class().filter(is_plain).is_some_and(|class| known.derives_from(class))
 }
@@ -60,6 +60,14 @@ pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>)
         let fact = if only.symbol().is_some_and(Sym::is_method) { Fact::IsMember } else { Fact::Equals };
         let condition = if only.constant().is_some() { only.is_equal_to(value) } else { value.is_identical_to(only) };
         return (condition, Some(fact(tested.dealias())));
+    }
+    if let TypeKind::Refined { parents: &[known, only], .. } = tested.kind()
+        && only.is_singleton()
+        && subject.ty.conforms_to(known)
+    {
+        let mut test = value.is_instance_of(only);
+        expand_singleton_test(&mut test);
+        return (test, Some(Fact::InstanceOf(tested)));
     }
     if is_known && tested.primitive().is_some() {
         return (Tree::boolean(true, value.span), None);

@@ -56,6 +56,7 @@ impl Specializer {
             return known;
         }
         let class = Sym::new(SymKind::Class, name, generic.owner(), generic.flags() - Flags::CASE);
+        class.set_annotations(generic.annotations());
         self.variants.insert((generic, name), class);
         self.generics.insert(class, (generic, choice.clone()));
 

@@ -31,7 +31,7 @@ impl Members<'_> {
         for (index, name) in field_names(self.class).enumerate() {
             let is_hidden = |getter: &Sym| getter.is(Flags::PRIVATE | Flags::PROTECTED) || getter.within().is_some();
             let Some(getter) = getter(self.class, name).filter(is_hidden) else { continue };
-            let flags = Flags::CASE_ACCESSOR | (getter.flags() & Flags::STABLE);
+            let flags = Flags::CASE_ACCESSOR | (getter.flags() & (Flags::STABLE | Flags::FINAL));
             let accessor = self.new_method(&public_name(name, index), flags);
             let accessor = accessor.with_info(Type::nullary(getter.info().final_result()));
             accessors.push(Tree::def_def(accessor, self.this().select(getter), self.span));

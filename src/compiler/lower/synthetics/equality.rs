@@ -19,7 +19,7 @@ impl Members<'_> {
         }
         let other = self.local(&self.class.name().append("$1"), self.class.own_type(), Flags::empty());
         let read_other = || Tree::ident(other, self.span);
-        let compare = |field| self.this().select(field).is_equal_to(read_other().select(field));
+        let compare = |field| are_equal(self.this().select(field), read_other().select(field));
         let checks = self.compared_fields().into_iter().map(compare).chain(self.can_equal(read_other()));
         let all_hold = self.conjunction(checks.collect());
         let is_equal = is_instance.and(Tree::block(vec![Tree::val_def(other, cast, self.span)], all_hold));
@@ -118,6 +118,14 @@ impl Members<'_> {
     /// The method that it ends up in takes it over from the class.
     fn local(&self, name: &str, ty: Type, flags: Flags) -> Sym {
         Sym::new(SymKind::Value, name, self.class, flags | Flags::SYNTHETIC).with_info(ty)
+    }
+}
+
+/// An author's own overload of `==` plays no part.
+fn are_equal(left: Tree, right: Tree) -> Tree {
+    match left.ty.primitive() {
+        Some(_) => left.is_equal_to(right),
+        None => left.select(Type::any().member("$eq$eq").expect("a builtin method")).apply(vec![right]),
     }
 }
 

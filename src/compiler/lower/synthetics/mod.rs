@@ -27,6 +27,9 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 fn add_members(tree: &mut Tree) {
+    if let TreeKind::Select(receiver, member) = &mut *tree.kind {
+        *member = synthetic_override(receiver, *member).unwrap_or(*member);
+    }
     let TreeKind::ClassDef(class, body) = &mut *tree.kind else { return };
     let mut members = Members { class: *class, fields: Vec::new(), body, span: tree.span };
     if members.class.is(Flags::CASE) {
@@ -38,6 +41,15 @@ fn add_members(tree: &mut Tree) {
     }
     members.add_object_methods();
     members.add_serialization();
+}
+
+/// In scalac, code that follows a class sees its synthetic members, so erasure casts a receiver to that class.
+fn synthetic_override(receiver: &Tree, member: Sym) -> Option<Sym> {
+    let is_inherited = member.span().is_none() && !matches!(*receiver.kind, TreeKind::Super { .. } | TreeKind::New);
+    let own = is_inherited.then(|| receiver.ty.class())??;
+    let mut candidates = own.linearization().iter().filter(|class| class.is(Flags::CASE) && class.span().is_some());
+    let namesakes = candidates.next()?.decls_named(member.name());
+    namesakes.into_iter().find(|own| own.is(Flags::SYNTHETIC) && own.info().matches(member.info()))
 }
 
 /// A class, as its synthetic members are added.
