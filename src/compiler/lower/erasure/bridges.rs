@@ -126,7 +126,7 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
 fn guarded(call: Tree, member: Sym, own: Type, params: &[Sym]) -> Tree {
     let is_extractor = member.is(Flags::CASE) && member.name().starts_with("unapply");
     let (true, [param], [expected]) = (is_extractor, params, own.params()) else { return call };
-    if param.info().conforms_to(expected.ty) {
+    if param.info().class().zip(expected.ty.class()).is_none_or(|(given, wanted)| given.is_subclass_of(wanted)) {
         return call;
     }
     let (ty, span) = (call.ty, call.span);

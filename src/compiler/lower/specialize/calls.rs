@@ -58,10 +58,6 @@ impl Specializer {
             return None;
         }
         self.inspected.extend(receiver.base_classes().iter());
-        let is_bounded = |param: &Sym| !of_method.contains(param) && param.info() != Type::unbounded();
-        if method.type_params().iter().any(is_bounded) {
-            return None;
-        }
         let actual = Choice::between(method.info(), receiver.member_type(method).applied_to(type_args));
         let choice = actual.restricted_to(&of_method)?.and(&actual.restricted_to(&of_class)?);
         (!choice.is_empty()).then(|| self.variant(method, &choice))

@@ -159,11 +159,11 @@ fn reach_from_subclass(tree: &mut Tree, class: Sym, generic: Sym) {
 }
 
 fn open_field(field: Sym) {
-    let mut namesakes = field.owner().decls_named(field.name()).into_iter();
-    let getter = namesakes.find(|getter| getter.is(Flags::ACCESSOR));
+    let (class, name) = (field.owner(), field.name());
     make_not_private(field);
-    if let Some(getter) = getter.filter(|_| target().members.renames_accessors_together) {
-        expand_name(getter, getter.owner());
+    if target().members.renames_accessors_together {
+        let namesakes = [name, name.setter()].map(|name| class.decls_named(name)).concat();
+        namesakes.into_iter().filter(|it| it.is(Flags::ACCESSOR)).for_each(|accessor| expand_name(accessor, class));
     }
     if target().classes.fences_late_fields {
         field.add_flags(Flags::MUTABLE);
