@@ -85,6 +85,32 @@ pub struct Typing {
     pub serializable: &'static str,
     /// How a case class's `unapply` compares with `null`.
     pub unapply_null_test: &'static str,
+    /// A rearranged call stores only the operands that may have an effect, named after their parameters.
+    pub stores_only_effects: bool,
+    /// Givens and extension methods exist, an inner implicit beats an outer one, and only a `Conversion` value converts.
+    pub has_givens: bool,
+    /// `C(x)` can mean `new C(x)`.
+    pub has_creator_applications: bool,
+    /// `Int` becomes `Long` through the library's conversion, and only `Int` literals adapt to the numbers beside them.
+    pub widens_numbers_by_views: bool,
+    /// A type argument stays open for later argument lists, until a function needs it for a parameter.
+    pub defers_inference: bool,
+    /// An overriding member with no written type has the type of what it overrides.
+    pub inherits_result_types: bool,
+    /// A method becomes a function wherever it is not applied, and `(a, b) => …` can take a pair.
+    pub adapts_functions: bool,
+    /// A Scala method declared with `()` must be called with `()`.
+    pub requires_empty_parentheses: bool,
+    /// An anonymous class shows its new members as a refinement.
+    pub infers_structural_types: bool,
+    /// An `if` without `else` is a `Unit`, whatever its branch is.
+    pub missing_else_is_unit: bool,
+    /// `unapply` returns its argument, whose fields are `_1`, `_2` and so on; the companion is no function.
+    pub case_classes_are_their_own_extractors: bool,
+    /// A `ClassTag` is built from `classOf` even for a primitive, and that of an array by `wrap`.
+    pub wraps_array_tags: bool,
+    /// A trait can have a constructor.
+    pub has_trait_parameters: bool,
 }
 
 /// What is rejected after typing.
@@ -255,6 +281,19 @@ pub static SCALA_2_12: Target = Target {
         expects_across_overloads: false,
         serializable: "scala.Serializable",
         unapply_null_test: "$eq$eq",
+        stores_only_effects: false,
+        has_givens: false,
+        has_creator_applications: false,
+        widens_numbers_by_views: false,
+        defers_inference: false,
+        inherits_result_types: false,
+        adapts_functions: false,
+        requires_empty_parentheses: false,
+        infers_structural_types: true,
+        missing_else_is_unit: false,
+        case_classes_are_their_own_extractors: false,
+        wraps_array_tags: false,
+        has_trait_parameters: false,
     },
     // What is then rejected.
     checks: Checks { private_methods_override: false },
@@ -352,6 +391,19 @@ pub static SCALA_2_13: Target = Target {
         expects_across_overloads: true,
         serializable: "java.io.Serializable",
         unapply_null_test: "eq",
+        stores_only_effects: false,
+        has_givens: false,
+        has_creator_applications: false,
+        widens_numbers_by_views: false,
+        defers_inference: false,
+        inherits_result_types: false,
+        adapts_functions: false,
+        requires_empty_parentheses: false,
+        infers_structural_types: true,
+        missing_else_is_unit: false,
+        case_classes_are_their_own_extractors: false,
+        wraps_array_tags: false,
+        has_trait_parameters: false,
     },
     // What is then rejected.
     checks: Checks { private_methods_override: true },
@@ -449,6 +501,19 @@ pub static SCALA_3: Target = Target {
         expects_across_overloads: true,
         serializable: "java.io.Serializable",
         unapply_null_test: "eq",
+        stores_only_effects: true,
+        has_givens: true,
+        has_creator_applications: true,
+        widens_numbers_by_views: true,
+        defers_inference: true,
+        inherits_result_types: true,
+        adapts_functions: true,
+        requires_empty_parentheses: true,
+        infers_structural_types: false,
+        missing_else_is_unit: true,
+        case_classes_are_their_own_extractors: true,
+        wraps_array_tags: true,
+        has_trait_parameters: true,
     },
     // What is then rejected.
     checks: Checks { private_methods_override: true },

@@ -90,6 +90,10 @@ bitflags::bitflags! {
         /// An `enum`, or one of its cases.
         const ENUM = 1 << 69;
         const OPEN = 1 << 70;
+        /// A class whose own constructor runs no code.
+        const NO_INITS = 1 << 100;
+        /// The parameter of a function made from a generator without `case`, whose pattern must always match.
+        const IRREFUTABLE = 1 << 101;
         /// A forwarder made by `export`.
         const EXPORTED = 1 << 71;
         /// Defined by the compiler itself, like `Any` and `==`.

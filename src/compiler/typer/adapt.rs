@@ -7,7 +7,7 @@ use super::infer::infer_expression;
 use super::{Head, Mode, Typed};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, known_class};
+use crate::compiler::symbols::{Flags, Sym, known_class, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
@@ -24,6 +24,9 @@ impl Context {
                 self.adapt(Head::One(self.supply_implicits(typed, expected)?), mode, expected)
             }
             TypeKind::Method { .. } => self.adapt_method(typed, mode, expected),
+            _ if typed.tree.ty.as_context_function().is_some() && expected.as_context_function().is_none() => {
+                self.adapt(Head::One(Typed { tree: typed.tree.select_named("apply"), ..typed }), mode, expected)
+            }
             _ if typed.undetermined.is_empty() => Ok(self.convert(self.finished(typed.tree)?, expected)?.into()),
             _ if mode == Mode::Open && typed.tree.ty.conforms_to(expected) => Ok(typed),
             _ => Ok(self.convert(self.settle(typed, expected)?, expected)?.into()),
@@ -48,12 +51,19 @@ impl Context {
         let is_constructor = method.tree.calls("<init>");
         let wants_function = match expected.as_function() {
             Some((params, _)) => arity > 0 || params.is_empty(),
-            None => arity > 0 && self.sam_of(expected).is_some(),
+            None => {
+                arity > 0
+                    && (target().typing.adapts_functions && !expected.is_unit() || self.sam_of(expected).is_some())
+            }
         };
         if wants_function && !is_constructor {
             return Ok(self.convert(self.eta_expand(method, expected)?, expected)?.into());
         }
-        if arity == 0 {
+        let is_strict = |sym: Sym| {
+            target().typing.requires_empty_parentheses
+                && std::iter::once(sym).chain(sym.overridden()).all(|sym| sym.span().is_some())
+        };
+        if arity == 0 && (is_constructor || !method.tree.symbol().is_some_and(is_strict)) {
             return self.adapt(self.apply(Head::One(method), &Vec::<Argument>::new(), expected, span)?, mode, expected);
         }
         let name = method
@@ -61,7 +71,11 @@ impl Context {
             .symbol()
             .map_or_else(String::new, |sym| if is_constructor { sym.owner() } else { sym }.name().decode());
         let error = Diagnostic::error("missing-arguments", span, format!("`{name}` needs an argument list"));
-        Err(if is_constructor { error } else { error.with_hint(format!("write `{name} _` to use it as a function")) })
+        Err(if is_constructor || arity == 0 {
+            error
+        } else {
+            error.with_hint(format!("write `{name} _` to use it as a function"))
+        })
     }
 
     /// Rewrites what the compiler itself evaluates: constants, `classOf`, and arrays of an unknown element type.
@@ -95,7 +109,14 @@ impl Context {
                     return Ok(tree);
                 }
                 let tag = self.implicit_value(known_class("scala.reflect.ClassTag").applied_to(&[element]), span)?;
-                tag.select_named("newArray").apply(args.clone())
+                match target().typing.wraps_array_tags {
+                    true => Tree::ident(known_module("scala.runtime.Arrays"), span)
+                        .select_named("newGenericArray")
+                        .apply_types(&[element])
+                        .apply(args.clone())
+                        .apply(vec![tag]),
+                    false => tag.select_named("newArray").apply(args.clone()),
+                }
             }
             _ => tree,
         })
@@ -114,7 +135,9 @@ impl Context {
             let converted = tree.constant().and_then(|value| value.convert(to));
             match converted {
                 Some(value) => return Ok(Tree::literal(value, span)),
-                None if from.widens_to(to) => return Ok(tree.select_named(format!("to{}", to.name()))),
+                None if from.widens_to(to) && !target().typing.widens_numbers_by_views => {
+                    return Ok(tree.select_named(format!("to{}", to.name())));
+                }
                 None => {}
             }
         }
@@ -166,4 +189,14 @@ impl Tree {
 pub(super) fn mismatch(found: Type, expected: Type, span: Span) -> Diagnostic {
     let found = if expected.is_singleton() { found } else { found.widen() };
     Diagnostic::error("type-mismatch", span, format!("expected `{expected}`, found `{found}`"))
+}
+
+/// `Shape.Circle(1)` is a `Shape`, where that will do.
+pub(super) fn enum_of(call: &Tree) -> Option<Type> {
+    let method =
+        call.symbol().filter(|method| method.is(Flags::SYNTHETIC) && matches!(*call.kind, TreeKind::Apply(..)))?;
+    let case = call.ty.class().filter(|class| {
+        class.flags().contains(Flags::ENUM | Flags::CASE) && matches!(method.name().as_str(), "apply" | "copy")
+    })?;
+    call.ty.base_type(case.superclass()?)
 }

@@ -5,6 +5,7 @@
 
 use super::calls::Argument;
 use super::context::Context;
+use super::purity::Hazard;
 use super::{Head, Mode, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
@@ -32,6 +33,9 @@ impl Context {
             (Some(getter), Some(receiver)) if has_setter(receiver, getter) => {
                 let setter = self.select_directly(receiver.clone().into(), getter.name().setter(), target.span)?;
                 self.apply(setter, &[value], Type::wildcard(), span)
+            }
+            (Some(getter), _) if getter.is(Flags::EXTENSION) => {
+                Err(self.unsupported(span, "assignment through an extension method"))
             }
             (sym, _) => {
                 let name = sym.map_or_else(|| "this".to_owned(), |sym| sym.name().decode());
@@ -63,13 +67,20 @@ impl Context {
         self.evaluate_once(&mut target, &mut statements, &mut indices);
         let (current, args) = (target.clone(), args.to_vec());
         let value = Argument::deferred(span, move |context, mode, expected| {
-            let call = context.select_and_apply(current.clone().into(), operator, &args, expected, span)?;
+            let call = context.select_and_apply(current.clone().into(), operator, span, &args, expected, span)?;
             context.adapt(call, mode, expected)
         });
         let assignment = match target.receiver() {
             Some(collection) if is_element => {
                 let args: Vec<_> = indices.into_iter().map(Argument::typed).chain([value]).collect();
-                self.select_and_apply(collection.clone().into(), Name::new("update"), &args, Type::wildcard(), span)
+                self.select_and_apply(
+                    collection.clone().into(),
+                    Name::new("update"),
+                    span,
+                    &args,
+                    Type::wildcard(),
+                    span,
+                )
             }
             _ => self.assign(target, value, span),
         };
@@ -79,17 +90,17 @@ impl Context {
 
     /// Moves the receiver and the arguments into locals, since they are used twice.
     fn evaluate_once(&self, target: &mut Tree, statements: &mut Vec<Tree>, indices: &mut Vec<Tree>) {
-        let once = |part: &mut Tree, statements: &mut Vec<Tree>| {
-            if !part.is_safe_to_inline() {
-                *part = self.hold("ev$", Flags::SYNTHETIC, part.take(), statements);
-            }
+        let once = |part: &mut Tree, param, statements: &mut _| {
+            self.hoist(part, Hazard::Repeated, param, ("ev$", Flags::SYNTHETIC), statements)
         };
         match &mut *target.kind {
-            TreeKind::Select(receiver, _) => once(receiver, statements),
+            TreeKind::Select(receiver, _) => once(receiver, None, statements),
             TreeKind::TypeApply(function, _) => self.evaluate_once(function, statements, indices),
             TreeKind::Apply(function, args) => {
                 self.evaluate_once(function, statements, indices);
-                args.iter_mut().for_each(|arg| once(arg, statements));
+                for (index, arg) in args.iter_mut().enumerate() {
+                    once(arg, function.ty.params().get(index).map(|param| param.sym.name()), statements);
+                }
                 if !function.ty.is_implicit_method() {
                     indices.clone_from(args);
                 }

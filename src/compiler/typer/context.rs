@@ -10,7 +10,7 @@ use super::implicits::Searches;
 use super::namer::ClassPlan;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::{FreshNames, Name};
-use crate::compiler::symbols::{Flags, Scope, Sym, SymKind, known_module, universe};
+use crate::compiler::symbols::{Flags, Scope, Sym, SymKind, known_module, target, universe};
 use crate::compiler::syntax::ast::{self, Node};
 use crate::compiler::tree::Tree;
 use crate::compiler::{Diagnostic, Span};
@@ -59,7 +59,7 @@ pub(super) struct Shared {
     pub method_scopes: RefCell<FxHashMap<Sym, Context>>,
     pub classes: RefCell<FxHashMap<Sym, Rc<ClassPlan>>>,
     pub searches: Searches,
-    /// scalac counts afresh in each top-level class.
+    /// scalac counts afresh in each outermost member.
     fresh: RefCell<FxHashMap<Sym, FreshNames>>,
 }
 
@@ -179,18 +179,30 @@ impl Context {
     }
 
     pub fn fresh_name(&self, prefix: &str) -> Name {
-        let top = self.owner.owners().find(|owner| owner.is_top_level()).unwrap_or(self.owner);
+        let top = match target().typing.stores_only_effects {
+            true => universe().root,
+            false => {
+                self.owner.owners().filter(|owner| owner.is_term() && !owner.is_package()).last().unwrap_or(self.owner)
+            }
+        };
         self.shared.fresh.borrow_mut().entry(top).or_default().next(prefix)
     }
 
     /// Evaluates `value` into a new local among `statements`, and returns a reference to that.
-    pub fn hold(&self, prefix: &str, flags: Flags, value: Tree, statements: &mut Vec<Tree>) -> Tree {
+    pub fn hold(&self, name: Name, flags: Flags, value: Tree, statements: &mut Vec<Tree>) -> Tree {
         let span = value.span;
-        let local =
-            Sym::new(SymKind::Value, self.fresh_name(prefix), self.owner, flags).at(span).with_info(value.ty.widen());
+        let local = Sym::new(SymKind::Value, name, self.owner, flags).at(span).with_info(value.ty.widen());
         value.change_owner(self.owner, local);
         statements.push(Tree::val_def(local, value, span));
         Tree::ident(local, span)
+    }
+
+    /// Does some typing from this place, to which the opaque types around it are transparent.
+    pub fn looking<T>(&self, work: impl FnOnce() -> T) -> T {
+        let outer = universe().viewpoint.replace(Some(self.owner));
+        let result = work();
+        universe().viewpoint.set(outer);
+        result
     }
 
     /// Declines the whole job. A caller with a second plan must not take our gap for an ill-typed first one.

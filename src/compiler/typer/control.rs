@@ -3,12 +3,14 @@
 use super::context::Context;
 use super::escape::{avoiding, can_refine};
 use super::namer::Item;
-use super::{Mode, Typed};
+use super::purity::Hazard;
+use super::{Head, Mode, Typed};
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, target};
-use crate::compiler::syntax::ast::{self, Expr, Modifiers, Statement};
+use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Statement};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, weak_lub};
+use crate::compiler::types::{Type, TypeKind, lub, weak_lub};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -20,10 +22,16 @@ impl Context {
         expected: Type,
         span: Span,
     ) -> Result<Typed> {
+        if target().typing.stores_only_effects
+            && let Some(call) = self.right_associative_call(statements, result, mode, expected)?
+        {
+            return Ok(call);
+        }
         let inner = self.with_locals(self.owner);
         let items = inner.enter_all(statements);
         if let [item] = &items[..]
-            && let Some(class) = item.symbol().filter(|sym| sym.is_anonymous_class())
+            && let Some(class) =
+                item.symbol().filter(|sym| sym.is_anonymous_class() && target().typing.infers_structural_types)
         {
             hide_unreachable_members(class, expected);
         }
@@ -37,11 +45,44 @@ impl Context {
         }
         let locals: Vec<Sym> =
             items.iter().filter_map(Item::symbol).flat_map(|sym| [Some(sym), sym.module()]).flatten().collect();
-        let own = result.tree.ty.without_constant();
+        let own = if expected.is_singleton() { result.tree.ty } else { result.tree.ty.without_constant() };
         let ty = Some(avoiding(own, &locals))
             .filter(|ty| *ty == own || expected.has_wildcards() || ty.conforms_to(expected));
         let tree = Tree::new(TreeKind::Block(trees, result.tree), ty.unwrap_or(expected), span);
         Ok(Typed { tree, ..result })
+    }
+
+    /// Types `a :: b` as the call `b.::(a)`, and only then moves `a` to the front if it must be.
+    fn right_associative_call(
+        &self,
+        statements: &[Statement],
+        call: &Expr,
+        mode: Mode,
+        expected: Type,
+    ) -> Result<Option<Typed>> {
+        let [Statement::Val(operand)] = statements else { return Ok(None) };
+        let Some(value) =
+            operand.kind.value.as_ref().filter(|_| operand.kind.header.modifiers.contains(Modifiers::RIGHT_OPERAND))
+        else {
+            return Ok(None);
+        };
+        let ExprKind::Apply(method, _) = &*call.kind else { return Ok(None) };
+        if !matches!(*method.kind, ExprKind::Select(..)) {
+            return Err(self.unsupported(call.span, "more arguments after a right-associative operator"));
+        }
+        let mut typed = match self.application(method, std::slice::from_ref(value), mode, expected, call.span)? {
+            Head::One(typed) => typed,
+            overloaded => self.adapt(overloaded, mode, expected)?,
+        };
+        let mut hoisted = Vec::new();
+        if let TreeKind::Apply(function, args) = &mut *typed.tree.kind
+            && let ([param], [arg]) = (function.ty.params(), &mut args[..])
+            && !matches!(param.ty.kind(), TypeKind::ByName(_))
+        {
+            self.hoist(arg, Hazard::Moved, Some(param.sym.name()), ("", Flags::empty()), &mut hoisted);
+        }
+        let typed = self.adapt(Head::One(typed), mode, expected)?;
+        Ok(Some(Typed { tree: Tree::block(hoisted, typed.tree), ..typed }))
     }
 
     pub(super) fn conditional(
@@ -53,6 +94,8 @@ impl Context {
         span: Span,
     ) -> Result<Tree> {
         let condition = self.expr(condition, Type::boolean())?;
+        let expected =
+            if otherwise.is_none() && target().typing.missing_else_is_unit { Type::unit() } else { expected };
         let mut then = self.expr(then, expected)?;
         let mut otherwise = match otherwise {
             Some(otherwise) => self.expr(otherwise, expected)?,
@@ -70,6 +113,10 @@ impl Context {
     pub(super) fn join(&self, branches: &mut [&mut Tree], expected: Type) -> Result<Type> {
         if !expected.has_wildcards() {
             return Ok(expected);
+        }
+        if target().typing.widens_numbers_by_views {
+            harmonize(branches);
+            return Ok(lub(&branches.iter().map(|branch| branch.ty.widen().repacked()).collect::<Vec<_>>()));
         }
         let ty = weak_lub(&branches.iter().map(|branch| branch.ty.widen().repacked()).collect::<Vec<_>>());
         if ty.primitive().is_some() {
@@ -144,5 +191,21 @@ fn inline_operand(statements: &mut Vec<Tree>, call: &mut Tree) {
             }
         });
         statements.clear();
+    }
+}
+
+/// `Int` literals take the type of the other numbers, if those all have one type.
+pub(super) fn harmonize(numbers: &mut [&mut Tree]) {
+    let is_int_literal = |tree: &Tree| matches!(tree.constant(), Some(Constant::Int(_)));
+    let mut others = numbers.iter().filter(|tree| !is_int_literal(tree)).map(|tree| tree.ty.primitive());
+    let Some(common) =
+        others.next().flatten().filter(|first| first.is_numeric() && others.all(|other| other == Some(*first)))
+    else {
+        return;
+    };
+    for tree in numbers.iter_mut().filter(|tree| is_int_literal(tree)) {
+        if let Some(value) = tree.constant().and_then(|value| value.convert(common)) {
+            **tree = Tree::literal(value, tree.span);
+        }
     }
 }

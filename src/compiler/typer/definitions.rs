@@ -5,7 +5,7 @@ use super::context::Context;
 use super::namer::{ClassPlan, Item, ItemKind, serializable};
 use super::{Head, Mode};
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Builtin, Flags, Sym, known_class};
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_class, target};
 use crate::compiler::syntax::ast::{Expr, ExprKind, Modifiers, Statement};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
@@ -13,6 +13,10 @@ use crate::compiler::{Diagnostic, Span};
 
 impl Item {
     pub(super) fn define(&self) -> Result<Tree> {
+        self.context.looking(|| self.typed())
+    }
+
+    fn typed(&self) -> Result<Tree> {
         let (context, span) = (&self.context, self.span);
         self.symbol().map_or(Ok(()), |sym| context.shared.completed(sym))?;
         match &self.kind {
@@ -20,6 +24,11 @@ impl Item {
                 context.owned_by(context.owner.statement_owner()).expr(expr, Type::wildcard())
             }
             ItemKind::Expr(expr) => context.expr(expr, Type::wildcard()),
+            ItemKind::Export(_) => Err(Diagnostic::error(
+                "misplaced-export",
+                span,
+                "`export` can only stand in a class or at the top level",
+            )),
             ItemKind::Import => context.define_import(span),
             ItemKind::Val(sym, value) => Ok(Tree::val_def(*sym, context.owned_by(*sym).body(value.as_ref())?, span)),
             ItemKind::Def(sym, Some(body)) if sym.is_constructor() => {
@@ -62,6 +71,7 @@ impl Context {
         }
         let is_serializable = |class: Sym| class.is_subclass_of(known_class("java.io.Serializable"));
         if class.is_module_class()
+            && !target().typing.case_classes_are_their_own_extractors
             && class.companion().is_some_and(is_serializable)
             && !class.parents().iter().any(|parent| parent.class() == serializable().class())
             && !is_serializable(class)
@@ -71,6 +81,9 @@ impl Context {
         let mut body = plan.fields.borrow().iter().map(Item::define).collect::<Result<Vec<_>>>()?;
         if !class.is_trait() {
             body.push(self.primary_constructor(class, &plan, span)?);
+        } else if let Some(&constructor) = class.constructors().first() {
+            self.shared.completed(constructor)?;
+            body.push(Tree::def_def(constructor, Tree::unit(span), span));
         }
         let members = plan
             .members
@@ -89,21 +102,60 @@ impl Context {
     fn primary_constructor(&self, class: Sym, plan: &ClassPlan, span: Span) -> Result<Tree> {
         let constructor = class.constructors()[0];
         let context = self.method_scope(constructor)?;
-        let parent = class.parents()[0];
-        let written = plan.syntax.template.parents.first();
-        let lists: Vec<_> =
-            written.iter().flat_map(|parent| &parent.arguments).map(|list| Argument::all(list)).collect();
-        let place = written.map_or(span, |parent| parent.class.span);
-        let is_trait_first =
-            class.parents().len() > plan.syntax.template.parents.len() + if class.is(Flags::CASE) { 2 } else { 0 };
-        if is_trait_first && lists.iter().any(|list| !list.is_empty()) {
-            return Err(Diagnostic::error("trait-arguments", place, "a trait does not take arguments"));
+        let written = &plan.syntax.template.parents;
+        let written_for = |parent: Type| {
+            written.iter().find(|written| {
+                plan.outside.type_of_any_kind(&written.class).is_ok_and(|ty| ty.class_bound().class() == parent.class())
+            })
+        };
+        let mut calls = Vec::new();
+        for &parent in class.parents().iter().take(if target().typing.has_trait_parameters { usize::MAX } else { 1 }) {
+            let own = written_for(parent);
+            let place = own.map_or(span, |own| own.class.span);
+            let lists: Vec<_> = own.iter().flat_map(|own| &own.arguments).map(|list| Argument::all(list)).collect();
+            let mix = parent.class().filter(|parent| parent.is_trait());
+            if mix.is_none_or(|mix| takes_arguments(mix) && class.mixins().contains(&mix)) {
+                let parent = if parent.builtin() == Some(Builtin::AnyVal) { Type::object() } else { parent };
+                let receiver = Tree::new(TreeKind::Super { class, mix }, parent, place);
+                let call = context.apply_lists(context.constructors(receiver.into(), true, place)?, &lists, place)?;
+                calls.push(context.adapt(call, Mode::Value, Type::wildcard())?.tree);
+            } else if lists.iter().any(|list| !list.is_empty()) {
+                return Err(trait_arguments(place));
+            }
         }
-        let parent = if parent.builtin() == Some(Builtin::AnyVal) { Type::object() } else { parent };
-        let receiver = Tree::new(TreeKind::Super { class, mix: None }, parent, place);
-        let call = context.apply_lists(context.constructors(receiver.into(), true, place)?, &lists, place)?;
-        let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree;
-        Ok(Tree::def_def(constructor, Tree::block(vec![call], Tree::unit(span)), span))
+        if let Some(first) = written.first().filter(|first| {
+            !target().typing.has_trait_parameters
+                && written_for(class.parents()[0]).is_none()
+                && first.arguments.iter().any(|list| !list.is_empty())
+        }) {
+            return Err(trait_arguments(first.class.span));
+        }
+        if let Some(&skipped) = class
+            .mixins()
+            .iter()
+            .find(|&&mix| takes_arguments(mix) && class.parents().iter().all(|parent| parent.class() != Some(mix)))
+        {
+            return Err(
+                match skipped.constructors()[0]
+                    .info()
+                    .param_lists()
+                    .concat()
+                    .iter()
+                    .all(|param| param.sym.is(Flags::IMPLICIT))
+                {
+                    true => self.unsupported(span, "inheriting a trait with `using` parameters indirectly"),
+                    false => Diagnostic::error(
+                        "trait-arguments",
+                        span,
+                        format!(
+                            "this class must extend `{}` itself, to give it its arguments",
+                            skipped.name().decode()
+                        ),
+                    ),
+                },
+            );
+        }
+        Ok(Tree::def_def(constructor, Tree::block(calls, Tree::unit(span)), span))
     }
 
     /// The arguments of the leading `this(…)` cannot use the object, which does not exist yet.
@@ -137,10 +189,19 @@ impl Context {
             ExprKind::Apply(function, args) => {
                 self.apply(self.constructor_call(function)?, &Argument::all(args), Type::wildcard(), call.span)
             }
+            ExprKind::Using(..) => Err(self.unsupported(call.span, "`using` arguments in a constructor's first call")),
             ExprKind::SelfConstructor => {
                 self.constructors(Tree::this(self.owner.owner(), call.span).into(), false, call.span)
             }
             _ => self.head(call, Mode::Value, Type::wildcard()),
         }
     }
+}
+
+fn takes_arguments(mixin: Sym) -> bool {
+    mixin.constructors().first().is_some_and(|constructor| !constructor.info().param_lists().concat().is_empty())
+}
+
+fn trait_arguments(span: Span) -> Diagnostic {
+    Diagnostic::error("trait-arguments", span, "this trait does not take arguments here")
 }

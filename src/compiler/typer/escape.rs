@@ -3,7 +3,7 @@
 //! `{ class C extends A { def f = 1 }; new C }` has the type `A { def f: Int }`.
 
 use super::type_exprs::refinement_class;
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::types::{Type, TypeKind, Variance, Work};
 
 /// A supertype of `ty` that mentions none of `locals`.
@@ -77,12 +77,15 @@ impl Avoider<'_> {
 /// A class's parents, refined by the public members that it adds or narrows.
 fn outline(ty: Type, class: Sym) -> Type {
     let parents: Vec<Type> = class.parents().iter().map(|parent| parent.seen_from(ty, class)).collect();
+    let is_implied =
+        parents.len() > 1 && parents[1].conforms_to(parents[0]) && !target().typing.infers_structural_types;
+    let parents = &parents[usize::from(is_implied)..];
     let this = Type::this(class);
     let tells_more = |member: &Sym| match member.overridden().first() {
         Some(&inherited) => !this.member_type(inherited).value_type().conforms_to(member.info().value_type()),
         None => true,
     };
-    let owner = refinement_class(class.owner(), &parents);
+    let owner = refinement_class(class.owner(), parents);
     let declare = |member: Sym| {
         let kind = if member.is_module() { SymKind::Method } else { member.kind() };
         let flags = member.flags() & (Flags::STABLE | Flags::ACCESSOR | Flags::IMPLICIT | Flags::MUTABLE);
@@ -90,9 +93,14 @@ fn outline(ty: Type, class: Sym) -> Type {
         let flags = if member.is_term() { flags | Flags::DEFERRED } else { flags };
         owner.enter(Sym::new(kind, member.name(), owner, flags).with_info(info))
     };
-    let members: Vec<Sym> =
-        class.decls().into_iter().filter(|member| can_refine(*member)).filter(tells_more).map(declare).collect();
-    Type::refined(&parents, &members)
+    let members: Vec<Sym> = class
+        .decls()
+        .into_iter()
+        .filter(|member| can_refine(*member) && (member.is_type() || target().typing.infers_structural_types))
+        .filter(tells_more)
+        .map(declare)
+        .collect();
+    Type::refined(parents, &members)
 }
 
 /// Whether a member could be declared in a refinement.

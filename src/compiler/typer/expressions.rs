@@ -2,7 +2,6 @@
 
 use super::calls::Argument;
 use super::context::Context;
-use super::lookup::Namespace;
 use super::{Head, Mode, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::{Expr, ExprKind};
@@ -22,6 +21,10 @@ impl Context {
     }
 
     pub(super) fn typed(&self, expr: &Expr, mode: Mode, expected: Type) -> Result<Typed> {
+        if let Some(signature) = expected.as_context_function().filter(|_| !super::functions::is_context_literal(expr))
+        {
+            return Ok(self.context_function(expr, signature)?.into());
+        }
         let head = self.head(expr, mode, expected)?;
         if let Head::One(Typed { tree, .. }) = &head
             && !tree.is_value()
@@ -29,7 +32,12 @@ impl Context {
             let name = tree.symbol().map_or_else(|| "super".to_owned(), |sym| sym.name().decode());
             return Err(Diagnostic::error("not-a-value", expr.span, format!("`{name}` is not a value")));
         }
-        let typed = self.adapt(head, mode, expected)?;
+        let mut typed = self.adapt(head, mode, expected)?;
+        if let Some(enumeration) =
+            super::adapt::enum_of(&typed.tree).filter(|enumeration| enumeration.conforms_to(expected))
+        {
+            typed.tree = typed.tree.ascribed(enumeration);
+        }
         if typed.tree.ty.size() > LARGEST_TYPE {
             Work::spend(u64::MAX);
         }
@@ -43,7 +51,7 @@ impl Context {
             return Err(Work::refusal(span));
         }
         let tree = match &*expr.kind {
-            ExprKind::Ident(name) => return self.identifier(*name, Namespace::Terms, span),
+            ExprKind::Ident(name) => return self.simple_name(*name, span),
             ExprKind::Select(qualifier, name) => return self.select(self.qualifier(qualifier)?, *name, span),
             ExprKind::New(class) => return self.instantiation(class, span),
             ExprKind::Apply(function, args) => return self.application(function, args, mode, expected, span),
@@ -86,7 +94,7 @@ impl Context {
                 self.expr(exception, Type::known("java.lang.Throwable", &[]))?.throw().at(span)
             }
             ExprKind::Return(value) => self.return_expression(value.as_ref(), span)?,
-            ExprKind::Using(..) => return Err(self.unsupported(span, "`using` arguments")),
+            ExprKind::Using(function, args) => return self.using_application(function, args, expected, span),
             ExprKind::Splat(_) => return Err(misplaced_splat(span)),
             ExprKind::SelfConstructor => {
                 return Err(Diagnostic::error(

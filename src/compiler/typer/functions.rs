@@ -3,6 +3,7 @@
 use super::calls::Argument;
 use super::context::Context;
 use super::infer::{Inference, as_value, infer_expression, retract_nothings};
+use super::purity::Hazard;
 use super::{Head, Mode, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
@@ -36,7 +37,12 @@ impl Context {
         expected: Type,
         span: Span,
     ) -> Result<Tree> {
-        let known = self.expected_signature(expected).filter(|(types, _)| types.len() == params.len());
+        if self.expects_tuple_of(params.len(), expected) {
+            return self.untupled(params, body, expected, span);
+        }
+        let is_contextual = params.first().is_some_and(|param| param.kind.header.modifiers.contains(Modifiers::GIVEN));
+        let known = if is_contextual { expected.as_context_function() } else { self.expected_signature(expected) };
+        let known = known.filter(|(types, _)| types.len() == params.len());
         let mut typed = Vec::new();
         for (index, param) in params.iter().enumerate() {
             let ty = match (&param.kind.ty, known.map(|(types, _)| types[index])) {
@@ -46,7 +52,12 @@ impl Context {
                     .type_from_callee(params, body, param.kind.name)
                     .ok_or_else(|| missing_parameter_type(param.span))?,
             };
-            let flags = [(Modifiers::IMPLICIT, Flags::IMPLICIT), (Modifiers::SYNTHETIC, Flags::SYNTHETIC)];
+            let flags = [
+                (Modifiers::IMPLICIT, Flags::IMPLICIT),
+                (Modifiers::SYNTHETIC, Flags::SYNTHETIC),
+                (Modifiers::GIVEN, Flags::GIVEN),
+                (Modifiers::IRREFUTABLE, Flags::IRREFUTABLE),
+            ];
             let flags = flags
                 .into_iter()
                 .filter(|(written, _)| param.kind.header.modifiers.contains(*written))
@@ -68,6 +79,46 @@ impl Context {
             false => context.expr(body, result),
         })?;
         Ok(if is_partial { partial(function, result) } else { function })
+    }
+
+    fn expects_tuple_of(&self, arity: usize, expected: Type) -> bool {
+        let takes_tuple = |(params, _): (&[Type], Type)| matches!(params, [only] if only.as_tuple().is_some_and(|elements| elements.len() == arity));
+        arity > 1 && target().typing.adapts_functions && self.expected_signature(expected).is_some_and(takes_tuple)
+    }
+
+    /// `(a, b) => e` becomes `x$1 => { val a = x$1._1; val b = x$1._2; e }`.
+    fn untupled(&self, params: &[Node<ValDef>], body: &Expr, expected: Type, span: Span) -> Result<Tree> {
+        let header = ast::Header { modifiers: Modifiers::SYNTHETIC, ..Default::default() };
+        let whole = ValDef { header, name: Name::new("x$1"), ty: None, value: None };
+        let element = |(index, param): (usize, &Node<ValDef>)| {
+            let value =
+                ExprKind::Select(Expr::new(ExprKind::Ident(whole.name), param.span), format!("_{}", index + 1).into());
+            ast::Statement::Val(Node::new(
+                ValDef { value: Some(Expr::new(value, param.span)), ..(*param.kind).clone() },
+                param.span,
+            ))
+        };
+        let is_named = |(_, param): &(usize, &Node<ValDef>)| param.kind.name != "_";
+        let block = Expr::new(
+            ExprKind::Block(params.iter().enumerate().filter(is_named).map(element).collect(), body.clone()),
+            body.span,
+        );
+        self.function_literal(&[Node::new(whole, span)], &block, expected, span)
+    }
+
+    /// Where an `A ?=> B` is expected, `e` becomes `(contextual$1: A) ?=> e`.
+    pub(super) fn context_function(&self, body: &Expr, (types, result): (&[Type], Type)) -> Result<Tree> {
+        let span = body.span;
+        if types.iter().any(|ty| ty.has_wildcards()) {
+            return Err(self.unsupported(span, "a context function whose parameter type must be inferred"));
+        }
+        let parameter = |&ty| Parameter {
+            name: self.fresh_name("contextual$"),
+            ty,
+            flags: Flags::IMPLICIT | Flags::GIVEN | Flags::SYNTHETIC,
+            span,
+        };
+        self.function(&types.iter().map(parameter).collect::<Vec<_>>(), span, |inner, _| inner.expr(body, result))
     }
 
     /// In `x => f(x)`, the type of `x` can be read from `f`.
@@ -134,7 +185,10 @@ impl Context {
         let syms: Vec<Sym> = params.iter().map(declare).collect();
         let body = body(&inner, &syms)?;
         let result = super::escape::avoiding(body.ty.widen(), &syms);
-        let ty = Type::function(&params.iter().map(|param| param.ty).collect::<Types>(), result);
+        let mut ty = Type::function(&params.iter().map(|param| param.ty).collect::<Types>(), result);
+        if params.first().is_some_and(|param| param.flags.contains(Flags::GIVEN)) {
+            ty = Type::known(&format!("scala.ContextFunction{}", params.len()), ty.args());
+        }
         Ok(Tree::new(TreeKind::Function(Function { sym, params: syms, body, sam: None }), ty, span))
     }
 
@@ -237,6 +291,9 @@ impl Context {
     /// `a.f(b)` becomes `{ val x = a; val y = b; z => x.f(y)(z) }`.
     pub(super) fn eta_expand(&self, mut method: Typed, expected: Type) -> Result<Tree> {
         let span = method.tree.span;
+        if self.expects_tuple_of(method.tree.ty.params().len(), expected) {
+            return Err(self.unsupported(span, "a method of several parameters as a function of a tuple"));
+        }
         let signature =
             self.expected_signature(expected).filter(|(params, _)| params.len() == method.tree.ty.params().len());
         if !method.undetermined.is_empty() {
@@ -299,18 +356,17 @@ impl Context {
 
     /// What a method has been given so far is evaluated now, not at each call.
     fn lift_operands(&self, method: &mut Tree, statements: &mut Vec<Tree>) {
-        let lift = |operand: &mut Tree, statements: &mut Vec<Tree>| {
-            let operand = match &mut *operand.kind {
-                TreeKind::Splat(sequence) => sequence,
-                _ => operand,
-            };
-            if !operand.is_safe_to_inline() {
-                *operand =
-                    self.hold(&format!("eta${}$", statements.len()), Flags::SYNTHETIC, operand.take(), statements);
-            }
+        let lift = |operand: &mut Tree, param, statements: &mut Vec<Tree>| {
+            self.hoist(
+                operand,
+                Hazard::Moved,
+                param,
+                (&format!("eta${}$", statements.len()), Flags::SYNTHETIC),
+                statements,
+            );
         };
         match &mut *method.kind {
-            TreeKind::Select(qualifier, _) => lift(qualifier, statements),
+            TreeKind::Select(qualifier, _) => lift(qualifier, None, statements),
             TreeKind::TypeApply(function, _) => self.lift_operands(function, statements),
             TreeKind::Apply(function, args) => {
                 let receiver_first = target().typing.evaluates_eta_receiver_first;
@@ -320,10 +376,9 @@ impl Context {
                 let is_by_name = |index: usize| {
                     function.ty.params().get(index).is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)))
                 };
-                args.iter_mut()
-                    .enumerate()
-                    .filter(|(index, _)| !is_by_name(*index))
-                    .for_each(|(_, arg)| lift(arg, statements));
+                args.iter_mut().enumerate().filter(|(index, _)| !is_by_name(*index)).for_each(|(index, arg)| {
+                    lift(arg, function.ty.params().get(index).map(|param| param.sym.name()), statements)
+                });
                 if !receiver_first {
                     self.lift_operands(function, statements);
                 }
@@ -376,4 +431,8 @@ pub(super) fn tuple(elements: Vec<Tree>, span: Span) -> Tree {
 fn missing_parameter_type(span: Span) -> Diagnostic {
     Diagnostic::error("missing-parameter-type", span, "the type of this function's parameter cannot be inferred")
         .with_hint("write the parameter's type")
+}
+
+pub(super) fn is_context_literal(expr: &Expr) -> bool {
+    matches!(&*expr.kind, ExprKind::Function(params, _) if params.first().is_some_and(|param| param.kind.header.modifiers.contains(Modifiers::GIVEN)))
 }

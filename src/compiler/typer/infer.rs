@@ -54,7 +54,28 @@ impl Solution {
     }
 }
 
+impl Tree {
+    /// Stands in for this tree in a call that may be thrown away.
+    pub(super) fn hole(&self) -> Tree {
+        Tree::new(TreeKind::Empty, self.ty.without_constant(), self.span)
+    }
+}
+
 impl Typed {
+    /// Puts a tree in the place of the [`Tree::hole`] in this one.
+    pub(super) fn filled_with(mut self, argument: Tree) -> Self {
+        let mut argument = Some(argument);
+        self.tree.rewrite(&mut |tree| {
+            if tree.is_empty()
+                && !tree.ty.is_none()
+                && let Some(argument) = argument.take()
+            {
+                *tree = argument;
+            }
+        });
+        self
+    }
+
     pub(super) fn solve(&mut self, solution: &Solution) {
         if solution.params.is_empty() {
             return;
@@ -182,7 +203,9 @@ pub(super) fn infer_expression(params: &[Sym], ty: Type, expected: Type) -> Opti
     if !is_weakly_compatible(inference.open(ty), expected) {
         return None;
     }
-    Some(inference.solve(&[ty]))
+    // Once the result is pinned down, the implicit parameters decide which way to lean.
+    let is_pinned = ty.is_implicit_method() && !expected.has_wildcards();
+    Some(inference.solve(&[if is_pinned { Type::method_with(ty.params(), Type::any()) } else { ty }]))
 }
 
 impl Context {
@@ -209,6 +232,18 @@ impl Context {
         args: &[Type],
         expected: Type,
     ) -> Result<Solution, usize> {
+        Ok(self.constrain_call(params, formals, result, args, expected)?.solve(formals))
+    }
+
+    /// What the expected type and the first few arguments say of the type parameters.
+    pub(super) fn constrain_call<'p>(
+        &self,
+        params: &'p [Sym],
+        formals: &[Type],
+        result: Type,
+        args: &[Type],
+        expected: Type,
+    ) -> Result<Inference<'p>, usize> {
         let inference = Inference::new(params);
         is_weakly_compatible(inference.open(result), expected);
         inference.vars.iter().for_each(|var| var.forget_vague_solution());
@@ -219,7 +254,7 @@ impl Context {
         };
         match args.iter().zip(formals).position(|pair| !fits(pair)) {
             Some(misfit) => Err(misfit),
-            None => Ok(inference.solve(formals)),
+            None => Ok(inference),
         }
     }
 }

@@ -22,6 +22,8 @@ pub(super) struct Binding {
     pub qualifier: Option<Tree>,
     /// Empty when the name is an alias of the qualifier, as in `self =>`.
     pub syms: Syms,
+    /// That of the scope in which it was found.
+    pub depth: u32,
 }
 
 struct Imported {
@@ -86,13 +88,13 @@ impl Context {
                 (None, scope.borrow().named(name).iter().copied().filter(|&sym| namespace.admits(sym)).collect())
             }
             Bindings::Members { of, alias } if alias == Some(name) && namespace != Namespace::Types => {
-                return Some(Binding { qualifier: Some(Tree::this(of, span)), syms: Syms::new() });
+                return Some(Binding { qualifier: Some(Tree::this(of, span)), syms: Syms::new(), depth: frame.depth });
             }
             Bindings::Members { of, .. } => (Some(of), self.visible_members(Type::this(of), name, namespace)),
             Bindings::None | Bindings::Import(_) => return None,
         };
         let refer = |of: Sym| if of.is_package() { Tree::ident(of, span) } else { Tree::this(of, span) };
-        (!syms.is_empty()).then(|| Binding { qualifier: qualifier.map(refer), syms })
+        (!syms.is_empty()).then(|| Binding { qualifier: qualifier.map(refer), syms, depth: frame.depth })
     }
 
     fn visible_members(&self, prefix: Type, name: Name, namespace: Namespace) -> Syms {
@@ -148,10 +150,27 @@ impl Context {
         let wildcard = (!wants_explicit && scope.passes_unlisted(name)).then_some((name, false));
         renamed.chain(wildcard).find_map(|(original, is_explicit)| {
             let qualifier = frame.import_qualifier(scope)?.as_ref().ok()?;
-            let syms = self.visible_members(qualifier.ty, original, namespace);
-            let binding = || Binding { qualifier: Some(qualifier.copied_to(span)), syms: syms.clone() };
+            let mut syms = self.visible_members(qualifier.ty, original, namespace);
+            syms.retain(|sym| is_explicit || frame.imports_unlisted(scope, *sym, qualifier.ty));
+            let binding =
+                || Binding { qualifier: Some(qualifier.copied_to(span)), syms: syms.clone(), depth: frame.depth };
             (!syms.is_empty()).then(|| Imported { binding: binding(), depth: frame.depth, is_explicit })
         })
+    }
+
+    /// `*` leaves givens out, and `given` takes only them and other implicits.
+    pub(super) fn imports_unlisted(&self, scope: &ImportScope, member: Sym, prefix: Type) -> bool {
+        let givens =
+            scope.syntax.as_ref().and_then(|import| import.kind.givens.as_ref()).filter(|_| member.is(Flags::IMPLICIT));
+        let is_asked_for = |written| {
+            let wanted = self.outer.as_ref().and_then(|outer| outer.proper_type(written).ok());
+            let signature = prefix.member_type(member);
+            wanted.is_some_and(|wanted| {
+                super::infer::blurred(signature.final_result(), signature.type_params()).conforms_to(wanted)
+            })
+        };
+        scope.has_wildcard() && (!member.is(Flags::GIVEN) || member.is_type() || scope.syntax.is_none())
+            || givens.is_some_and(|types| types.is_empty() || types.iter().any(is_asked_for))
     }
 
     /// `None` while the qualifier is itself being resolved.
@@ -203,7 +222,8 @@ impl ImportScope {
 
     /// Whether the wildcard brings in a member of this name.
     pub fn passes_unlisted(&self, name: Name) -> bool {
-        self.has_wildcard() && self.selectors().iter().all(|selector| selector.name != name)
+        let has_givens = self.syntax.as_ref().is_some_and(|import| import.kind.givens.is_some());
+        (self.has_wildcard() || has_givens) && self.selectors().iter().all(|selector| selector.name != name)
     }
 }
 

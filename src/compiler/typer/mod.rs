@@ -14,9 +14,11 @@ mod assignments;
 mod calls;
 mod context;
 mod control;
+mod creators;
 mod definitions;
 mod escape;
 mod expressions;
+mod extensions;
 mod functions;
 mod implicits;
 mod infer;
@@ -24,12 +26,13 @@ mod lookup;
 mod namer;
 mod pattern_types;
 mod patterns;
+mod purity;
 mod select;
 mod type_exprs;
 
 use std::rc::Rc;
 
-use super::symbols::{Sym, Syms};
+use super::symbols::{Sym, Syms, universe};
 use super::syntax::ast;
 use super::tree::Tree;
 use super::types::Type;
@@ -42,6 +45,7 @@ pub fn type_files(files: &[ast::File]) -> Result<Vec<Vec<Tree>>, Vec<Diagnostic>
     let root = Context::root(&shared);
     let entered: Vec<_> = files.iter().map(|file| root.enter_file(file)).collect();
     let trees: Vec<_> = entered.iter().map(|items| root.define_each(items)).collect();
+    universe().viewpoint.set(None);
     let mut errors = shared.finish();
     if errors.is_empty() {
         return Ok(trees);
@@ -87,6 +91,17 @@ enum Head {
 impl From<Tree> for Head {
     fn from(tree: Tree) -> Self {
         Self::One(tree.into())
+    }
+}
+
+impl Head {
+    fn filled_with(self, receiver: Tree) -> Self {
+        match self {
+            Self::One(typed) => Self::One(typed.filled_with(receiver)),
+            Self::Overloaded(overloads) => {
+                Self::Overloaded(Overloads { qualifier: overloads.qualifier.filled_with(receiver), ..overloads })
+            }
+        }
     }
 }
 

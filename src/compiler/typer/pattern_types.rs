@@ -3,7 +3,7 @@
 //! Matching an `Option[Int]` with `Some(x)` shows that `Some`'s parameter is `Int`. Matching an `Expr[T]` with
 //! `IntLiteral(n)`, which extends `Expr[Int]`, shows that `T` is `Int` for the rest of that case.
 
-use super::infer::Inference;
+use super::infer::{Inference, Solution};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
 use crate::compiler::types::{Type, TypeKind, TypeVar, Types, Variance, attempt, glb, lub};
@@ -28,7 +28,13 @@ impl Narrowing {
         if attempt(|| inference.open(pattern).conforms_to(opened(scrutinee))) {
             let is_contravariant = |index: usize| pattern.variance_in(params[index]) == Variance::Contravariant;
             if attempt(|| TypeVar::solve(&inference.vars, |index| !is_contravariant(index))) {
-                return Ok(inference.open(pattern).solved());
+                let solution = Solution {
+                    params: params.to_vec(),
+                    args: inference.vars.iter().map(|var| var.ty().solved()).collect(),
+                };
+                if solution.is_within_bounds() {
+                    return Ok(solution.apply(pattern));
+                }
             }
         }
         self.leave_open(pattern, params, scrutinee, span)
@@ -73,7 +79,7 @@ impl Narrowing {
 
 /// The class or compound type of a scrutinee, with what `forSome` hides set free.
 fn opened(scrutinee: Type) -> Type {
-    scrutinee.class_bound()
+    if scrutinee.alternatives().len() > 1 { Type::any() } else { scrutinee.class_bound() }
 }
 
 fn method_parameters_in(ty: Type) -> Vec<Sym> {

@@ -6,7 +6,7 @@ use super::context::{Bindings, Context};
 use super::escape::avoiding;
 use super::lookup::Namespace;
 use super::pattern_types::Narrowing;
-use super::select::unstable;
+use super::select::{fresh_parameters, unstable};
 use super::{Head, Mode, Overloads};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
@@ -176,7 +176,7 @@ impl PatternTyper<'_> {
             .filter(|class| class.is(Flags::CASE) && !class.is_module_class());
         match (&*methods, case_class) {
             ([], Some(class)) => self.constructor(class, &object, args, scrutinee, span),
-            ([method], Some(class)) if method.is(Flags::CASE) => {
+            ([method], Some(class)) if method.is(Flags::CASE | Flags::SYNTHETIC) => {
                 self.constructor(class, &object, args, scrutinee, span)
             }
             ([method], _) => self.extractor(object, *method, args, scrutinee, span),
@@ -206,8 +206,9 @@ impl PatternTyper<'_> {
         scrutinee: Type,
         span: Span,
     ) -> Result<Pattern> {
-        let params = copy_symbols(class.type_params());
-        let generic = Type::reference(companion.ty.widen().prefix(), class, &Type::references(&params));
+        let constructor = Type::reference(companion.ty.widen().prefix(), class, &[]);
+        let params = fresh_parameters(constructor);
+        let generic = constructor.applied_to(&Type::references(&params));
         let ty = self.narrowing.instantiate(generic, &params, scrutinee, span)?;
         let constructor = class.constructors()[0];
         self.context.require_signature(constructor, span)?;
@@ -255,6 +256,8 @@ impl PatternTyper<'_> {
         };
         let placeholder =
             Sym::new(SymKind::Value, "<unapply-selector>", context.owner, Flags::SYNTHETIC).at(span).with_info(input);
+        let is_left_abstract = !is_always_applicable && input.mentions(&params);
+        let unapply = if is_left_abstract { unapply.apply_types(&Type::references(&params)) } else { unapply };
         let call = context.apply(
             unapply.into(),
             &[Argument::typed(Tree::ident(placeholder, span))],
@@ -345,8 +348,16 @@ fn components_of(result: Type, is_sequence: bool, count: usize) -> Option<Compon
     if !is_sequence && result.conforms_to(Type::boolean()) && !result.is_nothing() {
         return Some(Components { fixed: Vec::new(), rest: None });
     }
-    let value = read(result, "isEmpty").and(read(result, "get"))?;
-    let mut fixed: Vec<Type> = (1..).map_while(|index| read(value, &format!("_{index}"))).collect();
+    let selectors = |ty: Type| (1..).map_while(|index| read(ty, &format!("_{index}"))).collect::<Vec<_>>();
+    let is_product =
+        target().typing.case_classes_are_their_own_extractors && result.derives_from(known_class("scala.Product"));
+    if is_product && !is_sequence && count > 0 && selectors(result).len() == count {
+        return Some(Components { fixed: selectors(result), rest: None });
+    }
+    let is_own_value =
+        is_sequence && target().typing.case_classes_are_their_own_extractors && read(result, "get").is_none();
+    let value = if is_own_value { result } else { read(result, "isEmpty").and(read(result, "get"))? };
+    let mut fixed = selectors(value);
     if fixed.len() < 2 || !is_sequence && count == 1 {
         fixed = vec![value];
     }

@@ -7,7 +7,7 @@ use super::lookup::Namespace;
 use super::{Head, Overloads, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, known_class, universe};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, known_class, target, universe};
 use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, copy_symbols};
@@ -27,6 +27,21 @@ impl Context {
                 self.require_signature(local, span)?;
                 Ok(Tree::ident(local, span).into())
             }
+        }
+    }
+
+    /// A name written as an expression.
+    pub(super) fn simple_name(&self, name: Name, span: Span) -> Result<Head> {
+        let head = self.identifier(name, Namespace::Terms, span)?;
+        let receiver = match &head {
+            Head::One(typed) => {
+                typed.tree.symbol().filter(|sym| sym.is(Flags::EXTENSION)).and_then(|sym| self.sibling_receiver(&[sym]))
+            }
+            Head::Overloaded(overloads) => self.sibling_receiver(&overloads.alternatives),
+        };
+        match receiver {
+            Some(receiver) => self.select(Tree::ident(receiver, span).into(), name, span),
+            None => Ok(head),
         }
     }
 
@@ -55,12 +70,23 @@ impl Context {
     }
 
     /// Selects a member, converting the qualifier if it has none of that name.
-    pub(super) fn select(&self, qualifier: Typed, name: Name, span: Span) -> Result<Head> {
+    pub(super) fn select(&self, mut qualifier: Typed, name: Name, span: Span) -> Result<Head> {
+        if let Some(enumeration) =
+            super::adapt::enum_of(&qualifier.tree).filter(|enumeration| enumeration.member(name).is_some())
+        {
+            qualifier.tree = qualifier.tree.ascribed(enumeration);
+        }
         let members = self.accessible_members(&qualifier.tree, name);
         if !members.is_empty() {
             return self.members_of(qualifier, members, span);
         }
         let qualifier = Typed::from(self.settle(qualifier, Type::wildcard())?);
+        if target().typing.has_givens
+            && qualifier.tree.is_value()
+            && let Some(Head::One(call)) = self.extension(&qualifier.tree, name, span)?
+        {
+            return Ok(Head::One(call.filled_with(qualifier.tree)));
+        }
         if qualifier.tree.is_value()
             && let Some(view) = self.find_view(qualifier.tree.ty, &Wanted::Member(name), span)?
         {
@@ -120,6 +146,15 @@ impl Context {
             && member.info().params().iter().any(|param| matches!(param.ty.kind(), TypeKind::Repeated(_)))
         {
             return Err(self.unsupported(span, "signature-polymorphic methods"));
+        }
+        if member.owner().is(Flags::REFINEMENT)
+            && !target().typing.infers_structural_types
+            && qualifier.ty.base_classes().iter().all(|&class| member.matching_in(class, qualifier.ty).is_none())
+        {
+            return Err(self.unsupported(span, "structural calls"));
+        }
+        if member.is(Flags::TRANSPARENT) && member.is(Flags::INLINE) && member.span().is_some() {
+            return Err(self.unsupported(span, "`transparent inline`"));
         }
         if member.is_top_level() {
             return Ok(Tree::ident(member, span));
@@ -210,13 +245,14 @@ impl Context {
     }
 
     pub(super) fn blank_instance(&self, ty: Type, span: Span) -> Typed {
-        let undetermined = copy_symbols(ty.type_params());
+        let undetermined = fresh_parameters(ty);
         Typed { tree: Tree::new(TreeKind::New, ty.applied_to(&Type::references(&undetermined)), span), undetermined }
     }
 
     /// The class that can be extended or instantiated under this type.
     pub(super) fn class_named_by(&self, ty: Type, span: Span) -> Result<Sym> {
         match ty.dealias().kind() {
+            TypeKind::Poly { result, .. } => self.class_named_by(result, span),
             TypeKind::Ref { prefix, sym, .. } if sym.is_class() && !sym.is_module_class() => match prefix.is_none()
                 || prefix.is_singleton()
                 || sym.is(Flags::JAVA)
@@ -280,4 +316,13 @@ pub(super) fn unstable(span: Span) -> Diagnostic {
 pub(super) fn package_object_with(package: Sym, member: Sym) -> Option<Sym> {
     let objects = package.is_package().then(|| universe().package_objects(package))?;
     objects.iter().copied().find(|object| object.module_class().is_subclass_of(member.owner()))
+}
+
+/// Copies of a type constructor's parameters, with their bounds as its prefix sees them.
+pub(super) fn fresh_parameters(constructor: Type) -> Vec<Sym> {
+    let copies = copy_symbols(constructor.type_params());
+    if let TypeKind::Ref { prefix, sym, .. } = constructor.kind() {
+        copies.iter().for_each(|copy| copy.set_info(copy.info().seen_from(prefix, sym.owner())));
+    }
+    copies
 }

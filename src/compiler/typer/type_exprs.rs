@@ -56,8 +56,13 @@ impl Context {
                 self.compound_type(&parents.iter().map(proper).collect::<Result<Types>>()?, members, span)
             }
             TypeExprKind::Existential(body, clauses) => self.existential_type(body, clauses, span),
-            TypeExprKind::Union(..) => Err(self.unsupported(span, "union types")),
-            TypeExprKind::Lambda(..) => Err(self.unsupported(span, "type lambdas")),
+            TypeExprKind::Union(left, right) => Ok(Type::union(proper(left)?, proper(right)?)),
+            TypeExprKind::Lambda(params, body) => {
+                let inner = self.with_locals(Sym::new(SymKind::Anonymous, "<lambda>", self.owner, Flags::empty()));
+                let params = inner.enter_type_params(params);
+                params.iter().try_for_each(|&param| self.shared.completed(param))?;
+                Ok(Type::poly(&params, inner.type_of_any_kind(body)?))
+            }
             TypeExprKind::Wildcard(bounds) => self.type_variable(Name::new("_"), bounds, variables, span),
             TypeExprKind::ByName(inner) => Ok(Type::by_name(proper(inner)?)),
             TypeExprKind::Repeated(inner) => Ok(Type::repeated(proper(inner)?)),

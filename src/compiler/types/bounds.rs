@@ -6,10 +6,47 @@
 use std::cmp::Reverse;
 
 use super::{Primitive, Type, TypeKind, Types, Variance, probe};
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 
+/// Where unions exist, this is the union itself unless the types share a class that says something.
 pub fn lub(types: &[Type]) -> Type {
-    least_upper(types, depth_for(types))
+    if !target().typing.has_union_types || types.len() < 2 {
+        return join(types);
+    }
+    let alternatives: Types = types.iter().flat_map(|ty| ty.alternatives()).collect();
+    if let [only] = *essential(types, |ty, other| ty.conforms_to(other)) {
+        return only;
+    }
+    let alternatives: Types = alternatives.iter().map(|ty| ty.widen()).collect();
+    let joined = join(&alternatives);
+    let parents = match joined.kind() {
+        TypeKind::Refined { parents, .. } => parents,
+        _ => &[joined],
+    };
+    match &parents.iter().copied().filter(|parent| !parent.class().is_some_and(is_transparent)).collect::<Types>()[..] {
+        [] => union_of(&alternatives),
+        telling => Type::intersection(telling),
+    }
+}
+
+pub fn union_of(types: &[Type]) -> Type {
+    essential(types, |ty, other| ty.conforms_to(other)).into_iter().fold(Type::nothing(), Type::union)
+}
+
+/// Classes that nearly everything has, and that inference therefore leaves out.
+fn is_transparent(class: Sym) -> bool {
+    const COMMON: [&str; 9] = [
+        "scala.Any",
+        "scala.AnyVal",
+        "scala.Matchable",
+        "scala.Product",
+        "java.lang.Object",
+        "java.lang.Comparable",
+        "java.io.Serializable",
+        "java.lang.constant.Constable",
+        "java.lang.constant.ConstantDesc",
+    ];
+    class.is(Flags::TRANSPARENT) || COMMON.iter().any(|name| class.is_named(name))
 }
 
 /// The classes that all these types share: what the members of their union are looked up in.
@@ -88,7 +125,10 @@ fn common_ancestors(types: &[Type], depth: u32) -> Type {
     if inhabited.len() < types.len() {
         classes.retain(|class| Type::null().conforms_to(class.own_type()));
     }
-    classes.sort_by_cached_key(|&class| (Reverse(class.linearization().len()), seniority(class)));
+    let has_unions = target().typing.has_union_types;
+    if !has_unions {
+        classes.sort_by_cached_key(|&class| (Reverse(class.linearization().len()), seniority(class)));
+    }
 
     let mut parents = Types::new();
     for class in classes {
@@ -96,6 +136,9 @@ fn common_ancestors(types: &[Type], depth: u32) -> Type {
             let instances: Option<Types> = inhabited.iter().map(|ty| ty.base_type(class)).collect();
             parents.extend(instances.and_then(|instances| merge_instances(&instances, Variance::Covariant, depth)));
         }
+    }
+    if has_unions {
+        parents.reverse();
     }
     Type::intersection(&parents).hiding(&opened)
 }
@@ -131,6 +174,7 @@ pub(super) fn merge_instances(instances: &[Type], direction: Variance, depth: u3
             instances.iter().map(|instance| instance.args().get(index).copied()).collect::<Option<_>>()?;
         args.push(match (direction.then(Variance::of(param)), depth.checked_sub(1)) {
             _ if column.iter().all(|arg| probe(|| arg.is_same(column[0]))) => column[0],
+            (Variance::Covariant, _) if target().typing.has_union_types => union_of(&column),
             (Variance::Covariant, Some(depth)) => least_upper(&column, depth),
             (Variance::Covariant, None) => Type::any(),
             (Variance::Contravariant, Some(depth)) => greatest_lower(&column, depth),

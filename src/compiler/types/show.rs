@@ -21,6 +21,7 @@ impl Display for Type {
             TypeKind::This(class) => write!(f, "{}.this.type", class.name().decode()),
             TypeKind::Single { prefix, sym } => write!(f, "{}{}.type", path(prefix), sym.name().decode()),
             TypeKind::Constant(Constant::Int(value)) => write!(f, "{value}"),
+            TypeKind::Constant(Constant::String(text)) => write!(f, "{:?}", text.as_str()),
             TypeKind::Constant(_) => self.underlying().fmt(f),
             TypeKind::Ref { prefix, sym, args } => reference(*self, prefix, sym, args, f),
             TypeKind::Refined { parents: [first, rest @ ..], members }

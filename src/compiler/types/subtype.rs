@@ -18,6 +18,9 @@ impl Type {
     pub fn weakly_conforms_to(self, other: Type) -> bool {
         let number = |ty: Type| ty.primitive().filter(|primitive| primitive.is_numeric());
         match (self.dealias().kind(), other.dealias().kind()) {
+            (TypeKind::Var { .. }, _) | (_, TypeKind::Var { .. }) if target().typing.widens_numbers_by_views => {
+                return self.conforms_to(other);
+            }
             (_, TypeKind::Var { var, args: [] })
                 if let Some(number) = number(self).filter(|_| !self.is_singleton()) =>
             {
@@ -255,8 +258,30 @@ fn constrain(var: TypeVar, args: &[Type], bound: Type, side: Variance) -> bool {
         return true;
     }
     let unify = |ty: Type| attempt(|| unify_application(var, args, ty, side));
-    let ancestors = || bound.base_classes().iter().filter_map(|&class| bound.base_type(class)).collect::<Types>();
-    unify(bound.widen()) || unify(bound.plain()) || side == Variance::Covariant && ancestors().into_iter().any(unify)
+    if unify(bound.widen()) || unify(bound.plain()) {
+        return true;
+    }
+    side == Variance::Covariant && ancestors_to_unify(var, bound).into_iter().any(unify)
+}
+
+/// The parents, then the other ancestors from the most derived on. Those within the variable's bound come first.
+fn ancestors_to_unify(var: TypeVar, ty: Type) -> Types {
+    let parents = ty.class().map_or(&[][..], Sym::parents);
+    let mut classes = ty.base_classes().to_vec();
+    classes.sort_by_key(|&class| {
+        (
+            parents.iter().position(|parent| parent.class() == Some(class)).unwrap_or(usize::MAX),
+            std::cmp::Reverse(class.linearization().len()),
+        )
+    });
+    let mut ancestors: Types = classes.into_iter().filter_map(|class| ty.base_type(class)).collect();
+    let param = var.origin();
+    let is_within_bound = |ancestor: &Type| {
+        let constructor = ancestor.class().map_or(*ancestor, Sym::type_constructor);
+        constructor.conforms_to(param.info().upper_bound().substitute(&[param], &[constructor]))
+    };
+    ancestors.sort_by_cached_key(|ancestor| !is_within_bound(ancestor));
+    ancestors
 }
 
 /// Matches `var[args]` with a type such as `Either[E, A]`, whose first arguments may go into the constructor.

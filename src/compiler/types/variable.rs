@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use super::{Primitive, Type, TypeKind, Types, Variance, glb, lub};
 use crate::compiler::symbols::arena::{keep, keep_slice};
-use crate::compiler::symbols::{Builtin, Sym};
+use crate::compiler::symbols::{Builtin, Sym, target};
 
 #[derive(Clone, Copy)]
 pub struct TypeVar(&'static (Sym, Cell<Constraint>));
@@ -216,7 +216,10 @@ impl Solver<'_> {
             .map(|bound| bound.solved())
             .filter(|bound| !bound.has_variables() && !bound.has_wildcards())
             .collect();
-        var.set_solution(if upward { glb(&known) } else { lub(&known) });
+        let solution = if upward { glb(&known) } else { lub(&known) };
+        let is_too_wide =
+            known.len() > 1 && !upward && target().typing.has_union_types && !probe(|| var.admits(solution));
+        var.set_solution(if is_too_wide { super::union_of(&known) } else { solution });
     }
 
     /// The parameter's own bound on that side, and the parameters that have it as their bound on the other.

@@ -3,7 +3,7 @@
 use super::named::{arrange, has_default};
 use super::{Argument, Operand, argument_type, is_variadic};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::syntax::ast::{Expr, ExprKind};
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::{blurred, is_weakly_compatible};
@@ -79,6 +79,9 @@ impl Context {
                 .filter_map(|(apply, ty)| self.fit(Some(apply), blurred(ty, type_params), args, expected))
                 .min();
         };
+        if params.first().is_some_and(|param| param.sym.is(Flags::GIVEN)) && result.is_method() {
+            return self.fit(method, Type::poly(type_params, result), args, expected);
+        }
         let result = blurred(result, &params.iter().map(|param| param.sym).collect::<Vec<_>>());
         let accepts =
             |formals: &[Type], args: &[Type]| probe(|| self.accepts(type_params, formals, result, args, expected));
@@ -154,6 +157,41 @@ impl Context {
         weight(first, first_type, second, second_type) > weight(second, second_type, first, first_type)
     }
 
+    /// Among givens the one with the more general type wins, and then the one that needs no arguments.
+    pub(in crate::compiler::typer) fn is_better_given(
+        &self,
+        (first, first_type): (Sym, Type),
+        (second, second_type): (Sym, Type),
+    ) -> bool {
+        if is_defined_lower(first, second) != is_defined_lower(second, first) {
+            return is_defined_lower(first, second);
+        }
+        let is_generic = |ty: Type| !ty.type_params().is_empty();
+        let (forward, backward) =
+            (self.is_as_specific(first_type, second_type), self.is_as_specific(second_type, first_type));
+        let is_instance = |ty: Type| {
+            ty.final_result().class().is_some_and(|class| {
+                class.is(Flags::GIVEN) || class.module().is_some_and(|module| module.is(Flags::GIVEN))
+            })
+        };
+        match (forward, backward) {
+            (true, true) | (false, false) if is_generic(first_type) != is_generic(second_type) => {
+                is_generic(second_type)
+            }
+            (true, true) => first_type.param_lists().is_empty() && !second_type.param_lists().is_empty(),
+            _ if is_generic(first_type)
+                || is_generic(second_type)
+                || is_instance(first_type)
+                || is_instance(second_type)
+                || !first.is(Flags::GIVEN)
+                || !second.is(Flags::GIVEN) =>
+            {
+                forward
+            }
+            _ => backward,
+        }
+    }
+
     fn is_as_specific(&self, ty: Type, other: Type) -> bool {
         let ((params, ty), (other_params, other_body)) = (without_implicit_lists(ty), without_implicit_lists(other));
         match (ty.kind(), other_body.kind()) {
@@ -162,7 +200,8 @@ impl Context {
                     TypeKind::Repeated(element) => ArgumentType::plain(element),
                     _ => ArgumentType::plain(formal.ty),
                 };
-                (!is_variadic(formals) || is_variadic(other_body.params()))
+                other_body.is_method()
+                    && (!is_variadic(formals) || is_variadic(other_body.params()))
                     && self
                         .fit(
                             None,

@@ -16,10 +16,10 @@ use super::type_exprs::wrong_type_argument_count;
 use super::{Head, Mode, Overloads, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Sym, known_class};
+use crate::compiler::symbols::{Flags, Sym, known_class, target};
 use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Param, Type, TypeKind, Types, Work};
+use crate::compiler::types::{Param, Type, TypeKind, Types, Variance, Work, glb};
 use crate::compiler::{Diagnostic, Span};
 pub(super) use applicable::ArgumentType;
 pub(super) use named::{default_getter_name, split_block};
@@ -30,6 +30,8 @@ pub(super) struct Argument {
     pub name: Option<Name>,
     /// Written `xs: _*`.
     pub is_splat: bool,
+    /// In a list that begins with `using`.
+    pub is_using: bool,
     pub span: Span,
 }
 
@@ -45,7 +47,7 @@ pub(super) enum Operand {
 
 impl Argument {
     fn new(value: Operand, span: Span) -> Self {
-        Self { value, name: None, is_splat: false, span }
+        Self { value, name: None, is_splat: false, is_using: false, span }
     }
 
     pub fn of(expr: &Expr) -> Self {
@@ -82,6 +84,11 @@ impl Context {
         expected: Type,
         span: Span,
     ) -> Result<Head> {
+        if target().typing.has_creator_applications
+            && let Some(class) = self.created_class(function)
+        {
+            return self.apply(self.instantiation(&class, function.span)?, &Argument::all(args), expected, span);
+        }
         let callee = match &*function.kind {
             ExprKind::Select(qualifier, name) => {
                 let (qualifier, args) = (self.qualifier(qualifier)?, Argument::all(args));
@@ -92,7 +99,7 @@ impl Context {
                 {
                     return assignment;
                 }
-                return self.apply_or_convert(self.select(qualifier, *name, function.span)?, &args, expected, span);
+                return self.select_and_apply(qualifier, *name, function.span, &args, expected, span);
             }
             // `(z /: xs)(f)` has its first operand in a block around the call.
             ExprKind::Block(statements, result) if !statements.is_empty() => {
@@ -104,15 +111,39 @@ impl Context {
         self.apply_or_convert(callee, &Argument::all(args), expected, span)
     }
 
+    /// `f(using x)` passes what would otherwise be searched for.
+    pub(super) fn using_application(&self, function: &Expr, args: &[Expr], expected: Type, span: Span) -> Result<Head> {
+        let callee = match self.created_class(function) {
+            Some(class) => self.instantiation(&class, function.span)?,
+            None => self.head(function, Mode::Open, Type::wildcard())?,
+        };
+        let args: Vec<_> = args.iter().map(|arg| Argument { is_using: true, ..Argument::of(arg) }).collect();
+        self.apply(callee, &args, expected, span)
+    }
+
     pub(super) fn select_and_apply(
         &self,
         qualifier: Typed,
         name: Name,
+        place: Span,
         args: &[Argument],
         expected: Type,
         span: Span,
     ) -> Result<Head> {
-        self.apply_or_convert(self.select(qualifier, name, span)?, args, expected, span)
+        let is_converted = qualifier.undetermined.is_empty() && qualifier.tree.ty.member(name).is_none();
+        if !is_converted {
+            return self.apply_or_convert(self.select(qualifier, name, place)?, args, expected, span);
+        }
+        // If several views have the member, the arguments may tell them apart.
+        match self.select(qualifier.tree.hole().with_type(qualifier.tree.ty).into(), name, place) {
+            Ok(callee) if qualifier.tree.is_value() => {
+                self.apply_or_convert(callee.filled_with(qualifier.tree), args, expected, span)
+            }
+            Err(error) if error.code == "ambiguous-implicit" => {
+                self.apply_through_view((error, Some((qualifier, name))), args, expected, span)
+            }
+            _ => self.apply_or_convert(self.select(qualifier, name, place)?, args, expected, span),
+        }
     }
 
     /// A constructor's argument lists. Writing none is the same as writing `()`.
@@ -123,19 +154,34 @@ impl Context {
 
     /// If a member does not take these arguments, a view of its receiver may have one that does (section 7.3).
     fn apply_or_convert(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
-        let callee = self.as_callee(callee, span)?;
-        let (error, member) = match self.try_apply(callee, args, expected, span) {
-            Ok(call) => return Ok(Head::One(call)),
-            Err(failure) => *failure,
-        };
-        let is_about_the_call = error.span == span || args.iter().any(|arg| ends_together(arg.span, error.span));
-        let Some((receiver, name)) = member.filter(|_| is_about_the_call && self.allows_views) else {
+        let is_about_the_call =
+            |error: &Diagnostic| error.span == span || args.iter().any(|arg| ends_together(arg.span, error.span));
+        match self.try_apply(self.callee_for(callee, args, span)?, args, expected, span) {
+            Ok(call) => Ok(Head::One(call)),
+            Err(failure) if is_about_the_call(&failure.0) => self.apply_through_view(*failure, args, expected, span),
+            Err(failure) => Err(failure.0),
+        }
+    }
+
+    fn apply_through_view(
+        &self,
+        (error, member): Failure,
+        args: &[Argument],
+        expected: Type,
+        span: Span,
+    ) -> Result<Head> {
+        let Some((receiver, name)) = member.filter(|_| self.allows_views) else {
             return Err(error);
         };
         let Ok(typed) = args.iter().map(|arg| self.pretyped(arg, Type::wildcard())).collect::<Result<Vec<_>>>() else {
             return Err(error);
         };
         let receiver = self.settle(receiver, Type::wildcard())?;
+        if target().typing.has_givens
+            && let Some(method) = self.extension(&receiver, name, span)?
+        {
+            return self.apply(method.filled_with(receiver), args, expected, span).map_err(|_| error);
+        }
         let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
         let view = match self.find_view(receiver.ty, &Wanted::Method(name, &types, expected), span)? {
             None if expected != Type::wildcard() => {
@@ -144,6 +190,36 @@ impl Context {
             view => view,
         };
         self.apply(self.select_directly(view.ok_or(error)?.applied_to(receiver), name, span)?, &typed, expected, span)
+    }
+
+    /// Only arguments marked `using` are for a `using` list. Before any others, such a list is searched for.
+    fn callee_for(&self, head: Head, args: &[Argument], span: Span) -> Result<Head> {
+        let is_using = args.first().is_some_and(|arg| arg.is_using);
+        let head = match head {
+            Head::One(value) if is_using && value.tree.ty.as_context_function().is_some() => {
+                Head::One(Typed { tree: value.tree.select_named("apply"), ..value })
+            }
+            head => self.as_callee(head, span)?,
+        };
+        let Head::One(method) = head else { return Ok(head) };
+        let takes_givens = method.tree.ty.params().first().is_some_and(|param| param.sym.is(Flags::GIVEN));
+        match (is_using, method.tree.ty.is_implicit_method()) {
+            (false, true)
+                if takes_givens
+                    && !(args.is_empty() && method.tree.calls("<init>") && !method.tree.ty.result().is_method()) =>
+            {
+                self.callee_for(Head::One(self.supply_implicits(method, Type::wildcard())?), args, span)
+            }
+            (true, false) if method.tree.calls("<init>") && method.tree.ty.params().is_empty() => {
+                self.callee_for(self.apply(Head::One(method), &[], Type::wildcard(), span)?, args, span)
+            }
+            (true, false) => Err(Diagnostic::error(
+                "argument-list",
+                span,
+                format!("`{}` does not take `using` arguments here", callee_name(&method.tree)),
+            )),
+            _ => Ok(Head::One(method)),
+        }
     }
 
     /// Makes something that takes arguments out of a head, adding `.apply` to a value.
@@ -172,7 +248,9 @@ impl Context {
     }
 
     pub(super) fn apply(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
-        self.try_apply(self.as_callee(callee, span)?, args, expected, span).map(Head::One).map_err(|failure| failure.0)
+        self.try_apply(self.callee_for(callee, args, span)?, args, expected, span)
+            .map(Head::One)
+            .map_err(|failure| failure.0)
     }
 
     /// A failure gives the receiver back, since it may be too long a chain to copy beforehand.
@@ -191,7 +269,7 @@ impl Context {
                     Ok((chosen, typed)) => {
                         let callee = self
                             .pick(overloads, chosen)
-                            .and_then(|method| self.as_callee(Head::One(method), span))
+                            .and_then(|method| self.callee_for(Head::One(method), args, span))
                             .map_err(fail)?;
                         self.try_apply(callee, typed.as_deref().unwrap_or(args), expected, span)
                     }
@@ -227,7 +305,8 @@ impl Context {
             let trees = args.iter().zip(formals).map(|(arg, formal)| Ok(self.argument(arg, Mode::Value, formal)?.tree));
             return Ok((trees.collect::<Result<_>>()?, Solution::default()));
         }
-        if needs_lower_bounds(params, &formals, args) {
+        let defers = target().typing.defers_inference;
+        if !defers && needs_lower_bounds(params, &formals, args) {
             let solution = infer_expression(params, signature, Type::wildcard()).unwrap_or_default();
             let trees = args
                 .iter()
@@ -236,19 +315,49 @@ impl Context {
             return Ok((trees.collect::<Result<_>>()?, solution));
         }
         let result = blurred(signature.result(), &signature.params().iter().map(|param| param.sym).collect::<Vec<_>>());
-        let lenient = lenient_arguments(params, &formals, result, expected);
-        let mut trees = args
-            .iter()
-            .zip(&formals)
-            .map(|(arg, &formal)| self.generic_argument(arg, formal, params, &lenient))
-            .collect::<Result<Vec<_>>>()?;
+        let mut lenient = lenient_arguments(params, &formals, result, expected);
+        let mut trees: Vec<Tree> = Vec::with_capacity(args.len());
+        for (arg, &formal) in args.iter().zip(&formals) {
+            let needed = if defers { self.needed_by_function(arg, formal, params) } else { Vec::new() };
+            let so_far = || {
+                self.constrain_call(
+                    params,
+                    &formals,
+                    result,
+                    &trees.iter().map(argument_type).collect::<Types>(),
+                    expected,
+                )
+            };
+            if !needed.is_empty()
+                && let Ok(inference) = so_far()
+            {
+                let solution = inference.solve(&[]);
+                for index in needed {
+                    lenient[index] = match solution.args[index] {
+                        unknown if unknown.is_nothing() => glb(&[
+                            &inference.vars[index].upper_bounds()[..],
+                            &[blurred(params[index].info().upper_bound(), params)],
+                        ]
+                        .concat()),
+                        least => least,
+                    };
+                }
+            }
+            trees.push(self.generic_argument(arg, formal, params, &lenient)?);
+        }
+        if target().typing.widens_numbers_by_views && is_variadic(signature.params()) {
+            super::control::harmonize(&mut trees.iter_mut().skip(signature.params().len() - 1).collect::<Vec<_>>());
+        }
 
         let types: Types = trees.iter().map(argument_type).collect();
         let solution = self
             .infer_call(params, &formals, result, &types, expected)
             .map_err(|index| mismatch(types[index], blurred(formals[index], params), trees[index].span))?;
         self.require_bounds(&solution, span)?;
-        let solution = retract_nothings(solution, Some(result));
+        let mut solution = retract_nothings(solution, Some(result));
+        if defers {
+            solution = leave_open(solution, &formals, result);
+        }
         let open: Vec<Sym> = params.iter().copied().filter(|param| !solution.params.contains(param)).collect();
         for (tree, formal) in trees.iter_mut().zip(formals) {
             solution.apply_to_tree(tree);
@@ -260,6 +369,25 @@ impl Context {
             }
         }
         Ok((trees, solution))
+    }
+
+    /// The indices of the type parameters that must be known before a function argument can be typed.
+    fn needed_by_function(&self, arg: &Argument, formal: Type, params: &[Sym]) -> Vec<usize> {
+        let Operand::Written(expr) = &arg.value else { return Vec::new() };
+        let mut literal = expr;
+        while let ExprKind::Block(_, result) = &*literal.kind {
+            literal = result;
+        }
+        let types = match (&*literal.kind, self.expected_signature(formal)) {
+            (ExprKind::Function(written, _), Some((types, _)))
+                if written.iter().any(|param| param.kind.ty.is_none()) =>
+            {
+                types
+            }
+            (ExprKind::Cases(_), Some((types, _))) => types,
+            _ => formal.as_context_function().map_or(&[][..], |(types, _)| types),
+        };
+        (0..params.len()).filter(|&index| types.iter().any(|ty| ty.mentions(&params[index..=index]))).collect()
     }
 
     /// Types an argument for a formal type that mentions undetermined parameters.
@@ -424,4 +552,28 @@ fn needs_lower_bounds(params: &[Sym], formals: &[Type], args: &[Argument]) -> bo
     let has_lower_bound =
         |param: &Sym| Some(param.info().bounds_of().0).is_some_and(|lower| !lower.is_nothing() && !lower.is_null());
     formals.iter().zip(args).any(is_starved) && params.iter().all(has_lower_bound)
+}
+
+/// What a later argument list could still widen becomes only a lower bound.
+fn leave_open(solution: Solution, formals: &[Type], rest: Type) -> Solution {
+    let later: Types = rest
+        .param_lists()
+        .concat()
+        .iter()
+        .filter(|param| !param.sym.is(Flags::IMPLICIT))
+        .map(|param| param.ty)
+        .collect();
+    let can_widen = |param: Sym| {
+        later.iter().any(|ty| ty.mentions(&[param]))
+            && param.type_params().is_empty()
+            && !param.info().mentions(&[param])
+            && formals
+                .iter()
+                .all(|formal| matches!(formal.variance_in(param), Variance::Covariant | Variance::Bivariant))
+    };
+    let (open, fixed): (Vec<_>, Vec<_>) =
+        solution.params.into_iter().zip(solution.args).partition(|(param, _)| can_widen(*param));
+    open.into_iter().for_each(|(param, least)| param.set_info(Type::bounds(least, param.info().upper_bound())));
+    let (params, args) = fixed.into_iter().unzip();
+    Solution { params, args }
 }

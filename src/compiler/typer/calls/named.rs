@@ -13,6 +13,7 @@ use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::Solution;
 use crate::compiler::typer::lookup::Namespace;
+use crate::compiler::typer::purity::Hazard;
 use crate::compiler::typer::{Head, Mode, Typed};
 use crate::compiler::types::{Param, Type, TypeKind};
 use crate::compiler::{Diagnostic, Span};
@@ -104,14 +105,18 @@ impl Context {
             }
         };
         positions.extend(&missing);
-        let is_in_order = positions.is_sorted();
+        let (is_in_order, sparing) = (positions.is_sorted(), target().typing.stores_only_effects);
         if is_in_order && missing.is_empty() {
             let (args, solution) = self.typed_arguments(method, args, expected, span)?;
-            let order = (is_lifted && !method.tree.ty.is_implicit_method()).then_some(positions);
+            let order = (is_lifted && !method.tree.ty.is_implicit_method() && !sparing).then_some(positions);
             return Ok(Plan { lifted: None, statements: Vec::new(), args, order, solution });
         }
 
-        let (mut statements, lifted) = self.lift_call(method.tree.clone())?;
+        let (mut statements, mut lifted) = split_block(method.tree.clone());
+        let is_lifted_early = sparing && !missing.is_empty() || !sparing && statements.is_empty();
+        if is_lifted_early {
+            self.lift_parts(&mut lifted, &mut statements)?;
+        }
         let defaults = missing
             .iter()
             .map(|&index| self.default_argument(&lifted, index, span).map(Argument::typed))
@@ -120,8 +125,19 @@ impl Context {
         sorted.sort_by_key(|(position, _)| **position);
         let sorted: Vec<Argument> = sorted.into_iter().map(|(_, arg)| arg.clone()).collect();
         let (args, solution) = self.typed_arguments(method, &sorted, expected, span)?;
+        let has_effect = |&index: &usize| {
+            !matches!(params[index.min(params.len() - 1)].ty.kind(), TypeKind::ByName(_))
+                && self.needs_local(&args[index], Hazard::Moved)
+        };
+        let stores = match sparing {
+            true => !is_in_order && positions[..names.len()].iter().any(has_effect),
+            false => !is_in_order || !statements.is_empty(),
+        };
+        if sparing && stores && !is_lifted_early {
+            self.lift_parts(&mut lifted, &mut statements)?;
+        }
         statements.iter_mut().for_each(|statement| solution.apply_to_tree(statement));
-        let order = (!is_in_order || !statements.is_empty()).then_some(positions);
+        let order = stores.then_some(positions);
         Ok(Plan { lifted: Some(lifted), statements, args, order, solution })
     }
 
@@ -134,30 +150,22 @@ impl Context {
         let (earlier, function) = split_block(method.tree);
         statements.extend(earlier);
         if let Some(order) = order {
-            self.lift_arguments(function.ty.params(), &mut args, &order, &mut statements)?;
+            self.lift_arguments(&function, &mut args, &order, &mut statements)?;
         }
         Ok(Typed { tree: Tree::block(statements, simplified(function, args, span)).at(span), ..method })
     }
 
     /// Moves the receiver and the earlier arguments into locals, for the defaults to be given them too.
-    fn lift_call(&self, method: Tree) -> Result<(Vec<Tree>, Tree)> {
-        let (mut statements, mut method) = split_block(method);
-        if statements.is_empty() {
-            self.lift_parts(&mut method, &mut statements)?;
-        }
-        Ok((statements, method))
-    }
-
     fn lift_parts(&self, method: &mut Tree, statements: &mut Vec<Tree>) -> Result<()> {
         match &mut *method.kind {
-            TreeKind::Select(receiver, member) if !member.is_constructor() && !receiver.is_safe_to_inline() => {
-                *receiver = self.hold("qual$", Flags::ARTIFACT, receiver.take(), statements);
+            TreeKind::Select(receiver, member) if !member.is_constructor() => {
+                self.hoist(receiver, hazard_of(*member), None, ("qual$", Flags::ARTIFACT), statements)
             }
             TreeKind::TypeApply(function, _) => self.lift_parts(function, statements)?,
             TreeKind::Apply(function, args) => {
                 self.lift_parts(function, statements)?;
                 let order: Vec<usize> = (0..args.len()).collect();
-                self.lift_arguments(function.ty.params(), args, &order, statements)?;
+                self.lift_arguments(function, args, &order, statements)?;
             }
             _ => {}
         }
@@ -166,15 +174,24 @@ impl Context {
 
     fn lift_arguments(
         &self,
-        params: &[Param],
+        function: &Tree,
         args: &mut [Tree],
         order: &[usize],
         statements: &mut Vec<Tree>,
     ) -> Result<()> {
+        let params = function.ty.params();
         for &index in order {
+            let param = params[index.min(params.len() - 1)];
+            if target().typing.stores_only_effects {
+                if !matches!(param.ty.kind(), TypeKind::ByName(_)) {
+                    let hazard = function.symbol().map_or(Hazard::Moved, hazard_of);
+                    self.hoist(&mut args[index], hazard, Some(param.sym.name()), ("", Flags::empty()), statements);
+                }
+                continue;
+            }
             let mut arg = args[index].take();
-            let hold = |value, statements: &mut _| self.hold("x$", Flags::ARTIFACT, value, statements);
-            args[index] = match params[index.min(params.len() - 1)].ty.kind() {
+            let hold = |value, statements: &mut _| self.hold(self.fresh_name("x$"), Flags::ARTIFACT, value, statements);
+            args[index] = match param.ty.kind() {
                 TypeKind::ByName(_) => hold(self.thunk(arg)?, statements).select_named("apply").apply(Vec::new()),
                 _ if let TreeKind::Splat(sequence) = &mut *arg.kind => {
                     *sequence = hold(sequence.take(), statements);
@@ -201,13 +218,21 @@ impl Context {
         while let TreeKind::Apply(function, _) | TreeKind::TypeApply(function, _) = &*callee.kind {
             match &*callee.kind {
                 TreeKind::Apply(_, args) => lists.insert(0, (function.ty.params().len(), args)),
-                TreeKind::TypeApply(_, args) => type_args = args,
+                TreeKind::TypeApply(_, args) if type_args.is_empty() => type_args = args,
+                TreeKind::TypeApply(..) => {
+                    return Err(self.unsupported(span, "default arguments after two type parameter lists"));
+                }
                 _ => {}
             }
             callee = function;
         }
         let method = callee.symbol().expect("only a method has defaults");
-        let name = default_getter_name(method.name(), lists.iter().map(|(count, _)| count).sum::<usize>() + index);
+        let shares_constructor_defaults =
+            method.is(Flags::CASE) && target().typing.case_classes_are_their_own_extractors;
+        let name = default_getter_name(
+            if shares_constructor_defaults { Name::new("<init>") } else { method.name() },
+            lists.iter().map(|(count, _)| count).sum::<usize>() + index,
+        );
         let getter = match callee.receiver() {
             Some(instance) if method.is_constructor() => {
                 type_args = instance.ty.base_type(method.owner()).map_or(&[], Type::args);
@@ -298,4 +323,10 @@ fn simplified(function: Tree, args: Vec<Tree>, span: Span) -> Tree {
         }
     }
     function.apply(args).at(span)
+}
+
+/// The defaults of a method are given its earlier operands too.
+fn hazard_of(method: Sym) -> Hazard {
+    let has_defaults = method.info().param_lists().concat().iter().any(|param| has_default(Some(method), param.sym));
+    if has_defaults { Hazard::Repeated } else { Hazard::Moved }
 }

@@ -17,8 +17,12 @@ type Alternative = (Sym, Type);
 impl Overloads {
     fn signatures(&self) -> Vec<Alternative> {
         let prefix = self.qualifier.tree.prefix();
-        let signature =
-            |sym: Sym| blurred(prefix.member_type(sym).applied_to(&self.type_args), &self.qualifier.undetermined);
+        let signature = |sym: Sym| match prefix.member_type(sym).applied_to(&self.type_args) {
+            constructor if sym.is_constructor() && constructor.type_params().is_empty() => {
+                Type::poly(&self.qualifier.undetermined, constructor)
+            }
+            signature => blurred(signature, &self.qualifier.undetermined),
+        };
         self.alternatives.iter().map(|&sym| (sym, signature(sym))).collect()
     }
 
@@ -61,8 +65,13 @@ impl Context {
             all.iter().copied().filter(|(_, ty)| context.can_give(body(*ty), expected)).collect::<Vec<_>>()
         };
         let candidates = [self.without_views(), self.clone()].iter().map(fitting).find(|found| !found.is_empty());
-        let chosen =
-            self.without_views().most_specific(candidates.as_deref().unwrap_or(&all), &overloads, overloads.span)?;
+        let candidates = candidates.unwrap_or(all);
+        let mut values = candidates.iter().filter(|(_, ty)| ty.param_lists().is_empty());
+        let only_value = values.next().filter(|_| values.next().is_none()).map(|(sym, _)| *sym);
+        let chosen = self
+            .without_views()
+            .most_specific(&candidates, &overloads, overloads.span)
+            .or_else(|error| only_value.ok_or(error))?;
         self.pick(overloads, chosen)
     }
 
@@ -75,7 +84,7 @@ impl Context {
         span: Span,
     ) -> Result<(Sym, Option<Vec<Argument>>)> {
         let strict = self.without_views();
-        let all = overloads.signatures();
+        let all: Vec<_> = overloads.signatures().into_iter().map(through_apply).collect();
         let shapes: Vec<_> = args.iter().map(shape_of).collect();
         let mut candidates = strict.applicable(&all, &shapes, Type::wildcard(), Fit::WithDefaults);
         if candidates.len() > 1 && expected != Type::wildcard() {
@@ -88,7 +97,14 @@ impl Context {
             [] => candidates = all,
             _ => {}
         }
-        let pretype = |(index, arg)| self.pretyped(arg, self.common_expectation(&candidates, args, index));
+        let pretype = |(index, arg): (usize, &Argument)| match self.common_expectation(&candidates, args, index) {
+            function if function.has_wildcards() && function != Type::wildcard() && !needs_parameter_types(arg) => self
+                .pretyped(arg, Type::wildcard())
+                .ok()
+                .filter(|_| !is_reference(arg))
+                .map_or_else(|| self.pretyped(arg, function).or_else(|_| self.pretyped(arg, Type::wildcard())), Ok),
+            expected => self.pretyped(arg, expected),
+        };
         let typed = args.iter().enumerate().map(pretype).collect::<Result<Vec<_>>>()?;
         let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
         for context in [&strict, self] {
@@ -170,7 +186,11 @@ impl Context {
         }
         let signatures: Vec<_> =
             formals.iter().filter_map(|&formal| self.expected_signature(formal)).map(|(params, _)| params).collect();
+        let mut signatures = signatures;
         let is_function_everywhere = signatures.len() == formals.len();
+        if signatures.iter().any(|params| params.len() == 1) && needs_parameter_types(&args[index]) {
+            signatures.retain(|params| params.len() == 1);
+        }
         let Some(first) =
             signatures.first().filter(|first| signatures.iter().all(|params| params.len() == first.len()))
         else {
@@ -201,4 +221,28 @@ fn shape_of(arg: &Argument) -> ArgumentType {
         Operand::Typed(_) => ArgumentType { ty: Type::nothing(), ..ArgumentType::of(arg) },
         _ => ArgumentType::of(arg),
     }
+}
+
+/// A value among the alternatives competes as its `apply` method.
+fn through_apply((sym, ty): Alternative) -> Alternative {
+    let value = if ty.param_lists().is_empty() { ty.final_result() } else { return (sym, ty) };
+    match *value.members("apply") {
+        [apply] => (sym, blurred(value.member_type(apply), ty.type_params())),
+        _ => (sym, ty),
+    }
+}
+
+fn needs_parameter_types(arg: &Argument) -> bool {
+    match &arg.value {
+        Operand::Written(expr) if let ExprKind::Function(params, _) = &*expr.kind => {
+            params.iter().any(|param| param.kind.ty.is_none())
+        }
+        Operand::Written(expr) => matches!(*expr.kind, ExprKind::Cases(_)),
+        _ => false,
+    }
+}
+
+/// A name may be that of a method, which is to become a function.
+fn is_reference(arg: &Argument) -> bool {
+    matches!(&arg.value, Operand::Written(expr) if matches!(*expr.kind, ExprKind::Ident(_) | ExprKind::Select(..) | ExprKind::MethodValue(_)))
 }

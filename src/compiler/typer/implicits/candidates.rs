@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, universe};
+use crate::compiler::symbols::{Flags, Sym, target, universe};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::{Bindings, Context};
 use crate::compiler::typer::lookup::Namespace;
@@ -20,6 +20,8 @@ pub(super) struct Candidate {
     prefix: Type,
     /// The name by which it is in scope, if that is where it was found.
     name: Option<Name>,
+    /// How deeply nested that scope is.
+    pub depth: u32,
 }
 
 impl Candidate {
@@ -86,8 +88,9 @@ fn for_each_implicit(prefix: Type, visit: &mut dyn FnMut(Sym, Type)) {
 impl Context {
     pub(super) fn implicits_in_scope(&self) -> Vec<Candidate> {
         let mut found = Vec::new();
-        let mut add = |sym, prefix, name| found.push(Candidate { sym, prefix, name: Some(name) });
         for frame in self.frames() {
+            let mut add =
+                |sym, prefix, name| found.push(Candidate { sym, prefix, name: Some(name), depth: frame.depth });
             match &frame.bindings {
                 Bindings::None => {}
                 Bindings::Locals(scope) => {
@@ -100,8 +103,10 @@ impl Context {
                     let Some(Ok(qualifier)) = frame.import_qualifier(scope) else { continue };
                     for_each_implicit(qualifier.ty, &mut |sym, prefix| {
                         let listed = scope.selectors().iter().find(|selector| selector.name == sym.name());
-                        if let Some(name) =
-                            listed.map_or(scope.has_wildcard().then(|| sym.name()), |selector| selector.visible_as)
+                        if let Some(name) = listed
+                            .map_or(frame.imports_unlisted(scope, sym, prefix).then(|| sym.name()), |selector| {
+                                selector.visible_as
+                            })
                         {
                             add(sym, prefix, name);
                         }
@@ -113,11 +118,9 @@ impl Context {
     }
 
     pub(super) fn implicits_of_type(&self, types: &[Type]) -> Vec<Candidate> {
-        let mut parts = Parts::default();
-        types.iter().for_each(|&ty| parts.visit(ty));
         let mut found = Vec::new();
-        for holder in parts.holders {
-            for_each_implicit(holder, &mut |sym, prefix| found.push(Candidate { sym, prefix, name: None }));
+        for holder in holders_of(types) {
+            for_each_implicit(holder, &mut |sym, prefix| found.push(Candidate { sym, prefix, name: None, depth: 0 }));
         }
         found
     }
@@ -132,8 +135,12 @@ impl Context {
 
     /// Not shadowed, overridden or private.
     pub(super) fn is_visible(&self, candidate: &Candidate, span: Span) -> bool {
-        let Candidate { sym, prefix, name } = *candidate;
+        let Candidate { sym, prefix, name, .. } = *candidate;
         match name {
+            _ if target().typing.has_givens && prefix.is_none() => true,
+            Some(_) if target().typing.has_givens => {
+                self.can_access(sym, prefix, false) && prefix.members(sym.name()).contains(&sym)
+            }
             Some(name) => self.lookup(name, Namespace::Terms, span).is_ok_and(|binding| binding.syms.contains(&sym)),
             None => self.can_access(sym, prefix, false) && prefix.members(sym.name()).contains(&sym),
         }
@@ -141,8 +148,9 @@ impl Context {
 
     pub(super) fn refer_to(&self, candidate: &Candidate, span: Span) -> Result<Tree> {
         let qualifier = match candidate.name {
-            Some(name) => self.lookup(name, Namespace::Terms, span)?.qualifier,
-            None => {
+            _ if candidate.prefix.is_none() => None,
+            Some(name) if !target().typing.has_givens => self.lookup(name, Namespace::Terms, span)?.qualifier,
+            _ => {
                 Some(Tree::path(candidate.prefix, span).ok_or_else(|| crate::compiler::typer::select::unstable(span))?)
             }
         };
@@ -160,6 +168,13 @@ impl Context {
             Some(Tree::path(prefix, span)?.select(sym))
         }
     }
+}
+
+/// The objects whose implicit members are in the implicit scope of these types.
+pub(super) fn holders_of(types: &[Type]) -> Vec<Type> {
+    let mut parts = Parts::default();
+    types.iter().for_each(|&ty| parts.visit(ty));
+    parts.holders
 }
 
 /// Collects the objects that make up a type's implicit scope.
@@ -180,6 +195,11 @@ impl Parts {
                 if sym.is_class() {
                     self.visit_class(ty, prefix, sym);
                 } else {
+                    if sym.is(Flags::OPAQUE)
+                        && let Some(companion) = prefix.member(sym.name()).filter(|term| term.is_module())
+                    {
+                        self.hold(Type::single(prefix, companion));
+                    }
                     self.hold(prefix);
                     self.visit(prefix);
                     self.visit(if sym.is_abstract_type() {
@@ -210,7 +230,7 @@ impl Parts {
             class
                 .owner()
                 .owners()
-                .filter(|package| !package.is_root())
+                .filter(|package| !package.is_root() && !target().typing.has_givens)
                 .for_each(|package| self.hold(Type::this(package)));
         } else if !class.is(Flags::JAVA) {
             self.hold(prefix);

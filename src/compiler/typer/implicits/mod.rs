@@ -13,11 +13,12 @@ use rustc_hash::FxHashMap;
 
 use super::calls::{Argument, ArgumentType, split_block};
 use super::context::Context;
+use super::extensions::receiver_of;
 use super::infer::{Inference, Solution, as_value, blurred, infer_expression, retract_nothings};
 use super::{Head, Mode, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, known_class};
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_class, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Work, probe};
 use crate::compiler::{Diagnostic, Span};
@@ -34,8 +35,19 @@ pub(super) enum Wanted<'a> {
 
 #[derive(Clone, Copy)]
 enum Goal<'a> {
-    Value { ty: Type, undetermined: &'a [Sym] },
-    View { from: Type, to: &'a Wanted<'a> },
+    Value {
+        ty: Type,
+        undetermined: &'a [Sym],
+    },
+    View {
+        from: Type,
+        to: &'a Wanted<'a>,
+    },
+    /// A given with an extension method for this receiver.
+    Extension {
+        receiver: Type,
+        name: Name,
+    },
 }
 
 /// A view applied to a hole.
@@ -76,17 +88,8 @@ impl Searches {
 }
 
 impl View {
-    pub fn applied_to(mut self, argument: Tree) -> Typed {
-        let mut argument = Some(argument);
-        self.0.tree.rewrite(&mut |tree| {
-            if tree.is_empty()
-                && !tree.ty.is_none()
-                && let Some(argument) = argument.take()
-            {
-                *tree = argument;
-            }
-        });
-        self.0
+    pub fn applied_to(self, argument: Tree) -> Typed {
+        self.0.filled_with(argument)
     }
 }
 
@@ -184,6 +187,21 @@ impl Context {
         Ok(found.map(|found| View(found.typed)))
     }
 
+    /// The givens and companions in which an extension method for this receiver may be found, best first.
+    pub(super) fn extension_holders(&self, receiver: Type, name: Name, span: Span) -> Result<Vec<Typed>> {
+        let goal = Goal::Extension { receiver, name };
+        if let Some(found) = self.best_of(self.implicits_in_scope(), goal, span)? {
+            return Ok(vec![found.typed]);
+        }
+        let companions = candidates::holders_of(&[receiver])
+            .into_iter()
+            .filter(|holder| holder.members(name).iter().any(|member| member.is(Flags::EXTENSION)));
+        let mut holders: Vec<Typed> =
+            companions.filter_map(|holder| Tree::path(holder, span)).map(Typed::from).collect();
+        holders.extend(self.best_of(self.implicits_of_type(&[receiver]), goal, span)?.map(|found| found.typed));
+        Ok(holders)
+    }
+
     /// Type variables in the wanted type learn from the view's result.
     pub(super) fn has_view(&self, from: Type, to: &Wanted<'_>) -> bool {
         let span = self.owner.span().map_or_else(Span::default, |span| Span { start: span.end, ..span });
@@ -194,6 +212,7 @@ impl Context {
                     view.is_some_and(|View(typed)| blurred(typed.tree.ty, &typed.undetermined).conforms_to(ty))
                 })
             }
+            Wanted::Type(_) if from.has_wildcards() => !matches!(self.find_view(from, to, span), Ok(None)),
             _ => self.find_view(from, to, span).is_ok_and(|view| view.is_some()),
         }
     }
@@ -204,7 +223,7 @@ impl Context {
         let vague = match goal {
             Goal::Value { ty, undetermined } => blurred(ty, undetermined),
             Goal::View { to: Wanted::Type(ty), .. } => *ty,
-            Goal::View { .. } => Type::wildcard(),
+            Goal::View { .. } | Goal::Extension { .. } => Type::wildcard(),
         };
         candidates.retain(|candidate| {
             self.is_usable(candidate.sym, span)
@@ -212,8 +231,16 @@ impl Context {
                 && self.is_visible(candidate, span)
         });
         let beats = |first: &Candidate, second: &Candidate| {
-            strict.is_more_specific((first.sym, first.ty()), (second.sym, second.ty()))
+            let (ours, theirs) = ((first.sym, first.ty()), (second.sym, second.ty()));
+            match target().typing.has_givens {
+                true if first.depth != second.depth => first.depth > second.depth,
+                true => strict.is_better_given(ours, theirs),
+                false => strict.is_more_specific(ours, theirs),
+            }
         };
+        // A candidate with no arguments of its own is cheap to try, and often rules the others out.
+        candidates
+            .sort_by_key(|candidate| (std::cmp::Reverse(candidate.depth), candidate.sym.info().param_lists().len()));
         let mut successes: Vec<(&Candidate, Found)> = Vec::new();
         for candidate in &candidates {
             if successes.iter().any(|(winner, _)| winner.is_same(candidate) || beats(winner, candidate)) {
@@ -252,6 +279,9 @@ impl Context {
                 (is_conversion || could_derive(declared.final_result(), vague))
                     && probe(|| as_value(signature()).conforms_to(vague))
             }
+            Goal::Extension { name, .. } => {
+                !is_conversion && declared.final_result().members(name).iter().any(|member| member.is(Flags::EXTENSION))
+            }
             Goal::View { from, to } if is_conversion => {
                 let [param] = declared.params() else { return false };
                 let formal = param.ty.value_type();
@@ -267,7 +297,12 @@ impl Context {
                 let function = known_class("scala.Function1");
                 let is_identity =
                     candidate.sym.name() == "$conforms" && candidate.sym.is_named("scala.Predef.$conforms");
-                !is_identity && declared.final_result().derives_from(function) && signature().final_result().base_type(function).is_some_and(|function| {
+                let converts = |ty: Type| {
+                    ["scala.Conversion", "scala.$less$colon$less"]
+                        .iter()
+                        .any(|class| ty.derives_from(known_class(class)))
+                };
+                !is_identity && (!target().typing.has_givens || converts(declared.final_result())) && declared.final_result().derives_from(function) && signature().final_result().base_type(function).is_some_and(|function| {
                     matches!(*function.args(), [param, result] if from.conforms_to(param) && self.could_be(result, to, false))
                 })
             }
@@ -290,7 +325,7 @@ impl Context {
         let open = &self.shared.searches.open;
         let core = match goal {
             Goal::Value { .. } => vague,
-            Goal::View { from, .. } => Type::function(&[from.widen()], vague),
+            Goal::View { from, .. } | Goal::Extension { receiver: from, .. } => Type::function(&[from.widen()], vague),
         };
         if open.borrow().iter().any(|&(sym, earlier)| sym == candidate.sym && dominates(core, earlier))
             || !Work::spend(50)
@@ -303,6 +338,7 @@ impl Context {
         let found = reference.and_then(|reference| match goal {
             Goal::Value { ty, undetermined } => self.as_argument(reference, ty, undetermined, vague),
             Goal::View { from, to } => self.as_view(reference, from, to, vague),
+            Goal::Extension { receiver, name } => self.as_extension_holder(reference, receiver, name),
         });
         open.borrow_mut().pop();
         found
@@ -325,9 +361,33 @@ impl Context {
             .filter(|(_, is_decided)| *is_decided)
             .map(|(pair, _)| pair)
             .unzip::<&Sym, &Type, Vec<Sym>, Vec<Type>>();
-        inference
-            .is_consistent()
-            .then(|| Found { typed, solution: retract_nothings(Solution { params, args: args.into() }, None) })
+        let solution = retract_nothings(Solution { params, args: args.into() }, None);
+        let is_whole = solution.params.len() == undetermined.len();
+        (inference.is_consistent() && (!is_whole || solution.is_within_bounds())).then(|| Found { typed, solution })
+    }
+
+    /// The receiver decides the given's type arguments, before the given's own givens are searched for.
+    fn as_extension_holder(&self, reference: Tree, receiver: Type, name: Name) -> Option<Found> {
+        let mut holder = Typed::from(reference).instantiated();
+        let instance = holder.tree.ty.final_result();
+        let inference = Inference::new(&holder.undetermined);
+        let extends_receiver = |method: Sym| {
+            let signature = instance.member_type(method);
+            let formal = receiver_of(signature).filter(|_| method.is(Flags::EXTENSION));
+            formal.is_some_and(|formal| {
+                self.owned_by(self.owner)
+                    .is_compatible(receiver.widen(), inference.open(blurred(formal.ty, signature.type_params())))
+            })
+        };
+        if !instance.members(name).into_iter().any(extends_receiver) {
+            return None;
+        }
+        let solution = retract_nothings(inference.solve(&[]), None);
+        holder.solve(&solution);
+        Some(Found {
+            typed: self.adapt(Head::One(holder), Mode::Open, Type::wildcard()).ok()?,
+            solution: Solution::default(),
+        })
     }
 
     fn as_view(&self, reference: Tree, from: Type, to: &Wanted<'_>, vague: Type) -> Option<Found> {
@@ -338,7 +398,7 @@ impl Context {
             true => reference.into(),
             false => Head::One(self.adapt(reference.into(), Mode::Open, Type::function(&[from.widen()], vague)).ok()?),
         };
-        let hole = Tree::new(TreeKind::Empty, from.without_constant(), span);
+        let hole = Tree::new(TreeKind::Empty, from, span);
         let typed =
             self.adapt(self.apply(view, &[Argument::typed(hole)], vague, span).ok()?, Mode::Open, vague).ok()?;
         let result = typed.tree.ty;

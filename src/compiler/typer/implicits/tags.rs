@@ -6,14 +6,31 @@
 use super::Found;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Builtin, Sym, known_module};
+use crate::compiler::symbols::{Builtin, Sym, known_module, target};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::Solution;
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Primitive, Type, TypeKind};
 
 impl Context {
     pub(super) fn made_by_the_compiler(&self, wanted: Type, undetermined: &[Sym], span: Span) -> Result<Option<Found>> {
+        let is_synthesized = |class: &Sym| {
+            [
+                "scala.deriving.Mirror",
+                "scala.reflect.TypeTest",
+                "scala.quoted.Type",
+                "scala.quoted.Quotes",
+                "scala.util.TupledFunction",
+                "scala.CanEqual",
+            ]
+            .iter()
+            .any(|name| class.is_named(name))
+        };
+        if target().typing.has_givens
+            && let Some(class) = wanted.base_classes().iter().copied().find(is_synthesized)
+        {
+            return Err(self.unsupported(span, &format!("a `{}` that the compiler must make", class.name())));
+        }
         let (Some(class), &[argument]) = (wanted.class(), wanted.args()) else { return Ok(None) };
         let make = match class.name().as_str() {
             "ClassTag" if class.is_named("scala.reflect.ClassTag") => Self::class_tag,
@@ -22,6 +39,7 @@ impl Context {
                 return Err(self.unsupported(span, "`OptManifest`"));
             }
             "ValueOf" if class.is_named("scala.ValueOf") => Self::value_of,
+            "NotGiven" if class.is_named("scala.util.NotGiven") => return Err(self.unsupported(span, "`NotGiven`")),
             _ => return Ok(None),
         };
         let params: Vec<Sym> = undetermined.iter().copied().filter(|&param| argument.mentions(&[param])).collect();
@@ -29,7 +47,28 @@ impl Context {
         Ok(make(self, solution.apply(argument), span)?.map(|tree| Found { typed: tree.into(), solution }))
     }
 
+    fn wrapped_class_tag(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
+        let factory = Tree::ident(known_module("scala.reflect.ClassTag"), span);
+        Ok(match (ty.array_element(), ty.builtin()) {
+            (Some(element), _) => self
+                .implicit_argument(Type::known("scala.reflect.ClassTag", &[element]), &[], span)?
+                .map(|found| found.typed.tree.select_named("wrap")),
+            (_, Some(Builtin::Any | Builtin::AnyVal | Builtin::Primitive(Primitive::Unit))) => {
+                predefined(ty).map(|name| factory.select_named(name))
+            }
+            (_, Some(Builtin::Nothing | Builtin::Null)) => {
+                return Err(self.unsupported(span, "a `ClassTag` of `Nothing` or `Null`"));
+            }
+            _ => ty.alternatives().into_iter().all(is_concrete).then(|| {
+                factory.select_named("apply").apply_types(&[ty]).apply(vec![Tree::class_of(ty.widen(), span)])
+            }),
+        })
+    }
+
     fn class_tag(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
+        if target().typing.wraps_array_tags {
+            return self.wrapped_class_tag(ty, span);
+        }
         let Some(element) = ty.array_element().filter(|_| !matches!(ty.dealias().kind(), TypeKind::Existential { .. }))
         else {
             return Ok(is_concrete(ty).then(|| Tree::class_tag(ty.widen(), span)));

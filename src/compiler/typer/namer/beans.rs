@@ -34,6 +34,9 @@ impl Context {
         let Some((verb, field)) = verb.and_then(|verb| Some((verb, class.term(val.kind.name)?))) else {
             return Vec::new();
         };
+        if crate::compiler::symbols::target().typing.has_givens {
+            self.unsupported(span, "`@BeanProperty`");
+        }
         let mut letters = field.name().as_str().chars();
         let property: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         let flags =

@@ -18,14 +18,16 @@ use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::typer::calls::default_getter_name;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::functions::tuple;
-use crate::compiler::types::{Type, TypeKind, Types, copy_symbols};
+use crate::compiler::types::{Param, Type, TypeKind, Types, copy_symbols};
 
 const LARGEST_TUPLE: usize = 22;
 
 impl Context {
     /// The companion made for a simple case class is a function from its fields.
     pub(super) fn parents_of_synthetic_companion(&self, module: Sym) -> Result<Option<Vec<Type>>> {
-        let Some(class) = module.companion().filter(|class| module.is(Flags::SYNTHETIC) && class.is(Flags::CASE))
+        let Some(class) = module
+            .companion()
+            .filter(|class| module.is(Flags::SYNTHETIC) && class.is(Flags::CASE) && !is_own_extractor())
         else {
             return Ok(None);
         };
@@ -50,18 +52,8 @@ impl Context {
     pub(super) fn enter_factory(&self, class: Sym, name: impl Into<Name>, flags: Flags) -> Item {
         let span = class.span().unwrap_or_default();
         let body = move |method: Sym| {
-            let pass = |param: &crate::compiler::types::Param| match param.ty.kind() {
-                TypeKind::Repeated(_) => {
-                    Tree::new(TreeKind::Splat(Tree::ident(param.sym, span)), param.ty.value_type(), span)
-                }
-                _ => Tree::ident(param.sym, span),
-            };
             let new = Tree::construct(method.info().final_result(), class.constructors()[0], span);
-            method
-                .info()
-                .param_lists()
-                .into_iter()
-                .fold(new, |call, params| call.apply(params.iter().map(pass).collect()))
+            forward(new, method.info().applied_to(&Type::references(method.type_params())), span)
         };
         self.synthesize(
             name,
@@ -73,23 +65,12 @@ impl Context {
     }
 
     fn factory_type(&self, class: Sym, method: Sym) -> Result<Type> {
-        let (type_params, lists) = (own_type_params(class, method), self.constructor_type(class)?.param_lists());
-        let originals: Vec<Sym> = lists.concat().iter().map(|param| param.sym).collect();
-        let mut copies = copy_symbols(&originals).into_iter();
-        let mut adopt = |is_first_list: bool| {
-            let param = copies.next().expect("one copy for each");
-            param.set_owner(method);
-            param.set_info(param.info().rename(class.type_params(), &type_params));
-            match method.name().as_str() {
-                "copy" if is_first_list => param.add_flags(Flags::DEFAULT),
-                "copy" => param.remove_flags(Flags::DEFAULT),
-                _ => {}
-            }
-            param
-        };
-        let lists: Vec<Vec<Sym>> =
-            lists.iter().enumerate().map(|(index, list)| list.iter().map(|_| adopt(index == 0)).collect()).collect();
-        Ok(Type::poly(&type_params, method_type(&lists, class.applied_to(&Type::references(&type_params)))))
+        let signature = copied_signature(Type::poly(class.type_params(), self.constructor_type(class)?), method);
+        if method.name() == "copy" {
+            signature.param_lists().concat().iter().for_each(|param| param.sym.remove_flags(Flags::DEFAULT));
+            signature.params().iter().for_each(|param| param.sym.add_flags(Flags::DEFAULT));
+        }
+        Ok(signature)
     }
 
     pub(super) fn enter_case_companion_members(
@@ -99,28 +80,56 @@ impl Context {
         members: &mut Vec<Item>,
         span: Span,
     ) {
-        if self.owner.is(Flags::SYNTHETIC) {
+        let mut written = Vec::new();
+        let to_string = self.owner.is(Flags::SYNTHETIC).then(|| {
             let name = Constant::String(class.name().decode().as_str().into());
-            let flags = Flags::FINAL | Flags::OVERRIDE | Flags::SYNTHETIC;
-            members.push(self.synthesize(
+            let flags =
+                Flags::OVERRIDE | Flags::SYNTHETIC | if is_own_extractor() { Flags::empty() } else { Flags::FINAL };
+            self.synthesize(
                 "toString",
                 flags,
                 span,
                 |_, _| Ok(Type::method(&[], Type::string())),
                 move |_| Tree::literal(name, span),
-            ));
+            )
+        });
+        if is_own_extractor() {
+            written = std::mem::take(members);
+            written.extend(to_string);
+        } else {
+            members.extend(to_string);
         }
         if !class.is(Flags::ABSTRACT) && !self.defines_already("apply", |method| self.factory_type(class, method)) {
             members.push(self.enter_factory(class, "apply", Flags::CASE));
-            self.enter_default_getters(&as_method(syntax), Name::new("apply"), members);
+            if !is_own_extractor() {
+                self.enter_default_getters(&as_method(syntax), Name::new("apply"), members);
+            }
         }
         let name = if is_variadic(syntax) { "unapplySeq" } else { "unapply" };
-        let fits_a_tuple = syntax.params.first().is_none_or(|fields| fields.len() <= LARGEST_TUPLE);
+        let fits_a_tuple =
+            is_own_extractor() || syntax.params.first().is_none_or(|fields| fields.len() <= LARGEST_TUPLE);
         if fits_a_tuple && !self.defines_already(name, |method| self.unapply_type(class, method)) {
             let sign = move |context: &Context, method| context.unapply_type(class, method);
             members.push(self.synthesize(name, Flags::CASE | Flags::SYNTHETIC, span, sign, move |method| {
                 unapply_body(class, method, span)
             }));
+        }
+        members.extend(written);
+    }
+
+    /// `_1`, `_2` and so on, by which a pattern reads the fields.
+    pub(super) fn enter_selectors(&self, members: &mut Vec<Item>, span: Span) {
+        let class = self.owner;
+        for (field, index) in case_fields(class).into_iter().zip(1..).filter(|_| is_own_extractor()) {
+            let name = Name::from(format!("_{index}"));
+            let sign = move |context: &Context, _| {
+                context.require_signature(field, span).map(|()| Type::nullary(field.info().value_type()))
+            };
+            if class.term(name).is_none() {
+                members.push(
+                    self.synthesize(name, Flags::SYNTHETIC, span, sign, move |_| Tree::this(class, span).select(field)),
+                );
+            }
         }
     }
 
@@ -166,11 +175,17 @@ impl Context {
             .collect();
         let result = match *fields {
             [] => Type::boolean(),
+            _ if is_own_extractor() => class.applied_to(&Type::references(&type_params)),
             [only] => Type::known("scala.Option", &[only]),
             _ => Type::known("scala.Option", &[Type::tuple(&fields)]),
         };
-        let param = Sym::new(SymKind::Value, "x$0", method, Flags::PARAM | Flags::SYNTHETIC)
-            .with_info(class.applied_to(&Type::references(&type_params)));
+        let param = Sym::new(
+            SymKind::Value,
+            if is_own_extractor() { "x$1" } else { "x$0" },
+            method,
+            Flags::PARAM | Flags::SYNTHETIC,
+        )
+        .with_info(class.applied_to(&Type::references(&type_params)));
         Ok(Type::poly(&type_params, Type::method(&[param], result)))
     }
 
@@ -226,6 +241,9 @@ fn own_type_params(class: Sym, method: Sym) -> Vec<Sym> {
 fn unapply_body(class: Sym, method: Sym, span: Span) -> Tree {
     let instance = || Tree::ident(method.info().params()[0].sym, span);
     let mut fields: Vec<Tree> = case_fields(class).into_iter().map(|field| instance().select(field)).collect();
+    if is_own_extractor() {
+        return if fields.is_empty() { Tree::boolean(true, span) } else { instance() };
+    }
     let result = method.info().final_result();
     let (failure, success) = match result.args() {
         [] => (Tree::literal(Constant::Boolean(false), span), Tree::literal(Constant::Boolean(true), span)),
@@ -241,4 +259,41 @@ fn unapply_body(class: Sym, method: Sym, span: Span) -> Tree {
     let test = if class.is_value_class() { "$eq$eq" } else { target().typing.unapply_null_test };
     let is_null = instance().select_named(test).apply(vec![Tree::literal(Constant::Null, span)]);
     Tree::if_else(is_null, failure, success, result)
+}
+
+fn is_own_extractor() -> bool {
+    target().typing.case_classes_are_their_own_extractors
+}
+
+/// Applies `callee` to the type parameters and the parameters of `signature`.
+pub(super) fn forward(callee: Tree, signature: Type, span: Span) -> Tree {
+    let pass = |param: &Param| match param.ty.kind() {
+        TypeKind::Repeated(_) => Tree::new(TreeKind::Splat(Tree::ident(param.sym, span)), param.ty.value_type(), span),
+        _ => Tree::ident(param.sym, span),
+    };
+    match signature.kind() {
+        TypeKind::Poly { params, result } => forward(callee.apply_types(&Type::references(params)), result, span),
+        TypeKind::Method { params, result } => forward(callee.apply(params.iter().map(pass).collect()), result, span),
+        _ => callee,
+    }
+}
+
+/// A signature like `original`, with type parameters and parameters that belong to `method`.
+pub(super) fn copied_signature(original: Type, method: Sym) -> Type {
+    let adopt = |copies: &[Sym]| copies.iter().for_each(|copy| copy.set_owner(method));
+    match original.kind() {
+        TypeKind::Poly { params, result } => {
+            let copies = copy_symbols(params);
+            adopt(&copies);
+            copies.iter().for_each(|copy| copy.remove_flags(Flags::COVARIANT | Flags::CONTRAVARIANT));
+            Type::poly(&copies, copied_signature(result.rename(params, &copies), method))
+        }
+        TypeKind::Method { params, result } => {
+            let (originals, copies): (Vec<Sym>, Vec<Sym>) =
+                params.iter().map(|param| (param.sym, param.sym.blank_copy().with_info(param.ty))).unzip();
+            adopt(&copies);
+            Type::method(&copies, copied_signature(result.rename(&originals, &copies), method))
+        }
+        _ => original,
+    }
 }

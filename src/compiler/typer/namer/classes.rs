@@ -8,7 +8,7 @@ use super::signatures::method_type;
 use super::{Companions, Item, ItemKind};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
 use crate::compiler::syntax::ast::{
     self, ClassDef, Construction, Header, Modifiers, Node, ObjectDef, Statement, Template, TypeExprKind,
 };
@@ -32,8 +32,9 @@ pub(in crate::compiler::typer) struct ClassPlan {
 impl Context {
     pub(super) fn enter_class(&self, def: &Node<ClassDef>, companions: &mut Companions, items: &mut Vec<Item>) {
         let (syntax, span) = (&def.kind, def.span);
-        let is_interface =
-            syntax.header.modifiers.contains(Modifiers::TRAIT) && syntax.template.body.iter().all(is_declaration);
+        let is_interface = syntax.header.modifiers.contains(Modifiers::TRAIT)
+            && syntax.params.is_empty()
+            && syntax.template.body.iter().all(is_declaration);
         let class = self.declare(
             SymKind::Class,
             syntax.name,
@@ -43,11 +44,12 @@ impl Context {
         );
         companions.add(self.bind(class));
         items.push(self.plan(class, syntax.clone(), span));
-        if class.is(Flags::IMPLICIT) {
+        if class.is(Flags::IMPLICIT) && !class.is(Flags::GIVEN) {
+            let finality = if target().typing.has_givens { Flags::FINAL } else { Flags::empty() };
             items.push(self.enter_factory(
                 class,
                 syntax.name,
-                Flags::IMPLICIT | (class.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::THIS_ONLY)),
+                Flags::IMPLICIT | finality | (class.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::THIS_ONLY)),
             ));
             self.enter_default_getters(&as_method(syntax), syntax.name, items);
         }
@@ -85,7 +87,7 @@ impl Context {
         class.set_type_params(&outside.enter_type_params(&syntax.type_params));
         let plan = Rc::new(ClassPlan { syntax, outside, fields: RefCell::default(), members: OnceCell::new() });
         self.shared.classes.borrow_mut().insert(class, plan.clone());
-        class.lazily(move |class| plan.complete(class, span));
+        class.lazily(move |class| plan.outside.looking(|| plan.complete(class, span)));
         self.item(ItemKind::Class(class), span)
     }
 
@@ -100,10 +102,10 @@ impl ClassPlan {
         let template = &self.syntax.template;
         let alias = template.self_def.as_ref().map(|own| own.kind.name).filter(|name| *name != "_");
         let inside = self.outside.with_members(class, alias);
-        if !class.is_trait() {
+        if !class.is_trait() || !self.syntax.params.is_empty() {
             self.enter_constructor(&inside, span);
         }
-        let mut members = inside.enter_all(&template.body);
+        let members = inside.enter_all(&template.body);
         let signed = self.parents(class, span).and_then(|parents| {
             class.set_parents(&parents);
             self.sign(class)
@@ -112,6 +114,16 @@ impl ClassPlan {
             self.outside.shared.record_failure(class, error);
             class.set_parents(&[Type::any_ref()]);
         }
+        let mut members = members
+            .into_iter()
+            .flat_map(|item| match &item.kind {
+                ItemKind::Export(export) => item.context.enter_forwarders(export).unwrap_or_else(|error| {
+                    inside.shared.record_failure(class, error);
+                    Vec::new()
+                }),
+                _ => vec![item],
+            })
+            .collect();
         inside.enter_synthetic_members(self, &mut members, span);
         self.members.get_or_init(|| members);
     }
@@ -194,7 +206,7 @@ impl ClassPlan {
         }
         self.outside.shared.completed(parent)?;
         if !ty.type_params().is_empty() {
-            ty = match class.is_trait() || parent.is_trait() {
+            ty = match class.is_trait() || parent.is_trait() && written.arguments.is_empty() {
                 true => self.outside.proper_type(&written.class)?,
                 false => self.infer_parent(class, ty, written)?,
             };
@@ -251,21 +263,25 @@ impl Context {
         let companion =
             class.companion().filter(|_| class.is_module_class()).and_then(|class| Some((class, self.plan_of(class)?)));
         if let Some((companion, plan)) = companion {
-            self.enter_constructor_defaults(&plan.syntax, members);
+            let defaults_come_last = target().typing.case_classes_are_their_own_extractors;
+            let mut defaults = Vec::new();
+            self.enter_constructor_defaults(&plan.syntax, if defaults_come_last { &mut defaults } else { members });
             if companion.is(Flags::CASE) {
                 self.enter_case_companion_members(companion, &plan.syntax, members, span);
             }
+            members.extend(defaults);
         }
         self.enter_bean_accessors(plan, members);
         if class.is(Flags::CASE) && !class.is_module_class() {
             self.enter_copy(&plan.syntax, members, span);
+            self.enter_selectors(members, span);
         }
     }
 }
 
 /// The trait that marks a class as serializable.
 pub(in crate::compiler::typer) fn serializable() -> Type {
-    Type::known(crate::compiler::symbols::target().typing.serializable, &[])
+    Type::known(target().typing.serializable, &[])
 }
 
 fn needs_companion(class: &ClassDef) -> bool {

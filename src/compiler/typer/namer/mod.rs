@@ -4,6 +4,7 @@ mod beans;
 mod case_classes;
 mod classes;
 mod defaults;
+mod exports;
 mod signatures;
 
 use std::rc::Rc;
@@ -32,6 +33,8 @@ pub(super) struct Item {
 pub(super) enum ItemKind {
     Expr(Expr),
     Import,
+    /// Replaced by its forwarders once the class has its parents.
+    Export(ast::Node<ast::Import>),
     Val(Sym, Option<Expr>),
     Def(Sym, Option<Expr>),
     Type(Sym),
@@ -43,7 +46,7 @@ pub(super) enum ItemKind {
 impl Item {
     pub fn symbol(&self) -> Option<Sym> {
         match self.kind {
-            ItemKind::Expr(_) | ItemKind::Import => None,
+            ItemKind::Expr(_) | ItemKind::Import | ItemKind::Export(_) => None,
             ItemKind::Val(sym, _)
             | ItemKind::Def(sym, _)
             | ItemKind::Type(sym)
@@ -78,7 +81,7 @@ impl Context {
                     context = context.with_import(import);
                     items.push(context.item(ItemKind::Import, import.span));
                 }
-                Statement::Export(export) => _ = context.unsupported(export.span, "`export`"),
+                Statement::Export(export) => items.push(context.item(ItemKind::Export(export.clone()), export.span)),
                 Statement::Package(package) => items.extend(context.enter_package(&package.kind)),
                 Statement::Val(val) => items.push(context.enter_val(val, Flags::empty())),
                 Statement::Def(def) => context.enter_method(def, Flags::empty(), &mut items),
@@ -134,7 +137,7 @@ impl Context {
     fn sign_later(&self, sym: Sym, sign: impl FnOnce(&Context, Sym) -> Result<()> + 'static) -> Sym {
         let context = self.clone();
         sym.lazily(move |sym| {
-            if let Err(error) = sign(&context, sym) {
+            if let Err(error) = context.looking(|| sign(&context, sym)) {
                 context.shared.record_failure(sym, error);
                 sym.set_info(Type::error());
             }
@@ -186,7 +189,7 @@ impl Companions {
 }
 
 fn flags_of(header: &Header, kind: SymKind) -> Flags {
-    const SAME: [(Modifiers, Flags); 17] = [
+    const SAME: [(Modifiers, Flags); 24] = [
         (Modifiers::PRIVATE, Flags::PRIVATE),
         (Modifiers::PROTECTED, Flags::PROTECTED),
         (Modifiers::THIS, Flags::THIS_ONLY),
@@ -195,6 +198,13 @@ fn flags_of(header: &Header, kind: SymKind) -> Flags {
         (Modifiers::SEALED, Flags::SEALED),
         (Modifiers::OVERRIDE, Flags::OVERRIDE),
         (Modifiers::IMPLICIT, Flags::IMPLICIT),
+        (Modifiers::GIVEN, Flags::GIVEN),
+        (Modifiers::EXTENSION, Flags::EXTENSION),
+        (Modifiers::INLINE, Flags::INLINE),
+        (Modifiers::TRANSPARENT, Flags::TRANSPARENT),
+        (Modifiers::OPAQUE, Flags::OPAQUE),
+        (Modifiers::OPEN, Flags::OPEN),
+        (Modifiers::ENUM, Flags::ENUM),
         (Modifiers::LAZY, Flags::LAZY),
         (Modifiers::CASE, Flags::CASE),
         (Modifiers::TRAIT, Flags::TRAIT.union(Flags::ABSTRACT)),

@@ -3,8 +3,8 @@
 use super::{Item, ItemKind};
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, Sym, SymKind};
-use crate::compiler::syntax::ast::{DefDef, Expr, Modifiers, Node, ParamLists, TypeDef, ValDef};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
+use crate::compiler::syntax::ast::{DefDef, Expr, Modifiers, Node, TypeDef, ValDef};
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::blurred;
 use crate::compiler::types::{Type, TypeKind};
@@ -72,7 +72,20 @@ impl Context {
             && !sym.is(Flags::MUTABLE | Flags::LAZY)
             && !sym.is_local()
             && (!sym.is_method() || sym.is(Flags::STABLE));
+        let is_inherited = target().typing.inherits_result_types && !expected.has_wildcards();
+        let keeps_singleton = sym.is_local()
+            && !sym.is_method()
+            && !sym.is(Flags::MUTABLE)
+            && !tree.is_path()
+            && tree.constant().is_none()
+            && matches!(tree.ty.kind(), TypeKind::This(_))
+            && !target().typing.inherits_result_types;
         let ty = match tree.ty.widen() {
+            _ if sym.is(Flags::INLINE) && (!sym.is_method() || sym.is(Flags::STABLE)) && tree.constant().is_some() => {
+                tree.ty
+            }
+            _ if is_inherited && !(keeps_constant && tree.constant().is_some()) => expected,
+            _ if keeps_singleton => tree.ty,
             _ if keeps_constant && tree.constant().is_some() => tree.ty,
             wider if wider.conforms_to(expected) => wider,
             _ => tree.ty,
@@ -96,7 +109,12 @@ impl Context {
     fn sign_method(&self, method: Sym, def: &DefDef) -> Result<()> {
         let inner = self.with_locals(method);
         let type_params = inner.enter_type_params(&def.type_params);
-        let mut lists = inner.enter_params(&def.params, method.is_constructor())?;
+        let (split, later) =
+            def.later_type_params.as_ref().map_or((def.params.len(), &[][..]), |(split, later)| (*split, later));
+        let mut lists = inner.enter_params(&def.params[..split], method.is_constructor())?;
+        let later = inner.enter_type_params(later);
+        let later_lists = inner.enter_params(&def.params[split..], false)?;
+        later.iter().try_for_each(|&param| self.shared.completed(param))?;
         type_params.iter().try_for_each(|&param| self.shared.completed(param))?;
         self.shared.method_scopes.borrow_mut().insert(method, inner.clone());
         let written = match &def.result {
@@ -106,7 +124,10 @@ impl Context {
         if lists.is_empty() && type_params.is_empty() && overrides_parentheses(method) {
             lists.push(Vec::new());
         }
-        let signature = |result| Type::poly(&type_params, method_type(&lists, result));
+        let signature = |result| {
+            let result = if later.is_empty() { result } else { Type::poly(&later, method_type(&later_lists, result)) };
+            Type::poly(&type_params, method_type(&lists, result))
+        };
         // A default need only suit the calls that use it, so its type is inferred where it could be any of several.
         let result = match (written, &def.body) {
             (Some(written), _) if !(method.is(Flags::DEFAULT) && written.mentions(&type_params)) => written,
@@ -124,11 +145,12 @@ impl Context {
     }
 
     /// Enters the parameters of this context's owner. A constructor always has a list that is not implicit.
-    pub(super) fn enter_params(&self, written: &ParamLists, is_constructor: bool) -> Result<Vec<Vec<Sym>>> {
+    pub(super) fn enter_params(&self, written: &[Vec<Node<ValDef>>], is_constructor: bool) -> Result<Vec<Vec<Sym>>> {
         let param = |param: &Node<ValDef>| {
             let ValDef { header, name, ty, value } = &*param.kind;
-            let mut flags =
-                (super::flags_of(header, SymKind::Value) & (Flags::IMPLICIT | Flags::SYNTHETIC)) | Flags::PARAM;
+            let mut flags = (super::flags_of(header, SymKind::Value)
+                & (Flags::IMPLICIT | Flags::SYNTHETIC | Flags::GIVEN | Flags::INLINE))
+                | Flags::PARAM;
             flags.set(Flags::DEFAULT, value.is_some());
             let ty = self.proper_type(ty.as_ref().expect("a method's parameter has a type"))?;
             let sym = Sym::new(SymKind::Value, *name, self.owner, flags).at(param.span).with_info(ty);
@@ -139,32 +161,42 @@ impl Context {
             let params = list.iter().map(param).collect::<Result<Vec<_>>>()?;
             lists.push(params.into_iter().map(|param| self.bind(param)).collect::<Vec<_>>());
         }
-        if is_constructor
-            && lists.first().is_none_or(|first| first.first().is_some_and(|param| param.is(Flags::IMPLICIT)))
-        {
+        if is_constructor && lists.iter().all(|list| list.first().is_some_and(|param| param.is(Flags::IMPLICIT))) {
             lists.insert(0, Vec::new());
         }
         Ok(lists)
     }
 
-    pub(super) fn enter_type_params(&self, params: &[Node<TypeDef>]) -> Vec<Sym> {
+    pub(in crate::compiler::typer) fn enter_type_params(&self, params: &[Node<TypeDef>]) -> Vec<Sym> {
         params.iter().map(|param| self.enter_type(param, Some(SymKind::TypeParam))).collect()
     }
 
     pub(super) fn enter_type(&self, def: &Node<TypeDef>, kind: Option<SymKind>) -> Sym {
         let syntax = def.kind.clone();
-        let kind = kind.unwrap_or(if syntax.alias.is_some() { SymKind::Alias } else { SymKind::AbstractType });
-        let flags = if kind == SymKind::AbstractType { Flags::DEFERRED } else { Flags::empty() };
+        let is_opaque = syntax.header.modifiers.contains(Modifiers::OPAQUE);
+        let kind =
+            kind.unwrap_or(if syntax.alias.is_some() && !is_opaque { SymKind::Alias } else { SymKind::AbstractType });
+        let flags = if kind == SymKind::AbstractType && !is_opaque { Flags::DEFERRED } else { Flags::empty() };
         let sym = self.bind(self.declare(kind, syntax.name, &syntax.header, flags, def.span));
         let inner = self.with_locals(sym);
-        sym.set_type_params(&inner.enter_type_params(&syntax.type_params));
+        let params = inner.enter_type_params(&syntax.type_params);
+        // `type F = List` has the parameters of its right side.
+        let takes_any_kind = params.is_empty() && kind == SymKind::Alias && target().typing.has_union_types;
+        if !takes_any_kind {
+            sym.set_type_params(&params);
+        }
         let span = def.span;
         inner.sign_later(sym, move |inner, sym| {
             let info = match &syntax.alias {
+                Some(alias) if is_opaque => {
+                    sym.set_opaque_alias(Type::poly(&params, inner.proper_type(alias)?));
+                    inner.bounds(&syntax.bounds)?
+                }
+                Some(alias) if takes_any_kind => inner.type_of_any_kind(alias)?,
                 Some(alias) => inner.proper_type(alias)?,
                 None => inner.bounds(&syntax.bounds)?,
             };
-            sym.type_params().iter().try_for_each(|&param| inner.shared.completed(param))?;
+            params.iter().try_for_each(|&param| inner.shared.completed(param))?;
             if is_own_bound(sym, info) {
                 return Err(Diagnostic::error(
                     "cyclic",
@@ -172,7 +204,7 @@ impl Context {
                     format!("the type `{}` is its own bound", sym.name().decode()),
                 ));
             }
-            sym.set_info(Type::poly(sym.type_params(), info));
+            sym.set_info(Type::poly(&params, info));
             inner.annotate(sym, &syntax.header.annotations)
         })
     }

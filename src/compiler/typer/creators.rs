@@ -1,0 +1,63 @@
+//! Creator applications (reference, "Universal Apply Methods").
+//!
+//! before: `StringBuilder("a")`
+//! after:  `new StringBuilder("a")`
+
+use super::context::Context;
+use super::lookup::Namespace;
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr, TypeExprKind};
+use crate::compiler::types::Type;
+
+impl Context {
+    /// The class that `function` names, if applying it should construct one.
+    pub(super) fn created_class(&self, function: &Expr) -> Option<TypeExpr> {
+        let span = function.span;
+        let (class, terms, prefix, written) = match &*function.kind {
+            ExprKind::TypeApply(function, args) => {
+                return Some(TypeExpr::new(TypeExprKind::Apply(self.created_class(function)?, args.clone()), span));
+            }
+            ExprKind::Ident(name) => {
+                let class = self.lookup(*name, Namespace::Types, span).ok()?;
+                let term = self
+                    .lookup(*name, Namespace::Terms, span)
+                    .ok()
+                    .filter(|term| term.depth >= class.depth || !class.syms[0].is_class());
+                if term.as_ref().is_some_and(|term| term.syms.is_empty()) {
+                    return None;
+                }
+                let prefix = term.as_ref().map_or_else(Type::none, |term| term.prefix());
+                (
+                    class.syms[0],
+                    term.map(|term| term.syms).unwrap_or_default(),
+                    prefix,
+                    TypeExprKind::Ident { name: *name, quoted: true },
+                )
+            }
+            ExprKind::Select(qualifier, name) if name.starts_with(char::is_uppercase) && is_dotted(qualifier) => {
+                let prefix = self.path(qualifier).ok()?.ty;
+                (
+                    prefix.type_member(*name)?,
+                    prefix.members(*name),
+                    prefix,
+                    TypeExprKind::Select(qualifier.clone(), *name),
+                )
+            }
+            _ => return None,
+        };
+        let is_applicable = |&term: &Sym| {
+            !term.is_stable()
+                || prefix.member_type(term).value_type().member("apply").is_some()
+                || prefix.member_type(term).value_type().class().is_none_or(|class| !class.is_module_class())
+        };
+        let is_concrete = class.own_type().class().is_some_and(|class| !class.is(Flags::ABSTRACT | Flags::TRAIT));
+        (is_concrete && !terms.iter().any(is_applicable)).then(|| TypeExpr::new(written, span))
+    }
+}
+
+fn is_dotted(expr: &Expr) -> bool {
+    match &*expr.kind {
+        ExprKind::Select(qualifier, _) => is_dotted(qualifier),
+        kind => matches!(kind, ExprKind::Ident(_) | ExprKind::This(_)),
+    }
+}

@@ -1,0 +1,62 @@
+//! Extension methods (reference, "Extension Methods").
+//!
+//! before: `circle.area`, with `extension (c: Circle) def area` in scope
+//! after:  `area(circle)`
+
+use super::calls::Argument;
+use super::context::Context;
+use super::lookup::Namespace;
+use super::{Head, Typed};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::Tree;
+use crate::compiler::types::{Param, Type};
+
+impl Context {
+    /// An extension is looked for by its simple name, then in givens, then in the receiver's companions.
+    pub(super) fn extension(&self, receiver: &Tree, name: Name, span: Span) -> Result<Option<Head>> {
+        let hole = || [Argument::typed(receiver.hole())];
+        let call = |head: Head| match self.apply(only_extensions(head)?, &hole(), Type::wildcard(), span) {
+            Ok(Head::One(typed)) => Some(typed),
+            Err(error) if error.code == "ambiguous-overload" => {
+                self.unsupported(span, "extension methods that differ only after their receiver");
+                None
+            }
+            _ => None,
+        };
+        let mut found = self.identifier(name, Namespace::Terms, span).ok().and_then(call);
+        if found.is_none() {
+            let holders = self.extension_holders(receiver.ty, name, span)?;
+            found = holders.into_iter().find_map(|holder| call(self.select_directly(holder, name, span).ok()?));
+        }
+        Ok(found.map(Head::One))
+    }
+
+    /// Inside `extension (x: T)`, the simple name of a sibling means that sibling applied to `x`.
+    pub(super) fn sibling_receiver(&self, callee: &[Sym]) -> Option<Sym> {
+        let here = self.owner.owners().find(|owner| owner.is(Flags::EXTENSION))?;
+        let own = receiver_of(here.known_info()?)?.sym;
+        let is_sibling = |method: &Sym| {
+            method.is(Flags::EXTENSION)
+                && receiver_of(method.info()).is_some_and(|theirs| theirs.sym.span() == own.span())
+        };
+        callee.iter().any(|method| method.owner() == here.owner() && is_sibling(method)).then_some(own)
+    }
+}
+
+/// The parameter that an extension method extends.
+pub(super) fn receiver_of(signature: Type) -> Option<Param> {
+    signature.param_lists().into_iter().flatten().find(|param| !param.sym.is(Flags::GIVEN)).copied()
+}
+
+fn only_extensions(head: Head) -> Option<Head> {
+    match head {
+        Head::One(Typed { ref tree, .. }) => tree.symbol()?.is(Flags::EXTENSION).then_some(head),
+        Head::Overloaded(mut overloads) => {
+            overloads.alternatives.retain(|sym| sym.is(Flags::EXTENSION));
+            (!overloads.alternatives.is_empty()).then_some(Head::Overloaded(overloads))
+        }
+    }
+}
