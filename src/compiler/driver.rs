@@ -56,8 +56,7 @@ pub fn compile(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
 }
 
 fn parse(job: &Job<'_>) -> Outcome<Vec<ast::File>> {
-    let parse =
-        |(file, source): (u32, &Source)| syntax::parse(&source.text, file, job.target).map_err(|error| vec![error]);
+    let parse = |(file, source): (u32, &Source)| syntax::parse(source, file, job.target).map_err(|error| vec![error]);
     (0..).zip(job.sources).map(parse).collect()
 }
 

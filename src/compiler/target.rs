@@ -54,6 +54,24 @@ pub struct Syntax {
     pub case_classes_need_explicit_list: bool,
     /// Whether `-Limit` and `1.toLong` are constants.
     pub folds_unary_operations: bool,
+    /// Whether indentation is significant, and `enum`, `given`, `then` and the like are keywords.
+    pub optional_braces: bool,
+    /// Whether there are procedures, early definitions, view bounds and `xs: _*` alone, and no named tuples or `xs*`.
+    pub legacy_constructs: bool,
+    /// Whether values, methods and types can stand outside any class.
+    pub top_level_definitions: bool,
+    /// Whether a trait can have parameters, and so any parent arguments.
+    pub trait_parameters: bool,
+    /// Whether `A | B` and `A & B` are built in, and infix types have the precedence of operators.
+    pub union_types: bool,
+    /// Whether context bounds make a `using` list, numbered afresh in each definition.
+    pub evidence_is_a_using_list: bool,
+    /// Whether a generator filters only after `case`, and `x = e` in a `for` needs a tuple only before a guard.
+    pub for_filters_only_on_case: bool,
+    /// Whether `val (a, b) = e` keeps the tuple that `e` gives, in a value named like `$1$`, and builds no second one.
+    pub tuples_are_kept_whole: bool,
+    /// What the parameter behind a `_` is called.
+    pub placeholder_prefix: &'static str,
     /// What the left operand of `::` is called while the right one is evaluated.
     pub right_operand_prefix: &'static str,
 }
@@ -265,6 +283,15 @@ pub static SCALA_2_12: Target = Target {
         constructors_pass_implicits_on: true,
         case_classes_need_explicit_list: false,
         folds_unary_operations: false,
+        optional_braces: false,
+        legacy_constructs: true,
+        top_level_definitions: false,
+        trait_parameters: false,
+        union_types: false,
+        evidence_is_a_using_list: false,
+        for_filters_only_on_case: false,
+        tuples_are_kept_whole: false,
+        placeholder_prefix: "x$",
         right_operand_prefix: "x$",
     },
     // How it is typed.
@@ -375,6 +402,15 @@ pub static SCALA_2_13: Target = Target {
         constructors_pass_implicits_on: false,
         case_classes_need_explicit_list: true,
         folds_unary_operations: true,
+        optional_braces: false,
+        legacy_constructs: true,
+        top_level_definitions: false,
+        trait_parameters: false,
+        union_types: false,
+        evidence_is_a_using_list: false,
+        for_filters_only_on_case: false,
+        tuples_are_kept_whole: false,
+        placeholder_prefix: "x$",
         right_operand_prefix: "rassoc$",
     },
     // How it is typed.
@@ -485,7 +521,16 @@ pub static SCALA_3: Target = Target {
         constructors_pass_implicits_on: false,
         case_classes_need_explicit_list: true,
         folds_unary_operations: true,
-        right_operand_prefix: "rassoc$",
+        optional_braces: true,
+        legacy_constructs: false,
+        top_level_definitions: true,
+        trait_parameters: true,
+        union_types: true,
+        evidence_is_a_using_list: true,
+        for_filters_only_on_case: true,
+        tuples_are_kept_whole: true,
+        placeholder_prefix: "_$",
+        right_operand_prefix: "elem$",
     },
     // How it is typed.
     typing: Typing {

@@ -169,6 +169,9 @@ impl<'a> Lexer<'a, '_> {
         let rest = &self.rest()[1..];
         let first = rest.chars().next().map_or(0, char::len_utf8);
         let name = name_length(rest);
+        if self.rules.optional_braces && rest.starts_with(['{', '[']) && !rest[1..].starts_with('\'') {
+            return Err(Diagnostic::unsupported(self.span(2), "quotes and splices"));
+        }
         if name > 0 && !rest.starts_with('\\') && !rest[first..].starts_with('\'') {
             return self.push_as(Kind::Symbol, 1 + name, &rest[..name]);
         }

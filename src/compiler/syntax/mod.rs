@@ -1,7 +1,7 @@
 //! Reads Scala source into a tree without sugar. Only this module knows tree-sitter.
 //!
 //! ```text
-//! text ─lexer─► tokens ─skeleton─► one line without names or layout ─concrete─► tree-sitter's tree ─convert─► ast
+//! text ─lexer, layout─► tokens ─skeleton─► one line without names ─concrete─► tree-sitter's tree ─convert─► ast
 //! ```
 
 pub mod ast;
@@ -9,6 +9,7 @@ mod concrete;
 mod convert;
 mod dialect;
 mod imports;
+mod layout;
 mod lexer;
 pub(crate) mod literals;
 pub mod outline;
@@ -20,21 +21,26 @@ pub(crate) mod token;
 pub use outline::{Outline, outline};
 
 use super::diagnostic::Result;
-use super::{Diagnostic, Span, Target};
+use super::{Diagnostic, Source, Span, Target};
 
 pub const MAX_SOURCE_BYTES: usize = 1 << 20;
 /// Each bracket, each operator or call of a chain, each `else if` and each generator is one level.
 pub const MAX_NESTING: usize = 500;
 
 /// Parses a whole file. `file` is its index among the job's sources.
-pub fn parse(text: &str, file: u32, target: &Target) -> Result<ast::File> {
-    let tokens = lexer::tokenize(text, file, &target.syntax)?;
+pub fn parse(source: &Source, file: u32, target: &Target) -> Result<ast::File> {
+    let tokens = tokens(&source.text, file, target)?;
     if let Some(elision) = tokens.iter().find(|token| token.is("...")) {
         return Err(Diagnostic::error("elision", elision.span, "`...` is not Scala"));
     }
     let tree = concrete::parse(&skeleton::build(&tokens)?, &tokens);
-    tree.and_then(|tree| convert::file(&tree, &tokens, &target.syntax))
-        .map_err(|error| dialect::suggest_version(error, &tokens))
+    tree.and_then(|tree| convert::file(&tree, &tokens, &source.name, &target.syntax))
+        .map_err(|error| if target.syntax.optional_braces { error } else { dialect::suggest_version(error, &tokens) })
+}
+
+fn tokens<'a>(text: &'a str, file: u32, target: &Target) -> Result<Vec<token::Token<'a>>> {
+    let tokens = lexer::tokenize(text, file, &target.syntax)?;
+    if target.syntax.optional_braces { layout::with_braces(text, tokens) } else { Ok(tokens) }
 }
 
 fn syntax_error(span: Span, message: impl Into<String>) -> Diagnostic {

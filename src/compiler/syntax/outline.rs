@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::ast::{Modifiers, Selector};
 use super::token::{Gap, Kind, Token, same_depth};
-use super::{imports, lexer, skeleton};
+use super::{imports, skeleton};
 use crate::compiler::Target;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
@@ -49,6 +49,7 @@ pub enum ItemKind {
     Object,
     /// A `val` or a `var`.
     Val,
+    /// Also an `extension`, an `export` and an alias `given`. An anonymous given defines no name here.
     Def,
     Type,
     Expr,
@@ -59,11 +60,12 @@ pub struct ImportClause {
     pub qualifier: Range<usize>,
     pub selectors: Vec<Selector>,
     pub has_wildcard: bool,
+    pub has_givens: bool,
 }
 
 /// Fails only on bad tokens, unpaired brackets and input past a limit.
 pub fn outline(text: &str, target: &Target) -> Result<Outline> {
-    let tokens = lexer::tokenize(text, 0, &target.syntax)?;
+    let tokens = super::tokens(text, 0, target)?;
     let mut starts = skeleton::build(&tokens)?.statement_starts;
     starts.push(tokens.len() - 1);
     let mut outline = Outline::default();
@@ -89,10 +91,10 @@ fn kind_of(keyword: &Token) -> Option<ItemKind> {
     Some(match keyword.reserved() {
         "package" => ItemKind::Package,
         "import" => ItemKind::Import,
-        "class" | "trait" => ItemKind::Class,
+        "class" | "trait" | "enum" => ItemKind::Class,
         "object" => ItemKind::Object,
         "val" | "var" => ItemKind::Val,
-        "def" => ItemKind::Def,
+        "def" | "extension" | "export" => ItemKind::Def,
         "type" => ItemKind::Type,
         _ => return None,
     })
@@ -124,6 +126,18 @@ fn item(tokens: &[Token], range: Range<usize>) -> Item {
         match kind {
             ItemKind::Import => item.imports = import_clauses(tokens, outer[at] + 1..range.end),
             ItemKind::Package => {}
+            _ if tokens[outer[at]].is("export") => {
+                let selectors =
+                    import_clauses(tokens, outer[at] + 1..range.end).into_iter().flat_map(|clause| clause.selectors);
+                item.defines = selectors.filter_map(|selector| selector.visible_as).collect();
+            }
+            _ if tokens[outer[at]].is("extension") => {
+                let members =
+                    same_depth(tokens, tokens[range.end - 1].partner + 1).take_while(|&index| index < range.end);
+                item.defines =
+                    members.filter(|&index| tokens[index].is("def")).map(|index| tokens[index + 1].name()).collect();
+                item.modifiers |= Modifiers::EXTENSION;
+            }
             _ => describe_definition(&mut item, tokens, &outer[at + 1..], range.end),
         }
     }
@@ -136,6 +150,7 @@ fn import_clauses(tokens: &[Token], range: Range<usize>) -> Vec<ImportClause> {
         qualifier: bytes(tokens, clause.qualifier),
         selectors: clause.selectors,
         has_wildcard: clause.has_wildcard,
+        has_givens: clause.has_givens,
     };
     imports::clauses(tokens, range).into_iter().flatten().map(convert).collect()
 }
@@ -150,11 +165,12 @@ fn describe_definition(item: &mut Item, tokens: &[Token], outer: &[usize], end: 
         after_name = find(&[":", "="]).unwrap_or(end);
         item.defines = pattern_variables(&tokens[name..after_name]);
     } else {
-        item.defines = vec![tokens[name].name()];
+        item.defines.extend(Some(tokens[name].name()).filter(|name| !name.is_empty()));
     }
     item.signature = bytes(tokens, after_name..body.unwrap_or(end));
     item.is_bodiless = body.is_none() && !matches!(item.kind, ItemKind::Class | ItemKind::Object);
-    let parents = outer.split(|&index| matches!(tokens[index].reserved(), "extends" | "with")).skip(1);
+    let parents =
+        outer.split(|&index| matches!(tokens[index].reserved(), "extends" | "with" | "," | "derives")).skip(1);
     let last_name =
         |parent: &[usize]| parent.iter().map(|&index| &tokens[index]).rfind(|token| token.is_name()).map(Token::name);
     if matches!(item.kind, ItemKind::Class | ItemKind::Object) {

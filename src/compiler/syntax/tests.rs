@@ -3,11 +3,15 @@
 use super::outline::ItemKind;
 use super::{MAX_NESTING, outline, parse};
 use crate::compiler::target::{SCALA_2_12, SCALA_2_13};
-use crate::compiler::{Diagnostic, Fault, STACK_SIZE, Target};
+use crate::compiler::{Diagnostic, Fault, STACK_SIZE, Source, Target};
+
+fn source(text: &str) -> Source {
+    Source { name: "Test.scala".to_owned(), text: text.to_owned() }
+}
 
 /// The tree of some members of an object, as text without places.
 fn read(members: &str, target: &Target) -> Result<String, Diagnostic> {
-    let tree = format!("{:?}", parse(&format!("object O {{\n{members}\n}}"), 0, target)?.statements);
+    let tree = format!("{:?}", parse(&source(&format!("object O {{\n{members}\n}}")), 0, target)?.statements);
     let without_places = tree.split("Span {").map(|piece| piece.split_once('}').map_or(piece, |(_, rest)| rest));
     Ok(without_places.collect())
 }
@@ -153,8 +157,8 @@ fn invented_names_are_numbered_as_by_scalac() {
 
 #[test]
 fn an_error_points_at_the_first_token_that_cannot_be_read() {
-    let source = "object O {\n  def f(x: Int) = x + * 2 3\n}";
-    assert_eq!(&source[parse(source, 0, &SCALA_2_13).unwrap_err().span.range()], "2");
+    let text = "object O {\n  def f(x: Int) = x + * 2 3\n}";
+    assert_eq!(&text[parse(&source(text), 0, &SCALA_2_13).unwrap_err().span.range()], "2");
 }
 
 #[test]

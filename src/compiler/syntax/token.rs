@@ -73,6 +73,10 @@ impl<'a> Token<'a> {
         self.kind == Kind::Name && self.text.starts_with(|first: char| first == '_' || first.is_lowercase())
     }
 
+    pub fn is_arrow(&self) -> bool {
+        matches!(self.reserved(), "=>" | "?=>")
+    }
+
     pub fn is_opener(&self) -> bool {
         self.kind == Kind::Interpolator || matches!(self.reserved(), "(" | "[" | "{")
     }
@@ -92,18 +96,31 @@ impl<'a> Token<'a> {
             "implicit" => Modifiers::IMPLICIT,
             "lazy" => Modifiers::LAZY,
             "case" => Modifiers::CASE,
+            "given" => Modifiers::IMPLICIT | Modifiers::GIVEN,
+            "inline" => Modifiers::INLINE,
+            "transparent" => Modifiers::TRANSPARENT,
+            "opaque" => Modifiers::OPAQUE,
+            "open" => Modifiers::OPEN,
+            "infix" => Modifiers::INFIX,
             _ => return None,
         })
     }
 
     pub fn can_end_statement(&self) -> bool {
-        self.kind != Kind::Reserved || matches!(self.text, "this" | "return" | "type" | "_" | ")" | "]" | "}" | "...")
+        self.kind != Kind::Reserved
+            || matches!(self.text, "this" | "return" | "type" | "given" | "_" | ")" | "]" | "}" | "...")
     }
 
     /// `case` counts as able to, though it is only before `class` and `object`.
     pub fn can_begin_statement(&self) -> bool {
-        let is_word = matches!(self.reserved(), "catch" | "else" | "extends" | "finally" | "forSome" | "match");
-        let is_infix = matches!(self.reserved(), "with" | "yield" | ":" | "=" | "=>" | "<-" | "<:" | "<%" | ">:" | "#");
+        let is_word = matches!(
+            self.reserved(),
+            "catch" | "else" | "extends" | "finally" | "forSome" | "match" | "then" | "derives"
+        );
+        let is_infix = matches!(
+            self.reserved(),
+            "with" | "yield" | ":" | "=" | "=>" | "?=>" | "=>>" | "<-" | "<:" | "<%" | ">:" | "#"
+        );
         let is_punctuation = matches!(self.reserved(), "," | "." | ";" | "[");
         !(is_word || is_infix || is_punctuation || self.is_closer() || self.kind == Kind::EndOfFile)
     }

@@ -1,11 +1,10 @@
 //! Makes the pieces of tree that sugar expands into.
 
-use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::*;
-use crate::compiler::syntax::syntax_error;
+use crate::compiler::{Diagnostic, Span};
 
 /// The most elements that a tuple can have.
 pub const MAX_ARITY: usize = 22;
@@ -54,6 +53,10 @@ pub fn val(header: Header, name: Name, ty: Option<TypeExpr>, value: Expr, span: 
     Statement::Val(Node::new(ValDef { header, name, ty, value: Some(value) }, span))
 }
 
+pub fn method(header: Header, name: Name, params: ParamLists, result: Option<TypeExpr>, body: Expr) -> DefDef {
+    DefDef { header, name, type_params: Vec::new(), params, later_type_params: None, result, body: Some(body) }
+}
+
 pub fn case(pattern: Pattern, body: Expr) -> Case {
     Case { pattern, guard: None, body }
 }
@@ -82,8 +85,24 @@ pub fn applied_type(constructor: TypeExpr, arguments: Vec<TypeExpr>, span: Span)
     Node::new(TypeExprKind::Apply(constructor, arguments), span)
 }
 
-pub fn function_type(mut params: Vec<TypeExpr>, result: TypeExpr, span: Span) -> TypeExpr {
-    let constructor = scala_type(&format!("Function{}", params.len()), span);
+/// `C[A, B]`, for a class with these parameters.
+pub fn own_type(name: Name, params: &[Node<TypeDef>], span: Span) -> TypeExpr {
+    let arguments: Vec<_> = params.iter().map(|param| named_type(param.kind.name, span)).collect();
+    if params.is_empty() { named_type(name, span) } else { applied_type(named_type(name, span), arguments, span) }
+}
+
+/// `Tuple`, `Function` or `ContextFunction`, if a constructor is what `(…)` or an arrow was expanded into.
+pub fn sugar_behind(constructor: &TypeExpr) -> Option<&'static str> {
+    let TypeExprKind::Select(package, name) = &*constructor.kind else { return None };
+    (package.span == constructor.span).then(|| name.as_str().trim_end_matches(|last: char| last.is_ascii_digit()))
+}
+
+pub fn function_type(params: Vec<TypeExpr>, result: TypeExpr, span: Span) -> TypeExpr {
+    arrow_type("Function", params, result, span)
+}
+
+pub fn arrow_type(family: &str, mut params: Vec<TypeExpr>, result: TypeExpr, span: Span) -> TypeExpr {
+    let constructor = scala_type(&format!("{family}{}", params.len()), span);
     params.push(result);
     applied_type(constructor, params, span)
 }
@@ -91,7 +110,7 @@ pub fn function_type(mut params: Vec<TypeExpr>, result: TypeExpr, span: Span) ->
 pub fn tuple_name(arity: usize, span: Span) -> Result<String> {
     match arity {
         ..=MAX_ARITY => Ok(format!("Tuple{arity}")),
-        _ => Err(syntax_error(span, format!("a tuple holds at most {MAX_ARITY} elements, and this has {arity}"))),
+        _ => Err(Diagnostic::unsupported(span, format_args!("tuples of more than {MAX_ARITY} elements"))),
     }
 }
 
@@ -102,6 +121,11 @@ pub fn tuple(mut elements: Vec<Expr>, span: Span) -> Result<Expr> {
         1 => Ok(elements.remove(0)),
         arity => Ok(apply(scala_term(&tuple_name(arity, span)?, span), elements, span)),
     }
+}
+
+/// Whether this is the `TupleN` that parentheses were expanded into.
+pub fn is_tuple_class(class: &Expr) -> bool {
+    matches!(&*class.kind, ExprKind::Select(package, name) if name.starts_with("Tuple") && package.span == class.span)
 }
 
 pub fn tuple_pattern(mut elements: Vec<Pattern>, span: Span) -> Result<Pattern> {

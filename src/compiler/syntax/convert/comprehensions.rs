@@ -18,6 +18,18 @@ struct Binding {
     pattern: Pattern,
     value: Expr,
     span: Span,
+    check: Check,
+}
+
+/// How it is known that every element matches a generator's pattern.
+#[derive(Clone, Copy, PartialEq)]
+enum Check {
+    /// It need not be, or is already.
+    None,
+    /// By a `withFilter` before it.
+    Filtered,
+    /// By the pattern's type, or else it is an error.
+    Irrefutable,
 }
 
 enum Enumerator {
@@ -44,6 +56,12 @@ impl Converter<'_> {
         let body = Body { value: self.expression(body)?, yields: self.before(body) == "yield" };
         match &enumerators[..] {
             [Enumerator::Generator(first), rest @ ..] => self.expand(first.clone(), rest, &body),
+            [Enumerator::Definition(_), ..]
+                if self.rules.for_filters_only_on_case
+                    && matches!(after_definitions(&enumerators), [Enumerator::Generator(_), ..]) =>
+            {
+                self.definitions_then(&enumerators, &body, self.span(node))
+            }
             _ => Err(self.error(list, "a `for` must begin with a generator, such as `x <- xs`")),
         }
     }
@@ -54,17 +72,40 @@ impl Converter<'_> {
         };
         let arrow = &self.tokens[pattern.last + 1];
         let span = Span { point: arrow.span.start, ..self.span(node) };
-        let (pattern, mut value) = (self.pattern(pattern)?, self.expression(value)?);
-        if arrow.is("=") {
-            return Ok(Enumerator::Definition(Binding { pattern, value, span }));
+        let is_marked = self.before(node) == "case";
+        let (pattern, value) = (self.pattern(pattern)?, self.expression(value)?);
+        let binding = Binding { pattern, value, span, check: Check::None };
+        Ok(match self.rules.for_filters_only_on_case {
+            _ if arrow.is("=") => Enumerator::Definition(binding),
+            true if !is_marked => Enumerator::Generator(Binding { check: Check::Irrefutable, ..binding }),
+            false if always_matches(&binding.pattern) => Enumerator::Generator(binding),
+            _ => Enumerator::Generator(self.filtered(binding)),
+        })
+    }
+
+    fn filtered(&mut self, Binding { pattern, value, span, .. }: Binding) -> Binding {
+        let answer = |pattern, answer| build::case(pattern, build::literal(Constant::Boolean(answer), span));
+        let cases = vec![answer(pattern.clone(), true), answer(build::wildcard(span), false)];
+        let filter = matching_function(self.element_name("check$ifrefutable$"), Modifiers::empty(), cases, span);
+        Binding { pattern, value: build::call(value, "withFilter", vec![filter], span), span, check: Check::Filtered }
+    }
+
+    fn element_name(&mut self, prefix: &str) -> Name {
+        if self.rules.for_filters_only_on_case { Name::new("x$1") } else { self.fresh.next(prefix) }
+    }
+
+    /// The definitions at the start of `rest` as plain values, in a block with what follows them.
+    fn definitions_then(&mut self, rest: &[Enumerator], body: &Body, span: Span) -> Result<Expr> {
+        let mut statements = Vec::new();
+        for Binding { pattern, value, span, .. } in definitions(rest) {
+            let (_, pattern) = self.name_whole(pattern);
+            statements.extend(self.pattern_definition(&Header::default(), &pattern, None, value.clone(), *span)?);
         }
-        if !always_matches(&pattern) {
-            let answer = |pattern, answer| build::case(pattern, build::literal(Constant::Boolean(answer), span));
-            let cases = vec![answer(pattern.clone(), true), answer(build::wildcard(span), false)];
-            let filter = matching_function(self.fresh.next("check$ifrefutable$"), cases, span);
-            value = build::call(value, "withFilter", vec![filter], span);
-        }
-        Ok(Enumerator::Generator(Binding { pattern, value, span }))
+        let result = match after_definitions(rest) {
+            [Enumerator::Generator(next), rest @ ..] => self.expand(next.clone(), rest, body)?,
+            _ => body.value.clone(),
+        };
+        Ok(build::block(statements, result, span))
     }
 
     fn expand(&mut self, generator: Binding, rest: &[Enumerator], body: &Body) -> Result<Expr> {
@@ -78,12 +119,16 @@ impl Converter<'_> {
                 let value = self.traverse(&generator, "withFilter", condition.clone());
                 self.expand(Binding { value, ..generator }, rest, body)
             }
+            _ if self.rules.for_filters_only_on_case
+                && !matches!(after_definitions(rest), [Enumerator::Guard(_), ..]) =>
+            {
+                let inner = self.definitions_then(rest, body, generator.span)?;
+                let collector = if after_definitions(rest).is_empty() { "map" } else { "flatMap" };
+                Ok(self.traverse(&generator, if body.yields { collector } else { "foreach" }, inner))
+            }
             [Enumerator::Definition(_), ..] => {
-                let definitions = rest.iter().take(build::MAX_ARITY - 1).map_while(|enumerator| match enumerator {
-                    Enumerator::Definition(definition) => Some(definition),
-                    _ => None,
-                });
-                let bindings: Vec<&Binding> = std::iter::once(&generator).chain(definitions).collect();
+                let bindings: Vec<&Binding> =
+                    std::iter::once(&generator).chain(definitions(rest)).take(build::MAX_ARITY).collect();
                 let tupled = self.tuple_up(&bindings)?;
                 self.expand(tupled, &rest[bindings.len() - 1..], body)
             }
@@ -103,28 +148,40 @@ impl Converter<'_> {
         let generator = Binding { pattern: named[0].1.clone(), ..bindings[0].clone() };
         let value = self.traverse(&generator, "map", build::block(statements, tuple, span));
         let pattern = build::tuple_pattern(bindings.iter().map(|binding| binding.pattern.clone()).collect(), span)?;
-        Ok(Binding { pattern, value, span })
+        Ok(Binding { pattern, value, span, check: Check::None })
     }
 
     fn name_whole(&mut self, pattern: &Pattern) -> (Name, Pattern) {
         if let PatternKind::Bind(name, _) = *pattern.kind {
             return (name, pattern.clone());
         }
-        let name = self.fresh.next("x$");
+        let name = self.holder();
         (name, Node::new(PatternKind::Bind(name, pattern.clone()), pattern.span))
     }
 
     fn traverse(&mut self, generator: &Binding, method: &str, body: Expr) -> Expr {
-        let Binding { pattern, value, span } = generator;
+        let Binding { pattern, value, span, check } = generator;
+        let is_always_matched = *check == Check::Filtered && self.rules.for_filters_only_on_case;
+        let demand = if *check == Check::Irrefutable { Modifiers::IRREFUTABLE } else { Modifiers::empty() };
         let span = Span { end: span.end.max(body.span.end), ..*span };
-        let function = match self.plain_variable(pattern) {
+        let function = match self.plain_variable(pattern).filter(|_| !is_always_matched) {
             Some((name, ty)) => {
                 build::function(vec![build::param(Modifiers::empty(), name, ty, pattern.span)], body, span)
             }
-            None => matching_function(self.fresh.next("x$"), vec![build::case(pattern.clone(), body)], span),
+            None => matching_function(self.element_name("x$"), demand, vec![build::case(pattern.clone(), body)], span),
         };
         build::call(value.clone(), method, vec![function], span)
     }
+}
+
+fn definitions(enumerators: &[Enumerator]) -> impl Iterator<Item = &Binding> {
+    enumerators
+        .iter()
+        .map_while(|enumerator| if let Enumerator::Definition(binding) = enumerator { Some(binding) } else { None })
+}
+
+fn after_definitions(enumerators: &[Enumerator]) -> &[Enumerator] {
+    &enumerators[definitions(enumerators).count()..]
 }
 
 /// Here even a name in capitals is a variable.
@@ -138,7 +195,7 @@ fn always_matches(pattern: &Pattern) -> bool {
 }
 
 /// `name => (name: @unchecked) match { cases }`
-fn matching_function(name: Name, cases: Vec<Case>, span: Span) -> Expr {
+fn matching_function(name: Name, modifiers: Modifiers, cases: Vec<Case>, span: Span) -> Expr {
     let body = Node::new(ExprKind::Match(build::unchecked(build::ident(name, span)), cases), span);
-    build::function(vec![build::param(Modifiers::SYNTHETIC, name, None, span)], body, span)
+    build::function(vec![build::param(Modifiers::SYNTHETIC | modifiers, name, None, span)], body, span)
 }

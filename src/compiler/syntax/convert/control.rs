@@ -92,10 +92,14 @@ impl Converter<'_> {
     fn handler_case(&mut self, handler: Expr) -> Case {
         let span = handler.span;
         let name = if self.rules.total_catch_handlers { Name::new("x$0") } else { self.fresh.next("x$") };
-        let throwable = Node::new(PatternKind::Typed(build::scala_type("Throwable", span)), span);
+        let throwable = if self.rules.legacy_constructs {
+            Node::new(PatternKind::Typed(build::scala_type("Throwable", span)), span)
+        } else {
+            build::wildcard(span)
+        };
         let pattern = Node::new(PatternKind::Bind(name, throwable), span);
         let thrown = || build::ident(name, span);
-        let holder = self.fresh.next("catchExpr$");
+        let holder = if self.rules.tuples_are_kept_whole { self.holder() } else { self.fresh.next("catchExpr$") };
         let ask = |method: &str| build::call(build::ident(holder, span), method, vec![thrown()], span);
         let rethrow = Node::new(ExprKind::Throw(thrown()), span);
         let choice = Node::new(ExprKind::If(ask("isDefinedAt"), ask("apply"), Some(rethrow)), span);

@@ -1,5 +1,6 @@
 //! Methods, auxiliary constructors and type members.
 
+use super::extensions::Receiver;
 use super::modifiers::Place;
 use super::{Converter, build};
 use crate::compiler::diagnostic::Result;
@@ -7,34 +8,38 @@ use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::syntax_error;
+use crate::compiler::{Diagnostic, Span};
 
 impl Converter<'_> {
     pub(super) fn method(&mut self, node: &Concrete, place: Place) -> Result<Statement> {
+        let (method, span) = self.method_of(&Receiver::default(), node, place)?;
+        Ok(Statement::Def(Node::new(method, span)))
+    }
+
+    /// The receiver's lists and bounds come before the method's own.
+    pub(super) fn method_of(&mut self, receiver: &Receiver, node: &Concrete, place: Place) -> Result<(DefDef, Span)> {
         let header = self.header(node, place)?;
         let written = self.part(node, "name")?;
         let span = self.span_at(node, written);
         if self.first(written).is("this") {
-            return Ok(Statement::Def(Node::new(self.auxiliary_constructor(node, header, place)?, span)));
+            return Ok((self.auxiliary_constructor(node, header, place)?, span));
         }
         if let Some(late) = node.children_of_rule("type_parameters").find(|list| list.first != written.last + 1) {
-            return Err(self.error(late, "type parameters must follow the method's name"));
+            return Err(match self.rules.legacy_constructs {
+                true => self.error(late, "type parameters must follow the method's name"),
+                false => Diagnostic::unsupported(self.span(late), "type parameters after value parameters"),
+            });
         }
         let generics = self.type_params(&node.children)?;
         if let Some(variant) = generics.params.iter().find(|param| !param.kind.header.modifiers.is_empty()) {
             return Err(syntax_error(variant.span, "a method's type parameter cannot have a variance"));
         }
-        let params = self.param_lists(node, &generics.evidence)?;
+        let own = self.written_lists(node, receiver.params.iter().flatten().count())?;
+        let evidence = [&receiver.generics.evidence[..], &generics.evidence].concat();
+        let params = self.with_evidence([receiver.params.clone(), own].concat(), &evidence);
         let (result, body) = self.result_and_body(node)?;
-        let method = DefDef {
-            header,
-            name: self.name(written)?,
-            type_params: generics.params,
-            params,
-            later_type_params: None,
-            result,
-            body,
-        };
-        Ok(Statement::Def(Node::new(method, span)))
+        let (name, type_params) = (self.name(written)?, generics.params);
+        Ok((DefDef { header, name, type_params, params, later_type_params: None, result, body }, span))
     }
 
     /// In `def f: T { … }` the braces refine `T`, though tree-sitter takes them for a body.
@@ -53,6 +58,9 @@ impl Converter<'_> {
             return Ok((Some(Node::new(refined, self.span(refinement))), None));
         }
         let is_procedure = body.is_none_or(|body| self.before(body) != "=");
+        if is_procedure && result.is_none() {
+            self.require_legacy(self.part(node, "name")?, "a method needs `=` before its body, or else a result type")?;
+        }
         let result = result.or_else(|| is_procedure.then(|| build::scala_type("Unit", self.span(node))));
         Ok((result, self.optional(body, Self::expression)?))
     }
@@ -69,6 +77,9 @@ impl Converter<'_> {
         }
         let params = self.param_lists(node, &self.class_evidence.clone())?;
         let body = self.part(node, "body")?;
+        if self.before(body) != "=" {
+            self.require_legacy(body, "a constructor needs `=` before its body")?;
+        }
         let statements = if body.rule == "block" { &body.children } else { std::slice::from_ref(body) };
         let (call, rest) = statements.split_first().unwrap_or((body, &[]));
         let mut call = self.self_call(call)?;
@@ -112,7 +123,9 @@ impl Converter<'_> {
         let type_params = self.plain_type_params(&node.children)?;
         let bounds = self.bounds(&node.children)?;
         let alias = self.optional(node.child("type"), Self::ty)?;
-        if node.child_of_rule("context_bound").is_some() || alias.is_some() && node.child("bound").is_some() {
+        if node.child_of_rule("context_bound").is_some()
+            || alias.is_some() && node.child("bound").is_some() && !header.modifiers.contains(Modifiers::OPAQUE)
+        {
             return Err(self.error(node, "a type member has either `<:` and `>:` bounds or a definition"));
         }
         if place == Place::Existential && alias.is_some() {

@@ -23,9 +23,7 @@ impl Converter<'_> {
             "identifier" | "operator_identifier" | "field_expression" | "stable_identifier" => self.value_path(node),
             "integer_literal" => self.literal(node),
             "wildcard" => self.placeholder(node),
-            "unit" | "parenthesized_expression" | "tuple_expression" => {
-                build::tuple(self.each(&node.children, Self::expression)?, span)
-            }
+            "unit" | "parenthesized_expression" | "tuple_expression" => build::tuple(self.elements(node)?, span),
             "call_expression"
                 if self.first(node).kind == Kind::Interpolator && self.first(node).partner == node.last =>
             {
@@ -54,6 +52,15 @@ impl Converter<'_> {
             "macro_body" => Err(Diagnostic::unsupported(span, "macro definitions")),
             _ => Err(self.unexpected(node)),
         }
+    }
+
+    /// What stands in parentheses.
+    pub(super) fn elements(&mut self, node: &Concrete) -> Result<Vec<Expr>> {
+        let is_named = |element: &Concrete| self.first(element).is_name() && self.tokens[element.first + 1].is("=");
+        if !self.rules.legacy_constructs && node.children.iter().any(is_named) {
+            return Err(Diagnostic::unsupported(self.span(node), "named tuples"));
+        }
+        self.each(&node.children, Self::expression)
     }
 
     pub(super) fn literal(&self, node: &Concrete) -> Result<Expr> {
@@ -116,13 +123,24 @@ impl Converter<'_> {
 
     fn call(&mut self, node: &Concrete) -> Result<Expr> {
         let (function, arguments) = (self.part(node, "function")?, self.part(node, "arguments")?);
+        if let ([scrutinee, _], true) = (&function.children[..], self.last(function).is("match")) {
+            return Ok(Node::new(
+                ExprKind::Match(self.open_expression(scrutinee)?, self.cases(arguments)?),
+                self.span(node),
+            ));
+        }
         let function = self.callee(function)?;
+        if self.tokens[arguments.first + 1].is("using") {
+            return Ok(Node::new(ExprKind::Using(function, self.arguments(arguments)?), self.span_at(node, arguments)));
+        }
         Ok(build::apply(function, self.arguments(arguments)?, self.span_at(node, arguments)))
     }
 
     fn callee(&mut self, node: &Concrete) -> Result<Expr> {
         match node.rule {
-            "block" | "case_block" | "instance_expression" => Err(unexpected(&self.tokens[node.last + 1])),
+            "block" | "case_block" | "instance_expression" if self.rules.legacy_constructs => {
+                Err(unexpected(&self.tokens[node.last + 1]))
+            }
             _ => self.open_expression(node),
         }
     }
@@ -140,7 +158,7 @@ impl Converter<'_> {
         })
     }
 
-    /// tree-sitter takes `f(a *)` for Scala 3's way to write `f(a: _*)`.
+    /// `f(a*)`, which is a postfix operation in Scala 2.
     fn splat(&mut self, node: &Concrete) -> Result<Expr> {
         let operand = self.open_expression(self.only_child(node)?)?;
         self.postfix_operation(operand, node.last)
@@ -163,7 +181,12 @@ impl Converter<'_> {
         let span = self.span(node);
         let pieces = node.child("arguments").map_or(&node.children[1..], |arguments| &arguments.children);
         let texts = self.each(pieces.iter().step_by(2), |this, text| this.literal(text))?;
-        let context = build::apply(build::ident(Name::new("StringContext"), span), texts, span);
+        let class = if self.rules.legacy_constructs {
+            build::ident(Name::new("StringContext"), span)
+        } else {
+            build::scala_term("StringContext", span)
+        };
+        let context = build::apply(class, texts, span);
         Ok((build::select(context, self.first(node).name(), span), pieces.iter().skip(1).step_by(2).collect()))
     }
 

@@ -4,6 +4,7 @@
 //! after:  `xs.map(x$1 => x$1.+(1))`
 
 use super::{Converter, build};
+use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
@@ -14,7 +15,7 @@ impl Converter<'_> {
         if node.first != node.last {
             return Err(self.error(node, "`_*` belongs after `:` in an argument, or at the end of a pattern"));
         }
-        let (name, span) = (self.fresh.next("x$"), self.span(node));
+        let (name, span) = (self.fresh.next(self.rules.placeholder_prefix), self.span(node));
         self.placeholders.push(build::param(Modifiers::SYNTHETIC, name, None, span));
         Ok(build::ident(name, span))
     }
@@ -74,7 +75,7 @@ impl Converter<'_> {
 
     /// Whether this is just the `x =>` that begins a statement, whose body is the rest of the block.
     pub(super) fn is_header(&self, node: &Concrete) -> bool {
-        node.rule == "lambda_expression" && self.last(node).is("=>")
+        node.rule == "lambda_expression" && self.last(node).is_arrow()
     }
 
     pub(super) fn function(&self, node: &Concrete, params: Vec<Node<ValDef>>, body: Expr) -> Expr {
@@ -86,6 +87,13 @@ impl Converter<'_> {
 
     pub(super) fn lambda_params(&mut self, node: &Concrete) -> Result<Vec<Node<ValDef>>> {
         let params = &node.children[0];
+        if params.rule == "type_parameters" {
+            return Err(Diagnostic::unsupported(self.span(params), "polymorphic functions"));
+        }
+        let is_typed = params.children.first().is_some_and(|only| only.children.len() > 1);
+        if is_typed && !self.first(params).is("(") {
+            self.require_legacy(params, "a function's parameter needs parentheses if it has a type")?;
+        }
         let is_implicit = self.first(node).is("implicit");
         if is_implicit && self.first(params).is("(") && (self.is_header(node) || params.children.len() != 1) {
             return Err(self.error(params, "only a single parameter without parentheses can be `implicit`"));
@@ -93,7 +101,11 @@ impl Converter<'_> {
         if is_implicit && self.first(params).is("_") && !self.rules.wildcard_is_a_pattern {
             return Err(needs_scala_2_13(self.span(params), "`implicit _ =>`"));
         }
-        let modifiers = if is_implicit { Modifiers::IMPLICIT } else { Modifiers::empty() };
+        let modifiers = match self.tokens[params.last + usize::from(!self.last(params).is_arrow())].text {
+            "?=>" => Modifiers::IMPLICIT | Modifiers::GIVEN,
+            _ if is_implicit => Modifiers::IMPLICIT,
+            _ => Modifiers::empty(),
+        };
         match params.rule {
             "bindings" => self.each(&params.children, |this, param| this.binding(param, modifiers)),
             _ => Ok(vec![self.binding(params, modifiers)?]),
@@ -102,7 +114,9 @@ impl Converter<'_> {
 
     fn binding(&mut self, node: &Concrete, modifiers: Modifiers) -> Result<Node<ValDef>> {
         let (name, modifiers) = match node.children.first().unwrap_or(node) {
-            name if self.first(name).is("_") => (self.fresh.next("x$"), modifiers | Modifiers::SYNTHETIC),
+            name if self.first(name).is("_") => {
+                (self.fresh.next(self.rules.placeholder_prefix), modifiers | Modifiers::SYNTHETIC)
+            }
             name => (self.name(name)?, modifiers),
         };
         Ok(build::param(modifiers, name, self.optional(node.children.get(1), Self::ty)?, self.span(node)))

@@ -1,24 +1,29 @@
-//! Turns tree-sitter's tree into ours, expanding sugar on the way, and rejects what only Scala 3 allows.
+//! Turns tree-sitter's tree into ours, expanding sugar on the way, and rejects what the target does not allow.
 //!
 //! Parts are converted in the order in which scalac reads them. That order numbers the invented names, and some of
 //! those become fields.
 
 mod build;
+mod companions;
 mod comprehensions;
 mod control;
 mod definitions;
+mod enums;
 mod expressions;
+mod extensions;
 mod functions;
+mod givens;
 mod modifiers;
 mod operators;
 mod parameters;
 mod patterns;
 mod statements;
 mod templates;
+mod top_level;
 mod types;
 mod values;
 
-use super::ast::{File, Node, Statement, TypeExpr, ValDef};
+use super::ast::{File, Node, Statement, ValDef};
 use super::concrete::{Concrete, unexpected};
 use super::syntax_error;
 use super::token::Token;
@@ -27,9 +32,14 @@ use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::target::Syntax;
 use crate::compiler::{Diagnostic, Span};
 
-pub fn file(tree: &Concrete, tokens: &[Token], rules: &Syntax) -> Result<File> {
+use values::Holders;
+
+pub fn file(tree: &Concrete, tokens: &[Token], file_name: &str, rules: &Syntax) -> Result<File> {
     let mut converter = Converter {
         tokens,
+        file_name,
+        path: String::new(),
+        holders: Holders::default(),
         rules,
         fresh: FreshNames::default(),
         placeholders: Vec::new(),
@@ -43,14 +53,18 @@ pub fn file(tree: &Concrete, tokens: &[Token], rules: &Syntax) -> Result<File> {
 
 struct Converter<'a> {
     tokens: &'a [Token<'a>],
+    file_name: &'a str,
     rules: &'a Syntax,
+    /// The enclosing packages, objects and classes, as Scala 3's messages spell them: `p.Outer$.`.
+    path: String,
+    holders: Holders,
     fresh: FreshNames,
     /// The parameters for the `_` that no expression has bound yet.
     placeholders: Vec<Node<ValDef>>,
     /// The declarations for the `_` that no type has bound yet.
     wildcard_types: Vec<Statement>,
     /// What the context bounds of the enclosing class ask of each of its constructors.
-    class_evidence: Vec<TypeExpr>,
+    class_evidence: Vec<parameters::Evidence>,
     is_in_pattern: bool,
 }
 
@@ -100,6 +114,11 @@ impl<'a> Converter<'a> {
     fn name(&self, node: &Concrete) -> Result<Name> {
         let is_name = node.first == node.last && self.first(node).is_name();
         if is_name { Ok(self.first(node).name()) } else { Err(self.unexpected(node)) }
+    }
+
+    /// Rejects a construct of Scala 2 that Scala 3 has dropped.
+    fn require_legacy(&self, node: &Concrete, message: &str) -> Result<()> {
+        if self.rules.legacy_constructs { Ok(()) } else { Err(self.error(node, format!("in Scala 3, {message}"))) }
     }
 
     fn each<'n, T>(

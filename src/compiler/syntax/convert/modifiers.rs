@@ -6,6 +6,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::{Header, Modifiers};
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::token::same_depth;
+use crate::compiler::target::Syntax;
 
 /// What a statement stands in.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +34,10 @@ impl Converter<'_> {
         let is_structural_method = node.rule == "function_definition" && self.has_refined_result(node);
         let message = match place {
             Place::Package if is_package || is_template(node) || node.rule == "import_declaration" => return Ok(()),
+            Place::Package if self.rules.top_level_definitions && node.rule.ends_with("_definition") => return Ok(()),
+            Place::Package if self.rules.top_level_definitions => {
+                "outside a class or an object, only complete definitions can stand"
+            }
             Place::Package => "only classes, traits, objects and imports can stand outside a class or an object",
             _ if is_package => "a package cannot be inside a class, an object or a block",
             Place::Block if is_declaration => "only a member of a class or a trait can be declared without a body",
@@ -52,7 +57,9 @@ impl Converter<'_> {
         let annotations = node.children_of_rule("annotation").filter(|annotation| annotation.first < name);
         let annotations = self.each(annotations, Self::annotation)?;
         let mut header = Header { annotations, ..self.modifiers(node.child_of_rule("modifiers"))? };
-        if let Some(message) = illegal_anywhere(node, &header).or_else(|| illegal_here(node, header.modifiers, place)) {
+        if let Some(message) =
+            illegal_anywhere(node, &header).or_else(|| illegal_here(node, header.modifiers, place, self.rules))
+        {
             return Err(Diagnostic::error(
                 "illegal-modifier",
                 self.span(node.child_of_rule("modifiers").unwrap_or(node)),
@@ -61,6 +68,12 @@ impl Converter<'_> {
         }
         header.modifiers.set(Modifiers::MUTABLE, node.rule.starts_with("var_"));
         header.modifiers.set(Modifiers::TRAIT, node.rule == "trait_definition");
+        header.modifiers |= match node.child("name").map_or("", |name| self.before(name)) {
+            "enum" => Modifiers::ENUM,
+            "enum case" => Modifiers::ENUM | Modifiers::CASE,
+            "inline" => Modifiers::INLINE,
+            _ => Modifiers::empty(),
+        };
         Ok(header)
     }
 
@@ -100,6 +113,14 @@ fn illegal_anywhere(node: &Concrete, header: &Header) -> Option<String> {
     }
     let message = if has(Modifiers::LAZY) && node.rule != "val_definition" {
         "only a `val` with a value can be `lazy`"
+    } else if has(Modifiers::OPAQUE) && (!is_type || is_abstract) {
+        "only a type alias can be `opaque`"
+    } else if has(Modifiers::OPEN) && (!is_class || has(Modifiers::FINAL) || has(Modifiers::SEALED)) {
+        "only a class or a trait that is neither `final` nor `sealed` can be `open`"
+    } else if has(Modifiers::INLINE)
+        && (is_type || is_template(node) && !has(Modifiers::GIVEN) || node.rule.starts_with("var_"))
+    {
+        "only a method or a `val` can be `inline`"
     } else if has(Modifiers::SEALED) && !is_class {
         "only a class or a trait can be `sealed`"
     } else if has(Modifiers::ABSTRACT) && !is_class && (is_type || !has(Modifiers::OVERRIDE)) {
@@ -120,10 +141,10 @@ fn illegal_anywhere(node: &Concrete, header: &Header) -> Option<String> {
     Some(message.to_owned())
 }
 
-fn illegal_here(node: &Concrete, modifiers: Modifiers, place: Place) -> Option<String> {
+fn illegal_here(node: &Concrete, modifiers: Modifiers, place: Place, rules: &Syntax) -> Option<String> {
     let for_classes = Modifiers::ABSTRACT | Modifiers::FINAL | Modifiers::SEALED | Modifiers::CASE;
     let message = match place {
-        Place::Package if modifiers.contains(Modifiers::IMPLICIT) => {
+        Place::Package if modifiers.contains(Modifiers::IMPLICIT) && !rules.top_level_definitions => {
             "an `implicit` class or object must be inside an object"
         }
         Place::Block if modifiers.intersects(Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::OVERRIDE) => {
@@ -132,6 +153,7 @@ fn illegal_here(node: &Concrete, modifiers: Modifiers, place: Place) -> Option<S
         Place::Block if modifiers.intersects(for_classes) && !is_template(node) => {
             "a local value or method can only be `implicit` or `lazy`"
         }
+        Place::Block if modifiers.contains(Modifiers::OPAQUE) => "a local type cannot be `opaque`",
         Place::Refinement | Place::Existential if !modifiers.is_empty() => "a declaration in a type takes no modifiers",
         _ => return None,
     };

@@ -95,25 +95,30 @@ impl<'a> Converter<'a> {
         if let Some(keyword) = chain.iter().step_by(2).find(|operand| self.first(operand).is("match")) {
             return Err(Diagnostic::unsupported(self.span(keyword), "a postfix operator before `match`"));
         }
-        match &chain[..] {
-            [scrutinee @ .., keyword, cases] if self.first(keyword).is("match") => {
-                let scrutinee = self.infix_operations(scrutinee)?;
-                Ok(Node::new(ExprKind::Match(scrutinee, self.cases(cases)?), self.span_at(node, keyword)))
-            }
-            chain => self.infix_operations(chain),
-        }
+        self.infix_operations(&chain)
     }
 
+    /// Only Scala 3 lets a `match` follow another.
     fn infix_operations(&mut self, chain: &[&Concrete]) -> Result<Expr> {
         let grammar = Grammar { precedence, operand: Self::operand, combine: Self::infix_operation };
-        value_of(self.associate(chain, &grammar)?)
+        let [scrutinee @ .., keyword, cases] = chain else { return value_of(self.associate(chain, &grammar)?) };
+        if !self.first(keyword).is("match") {
+            return value_of(self.associate(chain, &grammar)?);
+        }
+        let span = Span { start: self.span(chain[0]).start, end: self.span(cases).end, ..self.span(keyword) };
+        let scrutinee = if self.rules.legacy_constructs {
+            value_of(self.associate(scrutinee, &grammar)?)?
+        } else {
+            self.infix_operations(scrutinee)?
+        };
+        Ok(Node::new(ExprKind::Match(scrutinee, self.cases(cases)?), span))
     }
 
     fn operand(&mut self, node: &Concrete) -> Result<Operand<Expr>> {
         Ok(match node.rule {
             "unit" if self.rules.unit_is_an_operand => Operand::Plain(build::unit(self.span(node))),
             "unit" | "parenthesized_expression" | "tuple_expression" => {
-                Operand::Parenthesized(self.each(&node.children, Self::expression)?, self.span(node))
+                Operand::Parenthesized(self.elements(node)?, self.span(node))
             }
             _ => Operand::Plain(self.open_expression(node)?),
         })
@@ -157,6 +162,10 @@ impl<'a> Converter<'a> {
         let operator = &self.tokens[operator];
         if !operator.is_name() {
             return Err(unexpected(operator));
+        }
+        if operator.is_plain("*") && !self.rules.legacy_constructs {
+            let span = Span { end: operator.span.end, ..operand.span };
+            return Ok(Node::new(ExprKind::Splat(operand), span));
         }
         if self.rules.postfix_needs_import && !self.enables_postfix_operators() {
             let message = format!("`{}` is used as a postfix operator, which is switched off", operator.text);

@@ -6,7 +6,7 @@
 use super::modifiers::Place;
 use super::{Converter, build};
 use crate::compiler::diagnostic::Result;
-use crate::compiler::name::Name;
+use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::needs_scala_2_13;
@@ -14,29 +14,47 @@ use crate::compiler::syntax::needs_scala_2_13;
 #[derive(Default)]
 pub(super) struct TypeParams {
     pub params: Vec<Node<TypeDef>>,
-    /// The types of the implicit parameters that context and view bounds stand for.
-    pub evidence: Vec<TypeExpr>,
+    pub evidence: Vec<Evidence>,
+}
+
+/// The implicit parameter that a context or view bound stands for.
+#[derive(Clone)]
+pub(super) struct Evidence {
+    /// From `A: Ordering as order`.
+    pub name: Option<Name>,
+    pub ty: TypeExpr,
 }
 
 impl Converter<'_> {
     /// The type parameters among a definition's children.
     pub(super) fn type_params(&mut self, siblings: &[Concrete]) -> Result<TypeParams> {
-        let mut converted = TypeParams::default();
-        let Some(list) = siblings.iter().find(|node| node.rule == "type_parameters") else { return Ok(converted) };
-        let tokens = self.tokens;
-        for nodes in list.children.chunk_by(|_, next| !tokens[next.first - 1].is(",")) {
+        match siblings.iter().find(|node| node.rule == "type_parameters") {
+            Some(list) => self.type_param_list(&list.children),
+            None => Ok(TypeParams::default()),
+        }
+    }
+
+    pub(super) fn type_param_list(&mut self, list: &[Concrete]) -> Result<TypeParams> {
+        let (mut converted, tokens) = (TypeParams::default(), self.tokens);
+        for nodes in list.chunk_by(|_, next| !tokens[next.first - 1].is(",") || next.rule == "context_bound") {
             let param = self.type_param(nodes)?;
             for bound in nodes.iter().filter(|node| matches!(node.rule, "view_bound" | "context_bound")) {
-                let (ty, span) = (self.ty(self.only_child(bound)?)?, self.span(bound));
-                let subject = vec![build::named_type(param.kind.name, span)];
-                converted.evidence.push(match bound.rule {
-                    "view_bound" => build::function_type(subject, ty, span),
-                    _ => build::applied_type(ty, subject, span),
-                });
+                converted.evidence.push(self.evidence(param.kind.name, bound)?);
             }
             converted.params.push(param);
         }
         Ok(converted)
+    }
+
+    fn evidence(&mut self, subject: Name, bound: &Concrete) -> Result<Evidence> {
+        let (ty, span) = (self.ty(&bound.children[0])?, self.span(bound));
+        let subject = vec![build::named_type(subject, span)];
+        let name = self.optional(bound.child("name"), |this, name| this.name(name))?;
+        if bound.rule == "view_bound" {
+            self.require_legacy(bound, "there are no view bounds")?;
+            return Ok(Evidence { name, ty: build::function_type(subject, ty, span) });
+        }
+        Ok(Evidence { name, ty: build::applied_type(ty, subject, span) })
     }
 
     /// The type parameters of something that has no constructor to take evidence.
@@ -44,7 +62,7 @@ impl Converter<'_> {
         let TypeParams { params, evidence } = self.type_params(siblings)?;
         match evidence.first() {
             Some(bound) => {
-                Err(super::syntax_error(bound.span, "only a class or a method can have context or view bounds"))
+                Err(super::syntax_error(bound.ty.span, "only a class or a method can have context or view bounds"))
             }
             None => Ok(params),
         }
@@ -82,29 +100,51 @@ impl Converter<'_> {
         })
     }
 
-    /// The parameter lists of a method or a class. Evidence goes first in the implicit list.
-    pub(super) fn param_lists(&mut self, definition: &Concrete, evidence: &[TypeExpr]) -> Result<ParamLists> {
+    /// The parameter lists of a class or a constructor.
+    pub(super) fn param_lists(&mut self, definition: &Concrete, evidence: &[Evidence]) -> Result<ParamLists> {
+        let written = self.written_lists(definition, 0)?;
+        Ok(self.with_evidence(written, evidence))
+    }
+
+    /// A parameter without a name is named after its position, which counts `earlier` ones from elsewhere.
+    pub(super) fn written_lists(&mut self, definition: &Concrete, mut earlier: usize) -> Result<ParamLists> {
         let lists = definition.children.iter().filter(|node| matches!(node.rule, "parameters" | "class_parameters"));
-        let (mut converted, mut has_implicit_list) = (Vec::new(), false);
+        let (mut converted, mut is_finished) = (Vec::new(), false);
         for list in lists {
-            if has_implicit_list {
+            if is_finished {
                 return Err(self.error(list, "no parameter list can follow the implicit one"));
             }
-            has_implicit_list = self.tokens[list.first + 1].is("implicit");
-            converted.push(self.param_list(list, has_implicit_list)?);
-        }
-        if !evidence.is_empty() {
-            let modifiers = Modifiers::IMPLICIT | Modifiers::SYNTHETIC;
-            let param =
-                |ty: &TypeExpr| build::param(modifiers, self.fresh.next("evidence$"), Some(ty.clone()), ty.span);
-            let mut list: Vec<_> = evidence.iter().map(param).collect();
-            list.extend(converted.pop_if(|_| has_implicit_list).unwrap_or_default());
-            converted.push(list);
+            let modifiers = match self.tokens[list.first + 1].reserved() {
+                "implicit" => Modifiers::IMPLICIT,
+                "using" => Modifiers::IMPLICIT | Modifiers::GIVEN,
+                _ => Modifiers::empty(),
+            };
+            is_finished = modifiers == Modifiers::IMPLICIT;
+            converted.push(self.param_list(list, modifiers, earlier)?);
+            earlier += list.children.len();
         }
         Ok(converted)
     }
 
-    fn param_list(&mut self, list: &Concrete, is_implicit: bool) -> Result<Vec<Node<ValDef>>> {
+    /// Evidence goes first in the last list, if that is implicit, and otherwise in a list of its own.
+    pub(super) fn with_evidence(&mut self, mut lists: ParamLists, evidence: &[Evidence]) -> ParamLists {
+        if evidence.is_empty() {
+            return lists;
+        }
+        let written = lists.pop_if(|list| is_implicit(list)).unwrap_or_default();
+        let new_list = if self.rules.evidence_is_a_using_list { Modifiers::GIVEN } else { Modifiers::empty() };
+        let kind = written.first().map_or(new_list, |first| first.kind.header.modifiers & Modifiers::GIVEN);
+        let mut own_count = FreshNames::default();
+        let fresh = if self.rules.evidence_is_a_using_list { &mut own_count } else { &mut self.fresh };
+        let param = |Evidence { name, ty }: &Evidence| {
+            let name = name.unwrap_or_else(|| fresh.next("evidence$"));
+            build::param(Modifiers::IMPLICIT | Modifiers::SYNTHETIC | kind, name, Some(ty.clone()), ty.span)
+        };
+        lists.push(evidence.iter().map(param).chain(written).collect());
+        lists
+    }
+
+    fn param_list(&mut self, list: &Concrete, kind: Modifiers, earlier: usize) -> Result<Vec<Node<ValDef>>> {
         let has_type = |param: &Concrete, rule| param.child_of_rule(rule).is_some();
         let before_last = &list.children[..list.children.len().saturating_sub(1)];
         if let Some(early) = before_last.iter().find(|param| has_type(param, "repeated_parameter_type")) {
@@ -116,28 +156,32 @@ impl Converter<'_> {
         {
             return Err(self.error(repeated, "a list with a repeated parameter cannot have default arguments"));
         }
-        if is_implicit && list.children.is_empty() {
+        if !kind.is_empty() && list.children.is_empty() {
             return Err(self.error(list, "an implicit list needs a parameter"));
         }
-        self.each(&list.children, |this, param| this.param(param, is_implicit))
+        list.children.iter().zip(earlier + 1..).map(|(param, position)| self.param(param, kind, position)).collect()
     }
 
-    fn param(&mut self, node: &Concrete, is_implicit: bool) -> Result<Node<ValDef>> {
+    fn param(&mut self, node: &Concrete, kind: Modifiers, position: usize) -> Result<Node<ValDef>> {
         let mut header = self.header(node, Place::Parameters)?;
         let written = self.part(node, "name")?;
-        let name: Name = self.name(written)?;
+        let ty = node
+            .children
+            .iter()
+            .find(|child| self.before(child) == ":" || child.role != "name" && child.first == written.first);
+        let is_anonymous = ty.is_some_and(|ty| ty.first == written.first);
+        let name = if is_anonymous { format!("x${position}").into() } else { self.name(written)? };
         header.modifiers |= match self.before(written) {
             "val" | "var" if node.rule == "parameter" => {
                 return Err(self.error(node, "only a class parameter can be a `val` or a `var`"));
             }
             "val" => Modifiers::MEMBER,
             "var" => Modifiers::MEMBER | Modifiers::MUTABLE,
-            _ if !header.modifiers.is_empty() => {
+            _ if !(header.modifiers - Modifiers::INLINE).is_empty() => {
                 return Err(self.error(node, "a parameter with modifiers needs `val` or `var`"));
             }
             _ => Modifiers::empty(),
         };
-        let ty = node.children.iter().find(|child| self.before(child) == ":");
         let ty = ty.ok_or_else(|| self.error(node, format!("the parameter `{}` needs a type", name.decode())))?;
         if ty.rule == "lazy_parameter_type" {
             if header.modifiers.contains(Modifiers::MEMBER)
@@ -145,15 +189,17 @@ impl Converter<'_> {
             {
                 return Err(self.error(node, "a `val` or `var` parameter cannot be passed by name"));
             }
-            if is_implicit && !self.rules.by_name_implicits {
+            if !kind.is_empty() && !self.rules.by_name_implicits {
                 return Err(needs_scala_2_13(self.span(node), "an implicit parameter passed by name"));
             }
         }
-        if is_implicit {
-            header.modifiers |= Modifiers::IMPLICIT;
-        }
+        header.modifiers |= kind;
         let ty = Some(self.param_type(ty)?);
         let value = self.optional(node.child("default_value"), Self::expression)?;
         Ok(Node::new(ValDef { header, name, ty, value }, self.span_at(node, written)))
     }
+}
+
+pub(super) fn is_implicit(list: &[Node<ValDef>]) -> bool {
+    list.first().is_some_and(|first| first.kind.header.modifiers.contains(Modifiers::IMPLICIT))
 }

@@ -2,12 +2,12 @@
 
 use super::operators::{Grammar, Operand, flatten};
 use super::{Converter, build};
-use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::syntax_error;
 use crate::compiler::syntax::token::{Kind, precedence};
+use crate::compiler::{Diagnostic, Span};
 
 impl Converter<'_> {
     /// The skeleton puts each pattern after `case` in parentheses.
@@ -53,11 +53,20 @@ impl Converter<'_> {
             "integer_literal" if token.kind == Kind::Symbol => self.symbol_pattern(node)?,
             "integer_literal" => PatternKind::Value(self.literal(node)?),
             "unit" | "tuple_pattern" => return build::tuple_pattern(self.pattern_list(&node.children, false)?, span),
+            "repeat_pattern" if token.is_variable() && !self.rules.legacy_constructs => {
+                PatternKind::Bind(token.name(), Node::new(PatternKind::Rest, span))
+            }
+            "named_pattern" | "named_tuple_pattern" if !self.rules.legacy_constructs => {
+                return Err(Diagnostic::unsupported(span, "named patterns"));
+            }
             "typed_pattern" => return self.typed_pattern(node),
             "infix_pattern" => return self.operator_pattern(node),
             "case_class_pattern" if token.kind == Kind::Interpolator => {
                 let (interpolator, splices) = self.interpolator(node)?;
                 PatternKind::Apply(interpolator, self.each(splices, Self::pattern)?)
+            }
+            "case_class_pattern" if node.child("type_arguments").is_some() && !self.rules.legacy_constructs => {
+                return Err(Diagnostic::unsupported(span, "type arguments in a pattern"));
             }
             "case_class_pattern" => {
                 PatternKind::Apply(self.path(&node.children[0])?, self.pattern_list(&node.children[1..], true)?)
@@ -86,6 +95,9 @@ impl Converter<'_> {
                 if name.is_variable() || name.kind == Kind::QuotedName && name.text.starts_with(char::is_lowercase) =>
             {
                 Ok(Node::new(PatternKind::Bind(name.name(), typed), span))
+            }
+            _ if !self.rules.legacy_constructs => {
+                Err(Diagnostic::unsupported(span, "a type after a pattern that is not a variable"))
             }
             _ => Err(self.error(variable, "only `_` or a name in lower case can be given a type in a pattern")),
         }

@@ -1,7 +1,7 @@
 //! Sequences of statements: files, packages, blocks and bodies.
 
 use super::modifiers::Place;
-use super::{Converter, build};
+use super::{Converter, build, companions, givens, top_level};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
@@ -15,11 +15,20 @@ impl Converter<'_> {
         let clauses =
             nodes.iter().take_while(|node| opens_file && node.rule == "package_clause" && node.child("body").is_none());
         let (clauses, rest) = nodes.split_at(clauses.take(MAX_NESTING).count());
-        let mut statements = self.statements(rest, Place::Package)?;
+        let outer = self.path.len();
+        clauses.iter().for_each(|clause| self.enter_package(clause));
+        let mut statements = top_level::wrap(self.statements(rest, Place::Package)?, self.file_name);
+        self.path.truncate(outer);
         for clause in clauses.iter().rev() {
             statements = vec![self.package(clause, statements)?];
         }
         Ok(statements)
+    }
+
+    fn enter_package(&mut self, clause: &Concrete) {
+        for part in clause.child("name").iter().flat_map(|name| &name.children) {
+            self.path.extend([self.tokens[part.first].text, "."]);
+        }
     }
 
     fn package(&mut self, node: &Concrete, statements: Vec<Statement>) -> Result<Statement> {
@@ -31,7 +40,10 @@ impl Converter<'_> {
     fn packaging(&mut self, node: &Concrete) -> Result<Statement> {
         let body =
             node.child("body").ok_or_else(|| self.error(node, "a package clause must come first in its file"))?;
+        let outer = self.path.len();
+        self.enter_package(node);
         let statements = self.package_members(&body.children, false)?;
+        self.path.truncate(outer);
         self.package(node, statements)
     }
 
@@ -39,19 +51,20 @@ impl Converter<'_> {
         let mut statements = Vec::new();
         let tokens = self.tokens;
         // Outside a block, the body of `(x: T) =>` is only the next expression.
-        for group in nodes.split_inclusive(|node| !tokens[node.last].is("=>")) {
+        for group in nodes.split_inclusive(|node| !(node.rule == "lambda_expression" && tokens[node.last].is_arrow())) {
             statements.extend(self.confining_placeholders(|this| match group {
                 [node] if !this.is_header(node) => this.statement(node, place),
                 _ => Ok(vec![Statement::Expr(this.curried_function(group, place)?)]),
             })?);
         }
+        companions::merge(&mut statements);
         Ok(statements)
     }
 
     fn curried_function(&mut self, nodes: &[Concrete], place: Place) -> Result<Expr> {
         let (body, headers) = (&nodes[nodes.len() - 1], &nodes[..nodes.len() - 1]);
         self.check_placement(body, place)?;
-        if self.is_header(body) || !self.first(&nodes[0]).is("(") {
+        if self.is_header(body) || self.rules.legacy_constructs && !self.first(&nodes[0]).is("(") {
             return Err(self.error(&nodes[0], "as a statement of a class, a function is written `(x: T) => body`"));
         }
         if headers.len() > MAX_NESTING {
@@ -64,19 +77,20 @@ impl Converter<'_> {
 
     fn statement(&mut self, node: &Concrete, place: Place) -> Result<Vec<Statement>> {
         self.check_placement(node, place)?;
-        Ok(vec![match node.rule {
+        Ok(givens::expand(match node.rule {
             "val_definition" | "var_definition" | "val_declaration" | "var_declaration" => {
                 return self.values(node, place);
             }
             "import_declaration" => return self.imports(node),
+            "function_definition" if self.first(node).is("extension") => return self.extension(node, place),
             "function_definition" | "function_declaration" => self.method(node, place)?,
             "type_definition" => self.type_member(node, place)?,
-            "class_definition" | "trait_definition" => self.class(node, place)?,
+            "class_definition" | "trait_definition" => return self.class(node, place),
             "object_definition" => self.object(node, place)?,
             "package_object" => self.package_object(node)?,
             "package_clause" => self.packaging(node)?,
             _ => Statement::Expr(self.expression(node)?),
-        }])
+        }))
     }
 
     pub(super) fn block(&mut self, nodes: &[Concrete], span: Span) -> Result<Expr> {
@@ -101,11 +115,18 @@ impl Converter<'_> {
 
     fn imports(&mut self, node: &Concrete) -> Result<Vec<Statement>> {
         let clauses = imports::clauses(self.tokens, node.first + 1..node.last + 1)?;
-        clauses.into_iter().map(|clause| self.import(clause)).collect()
+        let statement = if self.first(node).is("export") { Statement::Export } else { Statement::Import };
+        clauses.into_iter().map(|clause| self.import(node, clause).map(statement)).collect()
     }
 
-    fn import(&self, clause: imports::Clause) -> Result<Statement> {
-        let imports::Clause { qualifier: range, last, selectors, has_wildcard } = clause;
+    fn import(&mut self, node: &Concrete, clause: imports::Clause) -> Result<Node<Import>> {
+        let imports::Clause { qualifier: range, last, selectors, has_wildcard, has_givens } = clause;
+        let parts = node.children.iter().flat_map(|part| {
+            if part.rule == "namespace_selectors" { &part.children } else { std::slice::from_ref(part) }
+        });
+        let bounds: Vec<_> =
+            parts.filter(|part| (range.end..=last).contains(&part.first) && self.before(part) == "given").collect();
+        let givens = Some(self.each(bounds, Self::ty)?).filter(|_| has_givens);
         let start = self.tokens[range.start].span;
         if range.len() > MAX_NESTING {
             return Err(too_deep(start));
@@ -118,6 +139,6 @@ impl Converter<'_> {
             }
         }
         let span = Span { end: self.tokens[last].span.end, ..start };
-        Ok(Statement::Import(Node::new(Import { qualifier, selectors, has_wildcard, givens: None }, span)))
+        Ok(Node::new(Import { qualifier, selectors, has_wildcard, givens }, span))
     }
 }

@@ -4,13 +4,13 @@
 //! after:  `{ final class $anon extends A(1) { def f = 2 }; new $anon() }`
 
 use super::modifiers::Place;
-use super::{Converter, build};
-use crate::compiler::Span;
+use super::{Converter, build, companions, enums, givens};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::syntax_error;
+use crate::compiler::{Diagnostic, Span};
 
 /// Types, argument lists and bodies in their written order, however tree-sitter has nested them.
 fn pieces<'n>(nodes: impl IntoIterator<Item = &'n Concrete>) -> Vec<&'n Concrete> {
@@ -24,15 +24,16 @@ fn is_body(node: &Concrete) -> bool {
 }
 
 impl Converter<'_> {
-    pub(super) fn class(&mut self, node: &Concrete, place: Place) -> Result<Statement> {
+    /// The class, and its companion if its head puts something there.
+    pub(super) fn class(&mut self, node: &Concrete, place: Place) -> Result<Vec<Statement>> {
         let header = self.header(node, place)?;
         let written = self.part(node, "name")?;
         self.check_constructor(node, header.modifiers)?;
         let is_trait = header.modifiers.contains(Modifiers::TRAIT);
         let generics = self.type_params(&node.children)?;
-        if let Some(bound) = generics.evidence.first().filter(|_| is_trait) {
+        if let Some(bound) = generics.evidence.first().filter(|_| is_trait && !self.rules.trait_parameters) {
             return Err(syntax_error(
-                bound.span,
+                bound.ty.span,
                 "a trait has no constructor, so it cannot have context or view bounds",
             ));
         }
@@ -41,22 +42,47 @@ impl Converter<'_> {
         let constructor = Header { annotations, ..self.modifiers(node.child_of_rule("access_modifier"))? };
         let params = self.param_lists(node, &generics.evidence)?;
         let outer_evidence = std::mem::replace(&mut self.class_evidence, generics.evidence);
-        let template = self.definition_template(node, if is_trait { Place::TraitOrObject } else { Place::Class })?;
+        let (template, derived) =
+            self.definition_template(node, if is_trait { Place::TraitOrObject } else { Place::Class })?;
         self.class_evidence = outer_evidence;
         if is_trait && template.parents.iter().any(has_arguments) {
             return Err(self.error(written, "a trait cannot pass arguments to its parents"));
         }
-        let class =
-            ClassDef { header, name: self.name(written)?, type_params: generics.params, constructor, params, template };
-        Ok(Statement::Class(Node::new(class, self.span_at(node, written))))
+        let (name, type_params) = (self.name(written)?, generics.params);
+        let class = ClassDef { header, name, type_params, constructor, params, template };
+        self.with_companion(class, &derived, place, self.span_at(node, written))
+    }
+
+    fn with_companion(
+        &self,
+        mut class: ClassDef,
+        derived: &[TypeExpr],
+        place: Place,
+        span: Span,
+    ) -> Result<Vec<Statement>> {
+        let mut members = Vec::new();
+        if class.header.modifiers & (Modifiers::ENUM | Modifiers::CASE) == Modifiers::ENUM {
+            if place == Place::Block {
+                return Err(Diagnostic::unsupported(span, "local enums"));
+            }
+            let path = format!("{}{}", self.path, class.name.decode());
+            members = enums::expand(&mut class, &path, self.tokens, span)?;
+        }
+        for type_class in derived {
+            members.push(companions::derived_instance(&class, type_class)?);
+        }
+        let companion = (!members.is_empty()).then(|| companions::companion(&class, members, span));
+        Ok(givens::expand(Statement::Class(Node::new(class, span))).into_iter().chain(companion).collect())
     }
 
     fn check_constructor(&self, node: &Concrete, modifiers: Modifiers) -> Result<()> {
         let first_list = node.child_of_rule("class_parameters");
         let explicit = first_list.filter(|list| !self.tokens[list.first + 1].is("implicit"));
         let by_name = |param: &Concrete| param.child_of_rule("lazy_parameter_type").is_some();
-        let is_case = modifiers.contains(Modifiers::CASE);
+        let is_case =
+            modifiers.contains(Modifiers::CASE) && !(modifiers.contains(Modifiers::ENUM) && first_list.is_none());
         let message = if modifiers.contains(Modifiers::TRAIT)
+            && !self.rules.trait_parameters
             && first_list.or(node.child_of_rule("access_modifier")).is_some()
         {
             "a trait cannot have parameters in Scala 2"
@@ -65,7 +91,9 @@ impl Converter<'_> {
             "a case class needs a parameter list: add `()`, or make it a `case object`"
         } else if is_case && explicit.is_some_and(|list| list.children.iter().any(by_name)) {
             "a case class cannot take its parameters by name"
-        } else if modifiers.contains(Modifiers::IMPLICIT) && explicit.is_none_or(|list| list.children.len() != 1) {
+        } else if modifiers & (Modifiers::IMPLICIT | Modifiers::GIVEN) == Modifiers::IMPLICIT
+            && explicit.is_none_or(|list| list.children.len() != 1)
+        {
             "an implicit class takes exactly one parameter in its first list"
         } else {
             return Ok(());
@@ -76,7 +104,10 @@ impl Converter<'_> {
     pub(super) fn object(&mut self, node: &Concrete, place: Place) -> Result<Statement> {
         let header = self.header(node, place)?;
         let written = self.part(node, "name")?;
-        let template = self.definition_template(node, Place::TraitOrObject)?;
+        let (template, derived) = self.definition_template(node, Place::TraitOrObject)?;
+        if let Some(type_class) = derived.first() {
+            return Err(Diagnostic::unsupported(type_class.span, "`derives` on an object"));
+        }
         let name = if node.rule == "package_object" { Name::new("package") } else { self.name(written)? };
         Ok(Statement::Object(Node::new(ObjectDef { header, name, template }, self.span_at(node, written))))
     }
@@ -87,9 +118,17 @@ impl Converter<'_> {
         Ok(Statement::Package(Node::new(Package { path, statements }, self.span(node))))
     }
 
-    fn definition_template(&mut self, node: &Concrete, place: Place) -> Result<Template> {
-        let parts = node.children.iter().filter(|child| child.rule == "extends_clause" || is_body(child));
-        self.template(&pieces(parts), place)
+    /// The parents and the body, and the type classes after `derives`.
+    fn definition_template(&mut self, node: &Concrete, place: Place) -> Result<(Template, Vec<TypeExpr>)> {
+        let mut pieces = pieces(node.children.iter().filter(|child| child.rule == "extends_clause" || is_body(child)));
+        let end = pieces.len() - usize::from(pieces.last().is_some_and(|last| is_body(last)));
+        let start = pieces.iter().position(|piece| self.before(piece) == "derives").unwrap_or(end);
+        let derived = self.each(pieces.drain(start..end), Self::ty)?;
+        let (outer, name) = (self.path.len(), self.first(self.part(node, "name")?).text);
+        self.path.extend([name, if node.rule == "object_definition" { "$." } else { "." }]);
+        let template = self.template(&pieces, place)?;
+        self.path.truncate(outer);
+        Ok((template, derived))
     }
 
     pub(super) fn instance(&mut self, node: &Concrete) -> Result<Expr> {
@@ -99,11 +138,7 @@ impl Converter<'_> {
         if let ([only], false) = (&template.parents[..], has_body) {
             return Ok(construct(only.clone(), span));
         }
-        let name = Name::new("$anon");
-        let (header, constructor) = (build::header(Modifiers::FINAL), Header::default());
-        let class = ClassDef { header, name, type_params: Vec::new(), constructor, params: Vec::new(), template };
-        let instance = construct(Construction { class: build::named_type(name, span), arguments: Vec::new() }, span);
-        Ok(build::block(vec![Statement::Class(Node::new(class, span))], instance, span))
+        Ok(anonymous_instance(Modifiers::empty(), template, span))
     }
 
     pub(super) fn annotation(&mut self, node: &Concrete) -> Result<Annotation> {
@@ -119,12 +154,15 @@ impl Converter<'_> {
         if let [marker, early, rest @ ..] = pieces
             && marker.first == early.first
         {
+            self.require_legacy(early, "there are no early definitions: give the trait parameters")?;
             template.body = self.early_definitions(self.only_child(early)?)?;
             parents = rest;
         }
         let body = parents.split_last().filter(|(last, _)| is_body(last) && self.before(last) != "with");
         template.parents = self.constructions(body.map_or(parents, |(_, parents)| parents))?;
-        if let Some(mixin) = template.parents.iter().skip(1).find(|parent| has_arguments(parent)) {
+        if let Some(mixin) =
+            template.parents.iter().skip(1).find(|parent| has_arguments(parent) && !self.rules.trait_parameters)
+        {
             return Err(syntax_error(mixin.class.span, "only the first parent can take arguments"));
         }
         let mut nodes = body.map_or(&[][..], |(body, _)| &body.children);
@@ -135,6 +173,7 @@ impl Converter<'_> {
         {
             (template.self_def, nodes) = (Some(self.self_def(binding)?), rest);
         }
+        self.holders.enter_class();
         template.body.extend(self.statements(nodes, place)?);
         Ok(template)
     }
@@ -146,7 +185,7 @@ impl Converter<'_> {
             match constructions.last_mut() {
                 _ if is_marker => {}
                 Some(last) if piece.rule == "arguments" => last.arguments.push(self.arguments(piece)?),
-                _ if is_body(piece) || self.before(piece) == "," => {
+                _ if is_body(piece) || self.before(piece) == "," && self.rules.legacy_constructs => {
                     return Err(self.error(piece, "expected `with` and a trait"));
                 }
                 _ => constructions.push(Construction { class: self.ty(piece)?, arguments: Vec::new() }),
@@ -185,7 +224,15 @@ fn has_arguments(parent: &Construction) -> bool {
     parent.arguments.iter().any(|list| !list.is_empty())
 }
 
-fn construct(Construction { class, mut arguments }: Construction, span: Span) -> Expr {
+pub(super) fn anonymous_instance(modifiers: Modifiers, template: Template, span: Span) -> Expr {
+    let name = Name::new("$anon");
+    let (header, constructor) = (build::header(modifiers | Modifiers::FINAL), Header::default());
+    let class = ClassDef { header, name, type_params: Vec::new(), constructor, params: Vec::new(), template };
+    let instance = construct(Construction { class: build::named_type(name, span), arguments: Vec::new() }, span);
+    build::block(vec![Statement::Class(Node::new(class, span))], instance, span)
+}
+
+pub(super) fn construct(Construction { class, mut arguments }: Construction, span: Span) -> Expr {
     arguments.resize(arguments.len().max(1), Vec::new());
     arguments.into_iter().fold(Node::new(ExprKind::New(class), span), |new, list| build::apply(new, list, span))
 }

@@ -10,7 +10,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
 use crate::compiler::syntax::needs_scala_2_13;
-use crate::compiler::syntax::token::Kind;
+use crate::compiler::syntax::token::{Kind, precedence};
 use crate::compiler::{Diagnostic, Span};
 
 impl Converter<'_> {
@@ -66,6 +66,13 @@ impl Converter<'_> {
             ("function_type", [params, result]) if params.rule == "parameter_types" => {
                 return self.function_type(node, params, result);
             }
+            ("function_type", _) => return Err(Diagnostic::unsupported(span, "polymorphic function types")),
+            ("named_tuple_type", _) if !self.rules.legacy_constructs => {
+                return Err(Diagnostic::unsupported(span, "named tuples and dependent function types"));
+            }
+            ("type_lambda", [params @ .., body]) => {
+                TypeExprKind::Lambda(self.type_param_list(params)?.params, self.ty(body)?)
+            }
             ("infix_type", _) => return self.infix_type(node),
             ("annotated_type", [ty, annotations @ ..]) => return self.annotated_type(ty, annotations),
             ("compound_type", _) => self.compound_type(&flatten(node, "compound_type"))?,
@@ -116,13 +123,15 @@ impl Converter<'_> {
         if params.len() > build::MAX_ARITY {
             return Err(self.error(node, format!("a function takes at most {} parameters", build::MAX_ARITY)));
         }
+        let family = if self.before(result) == "?=>" { "ContextFunction" } else { "Function" };
         let params = self.each(params, Self::param_type)?;
-        Ok(build::function_type(params, self.ty(result)?, self.span(node)))
+        Ok(build::arrow_type(family, params, self.ty(result)?, self.span(node)))
     }
 
     /// tree-sitter takes the bounds of a wildcard for operators.
     fn infix_type(&mut self, node: &Concrete) -> Result<TypeExpr> {
-        let grammar = Grammar { precedence: |_| 0, operand: Self::ty, combine: Self::applied_operator };
+        let precedence: fn(&str) -> u8 = if self.rules.union_types { precedence } else { |_| 0 };
+        let grammar = Grammar { precedence, operand: Self::ty, combine: Self::applied_operator };
         let chain = flatten(node, "infix_type");
         let tokens = self.tokens;
         let mut parts = chain.split(|part| matches!(tokens[part.first].reserved(), "<:" | ">:"));
@@ -146,7 +155,11 @@ impl Converter<'_> {
     ) -> Result<TypeExpr> {
         let operator = &self.tokens[operator];
         let span = Span { start: left.span.start, end: right.span.end, ..operator.span };
-        Ok(build::applied_type(build::named_type(operator.name(), operator.span), vec![left, right], span))
+        Ok(match operator.text {
+            "|" if self.rules.union_types => Node::new(TypeExprKind::Union(left, right), span),
+            "&" if self.rules.union_types => Node::new(TypeExprKind::Compound(vec![left, right], Vec::new()), span),
+            _ => build::applied_type(build::named_type(operator.name(), operator.span), vec![left, right], span),
+        })
     }
 
     fn annotated_type(&mut self, ty: &Concrete, annotations: &[Concrete]) -> Result<TypeExpr> {

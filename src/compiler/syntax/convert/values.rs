@@ -5,11 +5,26 @@
 
 use super::modifiers::Place;
 use super::{Converter, build};
-use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
+use crate::compiler::{Diagnostic, Span};
+
+/// Numbers Scala 3's `$1$`, `$2$`, … which hold the values of patterns.
+#[derive(Default)]
+pub(super) struct Holders {
+    count: u32,
+    /// The count after the last field of the current class. scalac numbers a class's fields before all that is inside
+    /// its members, so we know a field's number only if nothing else has taken one since.
+    after_fields: u32,
+}
+
+impl Holders {
+    pub fn enter_class(&mut self) {
+        self.after_fields = self.count;
+    }
+}
 
 struct Variable {
     name: Name,
@@ -39,7 +54,11 @@ impl Converter<'_> {
         for (written, pattern) in left.into_iter().zip(&patterns) {
             let (span, ty) = (self.span_at(node, written), ty.clone());
             match value.clone() {
-                Some(value) => statements.extend(self.pattern_definition(&header, pattern, ty, value, span)?),
+                Some(value) => {
+                    let before = self.holders.count;
+                    statements.extend(self.value_definition(&header, pattern, ty, value, span)?);
+                    self.check_field_numbers(before, place, span)?;
+                }
                 None => {
                     let declaration = ValDef { header: header.clone(), name: self.name(written)?, ty, value: None };
                     statements.push(Statement::Val(Node::new(declaration, span)));
@@ -47,6 +66,80 @@ impl Converter<'_> {
             }
         }
         Ok(statements)
+    }
+
+    fn check_field_numbers(&mut self, before: u32, place: Place, span: Span) -> Result<()> {
+        if place != Place::Block && self.holders.count > before {
+            if self.holders.after_fields != before {
+                return Err(Diagnostic::unsupported(
+                    span,
+                    "a pattern that defines fields, after one inside another member",
+                ));
+            }
+            self.holders.after_fields = self.holders.count;
+        }
+        Ok(())
+    }
+
+    /// A name for a value that the author did not name.
+    pub(super) fn holder(&mut self) -> Name {
+        if !self.rules.tuples_are_kept_whole {
+            return self.fresh.next("x$");
+        }
+        self.holders.count += 1;
+        format!("${}$", self.holders.count).into()
+    }
+
+    fn value_definition(
+        &mut self,
+        header: &Header,
+        pattern: &Pattern,
+        ty: Option<TypeExpr>,
+        value: Expr,
+        span: Span,
+    ) -> Result<Vec<Statement>> {
+        match (&*pattern.kind, flat_tuple(pattern)) {
+            _ if !self.rules.tuples_are_kept_whole => self.pattern_definition(header, pattern, ty, value, span),
+            (PatternKind::Wildcard, _) if ty.is_some() => {
+                Ok(vec![build::val(header.clone(), self.fresh.next("_$"), ty, value, span)])
+            }
+            (_, Some(elements)) if elements.iter().any(Option::is_some) => {
+                Ok(self.tuple_definition(header, pattern, elements, ty, value, span))
+            }
+            _ => self.pattern_definition(header, pattern, ty, value, span),
+        }
+    }
+
+    /// A tuple of variables needs no second tuple, and no match either if the value is written as a tuple.
+    fn tuple_definition(
+        &mut self,
+        header: &Header,
+        pattern: &Pattern,
+        elements: Vec<Option<Variable>>,
+        ty: Option<TypeExpr>,
+        value: Expr,
+        span: Span,
+    ) -> Vec<Statement> {
+        if let Some(values) = tuple_literal(&value).filter(|values| values.len() == elements.len())
+            && ty.is_none()
+            && elements.iter().all(Option::is_some)
+        {
+            return elements
+                .iter()
+                .flatten()
+                .zip(values)
+                .map(|(variable, value)| variable.defined_as(header, value.clone(), span))
+                .collect();
+        }
+        let is_tuple = always_yields_tuple(&value, elements.len());
+        let mut value = ty.into_iter().fold(value, |value, ty| Node::new(ExprKind::Ascribe(value, ty), span));
+        if !is_tuple {
+            let whole = self.holder();
+            let case =
+                build::case(Node::new(PatternKind::Bind(whole, pattern.clone()), span), build::ident(whole, span));
+            value = Node::new(ExprKind::Match(build::unchecked(value), vec![case]), span);
+        }
+        self.distribute(header, elements, value, span)
     }
 
     fn default_value(&mut self, node: &Concrete, place: Place) -> Result<()> {
@@ -83,25 +176,37 @@ impl Converter<'_> {
             (None, _) => (scrutinee, pattern.clone()),
         };
         let matched = Node::new(ExprKind::Match(scrutinee, vec![build::case(pattern, result)]), span);
-        Ok(self.distribute(header, variables, matched, span))
+        Ok(match &variables[..] {
+            [] if self.rules.tuples_are_kept_whole => vec![Statement::Expr(matched)],
+            [only] => vec![only.defined_as(header, matched, span)],
+            _ => self.distribute(header, variables.into_iter().map(Some).collect(), matched, span),
+        })
     }
 
-    /// Gives each variable its element of the tuple that `matched` yields.
-    fn distribute(&mut self, header: &Header, variables: Vec<Variable>, matched: Expr, span: Span) -> Vec<Statement> {
-        let define = |variable: &Variable, value| {
-            let span = Span { point: variable.span.start, ..span };
-            build::val(header.clone(), variable.name, variable.ty.clone(), value, span)
-        };
-        if let [only] = &variables[..] {
-            return vec![define(only, matched)];
-        }
-        let tuple = self.fresh.next("x$");
+    /// Gives each variable its element of a tuple.
+    fn distribute(
+        &mut self,
+        header: &Header,
+        variables: Vec<Option<Variable>>,
+        tuple: Expr,
+        span: Span,
+    ) -> Vec<Statement> {
+        let (name, lazy) = (self.holder(), header.modifiers & Modifiers::LAZY);
         let hidden = Modifiers::PRIVATE | Modifiers::THIS | Modifiers::SYNTHETIC | Modifiers::ARTIFACT;
-        let holder = build::val(build::header(hidden | header.modifiers & Modifiers::LAZY), tuple, None, matched, span);
-        let elements = variables.iter().zip(1..).map(|(variable, position)| {
-            define(variable, build::select(build::ident(tuple, variable.span), format!("_{position}"), variable.span))
-        });
-        std::iter::once(holder).chain(elements).collect()
+        let holder = build::val(build::header(hidden | lazy), name, None, tuple, span);
+        let define = |(variable, position): (Option<Variable>, usize)| {
+            let variable = variable?;
+            let element = build::select(build::ident(name, variable.span), format!("_{position}"), variable.span);
+            if lazy.is_empty() || !self.rules.tuples_are_kept_whole {
+                return Some(variable.defined_as(header, element, span));
+            }
+            let header = Header { modifiers: header.modifiers - lazy, ..header.clone() };
+            Some(Statement::Def(Node::new(
+                build::method(header, variable.name, Vec::new(), variable.ty, element),
+                span,
+            )))
+        };
+        std::iter::once(holder).chain(variables.into_iter().zip(1..).filter_map(define)).collect()
     }
 
     /// The name and the type, if a pattern is `x` or `x: T` and so needs no match.
@@ -110,6 +215,7 @@ impl Converter<'_> {
             PatternKind::Value(value) => {
                 return if let ExprKind::Ident(name) = *value.kind { Some((name, None)) } else { None };
             }
+            PatternKind::Bind(name, _) if name.starts_with('$') && name.ends_with('$') => return None,
             PatternKind::Bind(name, inner) => (*name, inner),
             _ if self.rules.wildcard_is_a_pattern => return None,
             _ => (Name::new("_"), pattern),
@@ -118,6 +224,41 @@ impl Converter<'_> {
             PatternKind::Wildcard => Some((name, None)),
             _ => Some((name, Some(declared_type(inner)?))),
         }
+    }
+}
+
+impl Variable {
+    fn defined_as(&self, header: &Header, value: Expr, span: Span) -> Statement {
+        build::val(header.clone(), self.name, self.ty.clone(), value, Span { point: self.span.start, ..span })
+    }
+}
+
+/// The elements of `(a, _, c: T)`.
+fn flat_tuple(pattern: &Pattern) -> Option<Vec<Option<Variable>>> {
+    let PatternKind::Apply(class, elements) = &*pattern.kind else { return None };
+    let element = |element: &Pattern| match &*element.kind {
+        PatternKind::Wildcard => Some(None),
+        PatternKind::Bind(name, inner) if matches!(*inner.kind, PatternKind::Wildcard | PatternKind::Typed(_)) => {
+            Some(Some(Variable { name: *name, ty: declared_type(inner), span: element.span }))
+        }
+        _ => None,
+    };
+    elements.iter().map(element).collect::<Option<_>>().filter(|_| build::is_tuple_class(class))
+}
+
+fn tuple_literal(value: &Expr) -> Option<&[Expr]> {
+    let ExprKind::Apply(class, elements) = &*value.kind else { return None };
+    build::is_tuple_class(class).then_some(elements)
+}
+
+fn always_yields_tuple(value: &Expr, arity: usize) -> bool {
+    match &*value.kind {
+        ExprKind::If(_, then, Some(otherwise)) => {
+            always_yields_tuple(then, arity) && always_yields_tuple(otherwise, arity)
+        }
+        ExprKind::Match(_, cases) => cases.iter().all(|case| always_yields_tuple(&case.body, arity)),
+        ExprKind::Block(_, result) => always_yields_tuple(result, arity),
+        _ => tuple_literal(value).is_some_and(|elements| elements.len() == arity),
     }
 }
 

@@ -12,6 +12,7 @@
 //! | `case x @ P \| Q =>` | `case ( a a a , a ) =>` | A comma binds as loosely as the bar must. |
 //! | `s"x$y"` | `a ( 0 , a , 0 )` | The string is already taken apart. |
 //! | `new C(1)(2)` | `new a ( 0 ) with a ( 0 )` | Both lists belong to the constructor. |
+//! | `(using T)` | `( a : a )` | What the layout marked as Scala 3 takes the nearest older form. |
 //! | `extends { … } with T` | `extends a ( { … } ) with a` | Early definitions are no type. |
 
 mod regions;
@@ -188,7 +189,18 @@ impl<'a> Speller<'a> {
             ";" if next.is("else") || self.region.open_loops > 0 && next.is("while") => {}
             ";" => self.semicolon(),
             "," => self.comma(),
-            "=>" => self.arrow(),
+            "=>" | "?=>" => self.arrow(),
+            "enum" | "enum case" => self.keyword("class"),
+            "extension" => self.keyword("def a"),
+            "export" => self.keyword("import"),
+            "derives" => self.keyword(if self.region.head == Head::Parents { "with" } else { "extends" }),
+            "given" if self.region.head == Head::Import => {
+                self.write_then(word, if next.gap == Gap::SameLine { After::Keyword } else { After::Operand })
+            }
+            "as" => self.write_then(word, After::Keyword),
+            "inline" if self.region.enclosure == Enclosure::List => {}
+            "given" | "inline" | "transparent" | "opaque" | "open" | "infix" => self.keyword("final"),
+            "match" if self.back(1).is(".") => self.write_then("a", After::Operand),
             "case" => self.case(),
             "val" if self.after == After::Start && self.region.reading == Reading::Pattern => {
                 self.after = After::Keyword
@@ -240,7 +252,7 @@ impl<'a> Speller<'a> {
 
     fn head_after(&self, keyword: &str) -> Head {
         match (keyword, self.region.head) {
-            ("def" | "class", _) => Head::Signature,
+            ("def" | "def a" | "class", _) => Head::Signature,
             ("trait" | "object" | "package", _) | (":", Head::Signature) => Head::Declaration,
             ("new" | "extends", _) => Head::Parents,
             ("import", _) => Head::Import,
@@ -253,6 +265,9 @@ impl<'a> Speller<'a> {
 
     fn comma(&mut self) {
         let is_in_list = matches!(self.region.enclosure, Enclosure::List | Enclosure::Types);
+        if self.region.head == Head::Parents && !is_in_list {
+            return self.keyword("with");
+        }
         let is_trailing = is_in_list && self.next().is_closer() && self.next().gap != Gap::SameLine;
         if self.region.enclosure == Enclosure::List && self.region.reading == Reading::PatternType {
             self.region.reading = Reading::Pattern;

@@ -50,11 +50,12 @@ impl Speller<'_> {
         if self.after == After::Control {
             region.after_close = After::Condition;
         }
-        let is_signature = self.region.head == Head::Signature;
+        let is_signature = matches!(self.region.head, Head::Signature | Head::Declaration);
+        region.may_omit_names = is_signature && self.next().is("using");
         let is_call = self.after == After::Operand && !is_signature;
         let is_using = is_call && self.next().is_plain("using") && self.tokens[self.index + 2].can_begin_expression();
         self.open("(", region);
-        if is_using || is_signature && self.next().is("implicit") {
+        if is_using || self.next().is("using") || is_signature && self.next().is("implicit") {
             self.index += 1;
         }
     }
@@ -69,7 +70,7 @@ impl Speller<'_> {
         if before.is("for") {
             (region.enclosure, region.after_close) = (Enclosure::Enumerators { has_braces: true }, After::Condition);
         } else if head == Head::Import {
-            region.enclosure = Enclosure::List;
+            (region.enclosure, region.head) = (Enclosure::List, Head::Import);
         } else if matches!(before.kind, Kind::Text(_)) && self.region.reading == Reading::Pattern {
             (opener, region) = ("(", Region { closer: Some(")"), ..Region::new(Enclosure::List, Reading::Pattern) });
         } else if before.is("catch") && matches!(following, "else" | "catch") {

@@ -5,6 +5,8 @@ pub(super) struct Region {
     pub enclosure: Enclosure,
     pub reading: Reading,
     pub head: Head,
+    /// Whether a type alone makes a parameter, as in a `using` list.
+    pub may_omit_names: bool,
     /// What to write at the end, where that is not the closing token itself.
     pub closer: Option<&'static str>,
     pub after_close: After,
@@ -19,7 +21,17 @@ pub(super) struct Region {
 impl Region {
     pub(super) fn new(enclosure: Enclosure, reading: Reading) -> Self {
         let (head, after_close) = (Head::Other, After::Operand);
-        Self { enclosure, reading, head, closer: None, after_close, open_loops: 0, branches: 0, header_arrow: None }
+        Self {
+            enclosure,
+            reading,
+            head,
+            may_omit_names: false,
+            closer: None,
+            after_close,
+            open_loops: 0,
+            branches: 0,
+            header_arrow: None,
+        }
     }
 }
 

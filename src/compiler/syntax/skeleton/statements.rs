@@ -50,8 +50,16 @@ impl Speller<'_> {
         if self.after != After::Start || token.is(";") {
             return;
         }
-        if token.is("@") || token.modifier().is_some() && !self.is_case_clause() {
+        let is_prefix = token.is("@") || token.modifier().is_some() && !self.is_case_clause();
+        if is_prefix && self.region.head != Head::Import {
             self.region.head = Head::Prefix;
+        }
+        if self.region.may_omit_names
+            && !is_prefix
+            && !matches!(token.reserved(), "val" | "var")
+            && !self.next().is(":")
+        {
+            self.write("a :");
         }
         match self.region.enclosure {
             Enclosure::File => self.out.statement_starts.push(self.index),
@@ -96,5 +104,5 @@ fn header_arrow(tokens: &[Token], start: usize) -> Option<usize> {
     };
     let is_typed = tokens[second].is(":") && !first.is("(");
     let end = if is_typed { rest.find(|index| !continues_type(index))? } else { second };
-    tokens[end].is("=>").then_some(end)
+    tokens[end].is_arrow().then_some(end)
 }
