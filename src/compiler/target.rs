@@ -224,6 +224,79 @@ pub struct Members {
     pub traits_reach_protected_through_super: bool,
     /// `java.lang.Cloneable` extends `Any`, so an `Array[T]` with `T <: Cloneable` erases to `Object`.
     pub cloneable_is_universal: bool,
+    /// Which part of `A & B` is left after erasure.
+    pub intersections: Intersections,
+    /// How a lazy member remembers that it has been computed.
+    pub lazy_values: LazyValues,
+    /// What decides whether `asInstanceOf` needs any code.
+    pub casts: Casts,
+    /// `Array[T]` is a real array whenever the bound of `T` says which, and `Array[Nothing]` is one of `Nothing$`.
+    pub arrays_follow_any_bound: bool,
+    /// An `Array[String]` needs no cast to be passed as an array of objects.
+    pub arrays_are_covariant: bool,
+    /// A conditional that nothing is expected of erases to its own type, not to what its erased branches share.
+    pub branches_keep_their_type: bool,
+    /// The getter of a `val` of type `Unit`, and `synchronized`, give a `BoxedUnit`. No field stores it.
+    pub boxes_unit_values: bool,
+    /// A private `val` or `var` that is only selected from `this` is just a field.
+    pub private_values_need_no_getter: bool,
+    /// A class parameter reuses a superclass's `val` only under the same name, through `x$accessor`.
+    pub forwards_only_namesakes: bool,
+    /// A function counts as another class, which may not call `super` or a protected Java method itself.
+    pub closures_need_accessors: bool,
+    /// A `private[C]` member is renamed `C$$x`.
+    pub renames_class_private_members: bool,
+    /// An expanded name ends an object's name in `$`, and has a `_$` for each method around a class.
+    pub expanded_names_show_nesting: bool,
+    /// A case class's `apply` becomes `new`, and `List()` becomes `Nil`.
+    pub constructs_case_classes_directly: bool,
+    /// `for (x <- xs) yield x` is `xs`, if that has the same type.
+    pub drops_trivial_yield: bool,
+    /// A statement that can have no effect is left out.
+    pub drops_pure_statements: bool,
+    /// `x => f(x)` is `f`, and a function literal that is applied at once is a block.
+    pub reduces_functions: bool,
+    /// A function's method is named for its member at once, and one in a constructor's first call is a class.
+    pub names_functions_early: bool,
+    /// A `try` among operands gets a method, a wholly synchronized method is flagged, and a dependent parameter is copied.
+    pub reshapes_methods: bool,
+    /// No repeated arguments are `Nil`, not an empty array.
+    pub passes_nil_for_no_arguments: bool,
+    /// A sequence is passed to Java's varargs by `Arrays.seqToArray`, not by its own `toArray`.
+    pub spreads_through_runtime: bool,
+    /// A class's copy of a trait's accessor has the trait's signature, and so needs no bridge of its own.
+    pub mixes_in_erased_accessors: bool,
+    /// A local or private class, or an object, has an outer instance only if it uses one. Each class has its own private field.
+    pub outer_only_if_used: bool,
+    /// Bridges stand in the opposite order to the methods that they call.
+    pub bridges_are_reversed: bool,
+    /// The receiver of a generic value class's method is stored in a local, and unboxing one checks for `null`.
+    pub evaluates_wrappers_first: bool,
+    /// `##` of an `Int` is that `Int`, and `getClass` of a primitive asks the runtime.
+    pub hashes_small_primitives_inline: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intersections {
+    /// The first class that no other part extends, so `A with B` and `B with A` may differ.
+    Dominant,
+    /// The least in an order on all erased types.
+    Ordered,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LazyValues {
+    /// A bit in `bitmap$0`, set under the object's lock. An inner object is `null` until it is made.
+    Bitmap,
+    /// The field holds a state until it holds the value, and changes through a `VarHandle`. An inner object is lazy.
+    Handle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Casts {
+    /// A cast that the erased types make needless is dropped afterwards.
+    BySourceTypes,
+    ByErasedTypes,
 }
 
 /// How classes and functions are lowered, after erasure.
@@ -364,6 +437,31 @@ pub static SCALA_2_12: Target = Target {
         bridges_inline_constants: true,
         traits_reach_protected_through_super: true,
         cloneable_is_universal: false,
+        intersections: Intersections::Dominant,
+        lazy_values: LazyValues::Bitmap,
+        casts: Casts::BySourceTypes,
+        arrays_follow_any_bound: false,
+        arrays_are_covariant: false,
+        branches_keep_their_type: false,
+        boxes_unit_values: false,
+        private_values_need_no_getter: false,
+        forwards_only_namesakes: false,
+        closures_need_accessors: true,
+        renames_class_private_members: true,
+        expanded_names_show_nesting: false,
+        constructs_case_classes_directly: true,
+        drops_trivial_yield: false,
+        drops_pure_statements: false,
+        reduces_functions: false,
+        names_functions_early: true,
+        reshapes_methods: true,
+        passes_nil_for_no_arguments: true,
+        spreads_through_runtime: false,
+        mixes_in_erased_accessors: false,
+        outer_only_if_used: false,
+        bridges_are_reversed: true,
+        evaluates_wrappers_first: false,
+        hashes_small_primitives_inline: true,
     },
     // How classes are lowered.
     classes: Classes {
@@ -483,6 +581,31 @@ pub static SCALA_2_13: Target = Target {
         bridges_inline_constants: false,
         traits_reach_protected_through_super: false,
         cloneable_is_universal: true,
+        intersections: Intersections::Dominant,
+        lazy_values: LazyValues::Bitmap,
+        casts: Casts::BySourceTypes,
+        arrays_follow_any_bound: false,
+        arrays_are_covariant: false,
+        branches_keep_their_type: false,
+        boxes_unit_values: false,
+        private_values_need_no_getter: false,
+        forwards_only_namesakes: false,
+        closures_need_accessors: true,
+        renames_class_private_members: true,
+        expanded_names_show_nesting: false,
+        constructs_case_classes_directly: true,
+        drops_trivial_yield: false,
+        drops_pure_statements: false,
+        reduces_functions: false,
+        names_functions_early: true,
+        reshapes_methods: true,
+        passes_nil_for_no_arguments: true,
+        spreads_through_runtime: false,
+        mixes_in_erased_accessors: false,
+        outer_only_if_used: false,
+        bridges_are_reversed: true,
+        evaluates_wrappers_first: false,
+        hashes_small_primitives_inline: true,
     },
     // How classes are lowered.
     classes: Classes {
@@ -593,15 +716,40 @@ pub static SCALA_3: Target = Target {
         skipped_aliases: &[],
         lifts_try_as_receiver: false,
         wraps_varargs_in: "scala.runtime.ScalaRunTime",
-        copies_spliced_arrays: true,
+        copies_spliced_arrays: false,
         passes_nil_after_other_arguments: true,
         trait_fields_are_final: false,
         transient_bitmap_comes_first: true,
         ascribes_lazy_getters: true,
-        bridges_may_be_final: false,
+        bridges_may_be_final: true,
         bridges_inline_constants: false,
         traits_reach_protected_through_super: false,
         cloneable_is_universal: true,
+        intersections: Intersections::Ordered,
+        lazy_values: LazyValues::Handle,
+        casts: Casts::ByErasedTypes,
+        arrays_follow_any_bound: true,
+        arrays_are_covariant: true,
+        branches_keep_their_type: true,
+        boxes_unit_values: true,
+        private_values_need_no_getter: true,
+        forwards_only_namesakes: true,
+        closures_need_accessors: false,
+        renames_class_private_members: false,
+        expanded_names_show_nesting: true,
+        constructs_case_classes_directly: false,
+        drops_trivial_yield: true,
+        drops_pure_statements: true,
+        reduces_functions: true,
+        names_functions_early: false,
+        reshapes_methods: false,
+        passes_nil_for_no_arguments: false,
+        spreads_through_runtime: true,
+        mixes_in_erased_accessors: true,
+        outer_only_if_used: true,
+        bridges_are_reversed: false,
+        evaluates_wrappers_first: true,
+        hashes_small_primitives_inline: false,
     },
     // How classes are lowered.
     classes: Classes {

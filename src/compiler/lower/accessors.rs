@@ -5,18 +5,23 @@
 //!
 //! A lazy value and a trait's value wait for [`super::fields`].
 
+use rustc_hash::FxHashSet;
+
 use super::super_accessors::aliases;
 use super::{Phase, declare, privacy};
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
-use crate::compiler::types::TypeKind;
+use crate::compiler::types::{Type, TypeKind, erasure};
 
 pub(super) const PHASE: Phase = Phase { name: "accessors", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
+    if target().members.private_values_need_no_getter {
+        drop_private_accessors(unit);
+    }
     super::for_each_class(unit, &mut |class, body| {
         for member in std::mem::take(body) {
             match *member.kind {
@@ -32,8 +37,79 @@ fn run(unit: &mut Unit) -> Result<()> {
     })
 }
 
+/// A private value that is only ever selected from `this` is as good as `private[this]`.
+fn drop_private_accessors(unit: &mut Unit) {
+    let (mut getters, mut shared) = (Vec::new(), FxHashSet::default());
+    for tree in &unit.trees {
+        tree.walk(&mut |tree| match &*tree.kind {
+            TreeKind::ValDef(getter, _) if may_be_plain_field(*getter) => getters.push(*getter),
+            TreeKind::Select(receiver, member)
+                if member.is(Flags::PRIVATE) && receiver.ty != Type::this(member.owner()) =>
+            {
+                shared.insert(*member);
+            }
+            _ => {}
+        });
+    }
+    getters.retain(|&getter| [Some(getter), setter_of(getter)].iter().flatten().all(|it| !shared.contains(it)));
+    for &getter in &getters {
+        setter_of(getter).into_iter().for_each(|setter| {
+            setter.set_alias(getter);
+            getter.owner().remove(setter);
+        });
+        getter.become_field();
+        getter.add_flags(Flags::THIS_ONLY);
+    }
+    if !getters.is_empty() {
+        unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut assign_directly));
+    }
+}
+
+fn may_be_plain_field(getter: Sym) -> bool {
+    getter.is_method()
+        && getter.is(Flags::PRIVATE)
+        && !getter.is(Flags::LAZY | Flags::PARAM_ACCESSOR)
+        && !getter.owner().is_trait()
+}
+
+fn assign_directly(call: &mut Tree) {
+    if let TreeKind::Apply(function, args) = &mut *call.kind
+        && let TreeKind::Select(receiver, setter) = &mut *function.kind
+        && let Some(field) = setter.alias().filter(|field| setter.is(Flags::ACCESSOR) && !field.is_method())
+    {
+        *call = receiver.take().select(field).assign(args.remove(0)).at(call.span);
+    }
+}
+
+/// What a getter gives without reading a field, if its type has at most one value.
+pub(super) fn only_value(getter: Sym, span: Span) -> Option<Tree> {
+    let ty = getter.info().final_result();
+    match () {
+        () if !target().members.boxes_unit_values || getter.annotation("scala.volatile").is_some() => None,
+        () if erasure::erase(ty) == erasure::boxed_unit() => Some(Tree::unit(span)),
+        () if ty.is_nothing() => Some(Tree::null(span).throw()),
+        () => ty.is_null().then(|| Tree::null(span)),
+    }
+}
+
+/// `private def x$accessor = super.x`, in place of a class parameter.
+fn forward_to_superclass(class: Sym, holder: Sym, span: Span) -> Option<Tree> {
+    let inherited =
+        aliases::inherited_value(class, holder, span).filter(|_| target().members.forwards_only_namesakes)?;
+    let ty = holder.info().value_type();
+    if !holder.is_method() {
+        holder.become_method();
+    }
+    holder.remove_flags(Flags::PARAM_ACCESSOR | Flags::ACCESSOR);
+    holder.set_name(holder.name().append("$accessor"));
+    Some(Tree::def_def(holder, inherited.cast(ty), span))
+}
+
 fn expand(class: Sym, sym: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
-    if let Some(constant) = constant_of(sym) {
+    let keeps_field = !sym.is_method() && target().members.private_values_need_no_getter;
+    if let Some(forwarder) = forward_to_superclass(class, sym, span) {
+        body.push(forwarder);
+    } else if let Some(constant) = constant_of(sym).filter(|_| !keeps_field) {
         if !value.is_safe_to_inline() {
             value.give_locals_to(class.statement_owner());
             body.push(value);
@@ -42,6 +118,9 @@ fn expand(class: Sym, sym: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
             true => body.push(Tree::def_def(sym, Tree::literal(constant, span), span)),
             false => _ = class.remove(sym),
         }
+    } else if sym.flags().contains(Flags::GIVEN | Flags::LAZY) && is_at_hand(&value, class) {
+        sym.remove_flags(Flags::LAZY | Flags::ACCESSOR);
+        body.push(Tree::def_def(sym, value, span));
     } else if !sym.is_method() || sym.is(Flags::LAZY) {
         body.push(Tree::val_def(sym, value, span));
     } else if class.is_trait() || sym.is(Flags::DEFERRED) {
@@ -83,15 +162,30 @@ fn is_reference_constant(member: Sym, value: &Tree) -> bool {
         && matches!(*value.kind, TreeKind::ClassOf(_) | TreeKind::Literal(Constant::Null))
 }
 
+/// An alias of this needs no storage of its own.
+fn is_at_hand(value: &Tree, class: Sym) -> bool {
+    match &*value.kind {
+        TreeKind::This(_) => true,
+        TreeKind::Ident(sym) => sym.is_local() && sym.is_stable(),
+        TreeKind::Select(receiver, sym) => {
+            sym.is_stable() && matches!(*receiver.kind, TreeKind::This(own) if own == class)
+        }
+        _ => false,
+    }
+}
+
 fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
     let field = declare_field(class, getter).at(span);
     let stored = || Tree::this(class, span).select(field);
     value.give_locals_to(field);
     body.push(Tree::val_def(field, value, span));
     let inherited = aliases::inherited_value(class, getter, span).map(|value| value.cast(field.info()));
-    body.push(Tree::def_def(getter, inherited.unwrap_or_else(stored), span));
-    let store = |setter| Tree::def_def(setter, stored().assign(declare::only_param(setter, span)), span);
-    body.extend(setter_of(getter).map(store));
+    body.push(Tree::def_def(getter, inherited.or_else(|| only_value(getter, span)).unwrap_or_else(stored), span));
+    let store = |setter| match only_value(getter, span) {
+        Some(_) => Tree::unit(span),
+        None => stored().assign(declare::only_param(setter, span)),
+    };
+    body.extend(setter_of(getter).map(|setter| Tree::def_def(setter, store(setter), span)));
 }
 
 fn declare_field(class: Sym, getter: Sym) -> Sym {

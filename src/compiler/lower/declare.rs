@@ -13,6 +13,12 @@ pub(super) fn value(name: impl Into<Name>, owner: Sym, flags: Flags, ty: Type) -
     Sym::new(SymKind::Value, name, owner, flags).with_info(ty)
 }
 
+pub(super) fn make_volatile(field: Sym, is_transient: bool) {
+    let classes = ["scala.volatile"].into_iter().chain(is_transient.then_some("scala.transient"));
+    let annotations: Vec<_> = classes.map(|class| Annotation { ty: Type::known(class, &[]), args: &[] }).collect();
+    field.set_annotations(&annotations);
+}
+
 /// A method with one parameter list, whose parameters are named `x$1`, `x$2` and so on.
 pub(super) fn method(name: impl Into<Name>, owner: Sym, flags: Flags, params: &[Type], result: Type) -> Sym {
     let method = Sym::new(SymKind::Method, name, owner, flags);

@@ -86,7 +86,8 @@ fn extend(class: Sym, body: &mut [Tree], companion: Sym) -> Vec<Tree> {
 /// It shares its type parameters with the method and the class, so that the body's types stay true.
 fn declare_extension(method: Sym, companion: Sym) -> Sym {
     let class = method.owner();
-    let dropped = Flags::OVERRIDE | Flags::PROTECTED | declare::PRIVATE_THIS;
+    let mut dropped = Flags::OVERRIDE | Flags::PROTECTED | Flags::THIS_ONLY;
+    dropped.set(Flags::PRIVATE, !target().members.evaluates_wrappers_first);
     let extension =
         Sym::new(SymKind::Method, extension_name(method), companion, (method.flags() - dropped) | Flags::FINAL);
     let receiver = declare::value("$this", extension, Flags::PARAM, class.own_type());

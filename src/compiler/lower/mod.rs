@@ -23,6 +23,7 @@ mod outer;
 mod partial_functions;
 mod patmat;
 mod privacy;
+mod pure_statements;
 mod release_fields;
 mod shortcuts;
 pub mod specialize;
@@ -61,6 +62,7 @@ const PHASES: &[Phase] = &[
     outer::PHASE,               // An inner class gets a pointer to its outer instance.
     erasure::PHASE,             // Types become the JVM's, with casts, boxes and bridges between them.
     erasure::unmark::PHASE,     // A value class becomes the value that it wraps.
+    pure_statements::PHASE,     // Some targets drop the statements that can have no effect.
 
     // Nesting disappears, until only flat classes of fields and methods are left.
     trait_init::PHASE,          // A trait gets an `$init$` method, and its classes call it.

@@ -43,7 +43,8 @@ pub(super) fn field_named(class: Sym, name: Name) -> Option<Sym> {
 
 fn renamed_with(member: Sym) -> Vec<Sym> {
     let (class, name) = (member.owner(), property_name(member));
-    let Some(field) = field_named(class, name).filter(|_| member.is(Flags::ACCESSOR)) else { return Vec::new() };
+    let takes_field = member.is(Flags::ACCESSOR) && !target().members.private_values_need_no_getter;
+    let Some(field) = field_named(class, name).filter(|_| takes_field) else { return Vec::new() };
     let mut group = vec![field];
     if target().members.renames_accessors_together {
         let namesakes = [name, name.setter()].into_iter().flat_map(|name| class.decls_named(name));
@@ -54,6 +55,9 @@ fn renamed_with(member: Sym) -> Vec<Sym> {
 
 /// Packages and classes count. Methods do not, nor does a package object around a class.
 pub(super) fn qualified_name(class: Sym) -> String {
+    if target().members.expanded_names_show_nesting {
+        return nested_name(class) + if class.is_module_class() { "$" } else { "" };
+    }
     let is_named = |owner: &Sym| match owner.is_package() {
         true => !owner.is_root() && !owner.is_empty_package(),
         false => owner.is_class() && (*owner == class || owner.name() != "package"),
@@ -61,4 +65,11 @@ pub(super) fn qualified_name(class: Sym) -> String {
     let mut names: Vec<_> = class.owners().filter(is_named).map(|owner| owner.name().as_str()).collect();
     names.reverse();
     names.join("$")
+}
+
+fn nested_name(sym: Sym) -> String {
+    let depth = sym.owner().owners().take_while(|owner| !owner.is_class() && !owner.is_package()).count();
+    let host = sym.owner().owners().nth(depth).filter(|host| !host.is_root() && !host.is_empty_package());
+    let prefix = host.map(|host| nested_name(host) + "$").unwrap_or_default();
+    format!("{prefix}{}{}", "_$".repeat(depth), sym.name())
 }

@@ -12,6 +12,9 @@ use crate::compiler::tree::{Tree, TreeKind, Unit};
 pub(super) const PHASE: Phase = Phase { name: "refchecks", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
+    if target().members.drops_pure_statements {
+        super::pure_statements::mark_classes(unit);
+    }
     unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut shorten));
     Ok(())
 }
@@ -27,7 +30,13 @@ fn shorten(tree: &mut Tree) {
             let object = alias.info().final_result().class().and_then(Sym::module).expect("an alias of an object");
             *tree = Tree::reference(object, tree.span);
         }
-        TreeKind::Apply(function, _) if !function.calls("apply") => {}
+        TreeKind::Apply(function, args) if target().members.drops_trivial_yield && is_trivial_yield(function, args) => {
+            if let Some(source) = function.receiver().filter(|source| source.ty.widen().is_same(tree.ty)) {
+                *tree = source.clone();
+            }
+        }
+        TreeKind::Apply(function, _)
+            if !function.calls("apply") || !target().members.constructs_case_classes_directly => {}
         TreeKind::Apply(function, args) if args.is_empty() && is_list_factory(function) => {
             *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span);
         }
@@ -43,6 +52,14 @@ fn shorten(tree: &mut Tree) {
 
 fn is_skipped_alias(value: Sym) -> bool {
     target().members.skipped_aliases.contains(&value.name().as_str()) && value.owner().is_named("scala.package")
+}
+
+/// The `map` that a `for` ends in. Unlike a function that an author passes, its own begins before the receiver.
+fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
+    let ([mapping], Some(source)) = (args, function.receiver()) else { return false };
+    let is_identity = matches!(&*mapping.kind, TreeKind::Function(it)
+        if matches!(*it.body.kind, TreeKind::Ident(result) if it.params == [result]));
+    is_identity && function.calls("map") && mapping.span.start < source.span.start
 }
 
 fn is_list_factory(function: &Tree) -> bool {

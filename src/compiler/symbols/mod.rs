@@ -293,6 +293,13 @@ impl Sym {
         assign(&self.0.kind, SymKind::Method);
     }
 
+    /// Turns a getter into a plain field.
+    pub fn become_field(self) {
+        self.set_info(self.info().result());
+        self.remove_flags(Flags::ACCESSOR | Flags::STABLE);
+        assign(&self.0.kind, SymKind::Value);
+    }
+
     pub fn set_name(self, name: impl Into<Name>) {
         let owner = self.owner();
         let place = owner.remove(self);

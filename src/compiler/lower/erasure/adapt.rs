@@ -1,9 +1,12 @@
 //! Converts between erased types: by boxing, by unboxing or with a cast.
 
 use crate::compiler::lower::erased::{self, cast};
-use crate::compiler::symbols::{Builtin, Sym, known_module};
+use crate::compiler::lower::{declare, pure_statements};
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_module, target};
+use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
+use crate::compiler::types::erasure::{self, extends, is_unboxed};
+use crate::compiler::types::{Primitive, Type, TypeKind};
 
 pub(super) fn to(tree: Tree, expected: Type) -> Tree {
     let is_marked = |ty: Type| matches!(ty.kind(), TypeKind::ErasedValue { .. });
@@ -14,9 +17,7 @@ pub(super) fn to(tree: Tree, expected: Type) -> Tree {
         _ if is_marked(expected) => unboxed(tree, expected),
         (Some(_), None) => to(boxed(tree), expected),
         (None, Some(_)) | (Some(_), Some(Primitive::Unit)) => unboxed(tree, expected),
-        (Some(from), Some(wanted)) if from.is_numeric() && wanted.is_numeric() => {
-            erased::call_named(tree, &format!("to{}", wanted.name()), Vec::new())
-        }
+        (Some(from), Some(wanted)) if from.is_numeric() && wanted.is_numeric() => number_conversion(tree, expected),
         (Some(_), Some(_)) => unboxed(boxed(tree), expected),
         (None, None) => cast(with_boxed_elements(tree, expected), expected),
     }
@@ -31,19 +32,14 @@ pub(super) fn conforms(ty: Type, expected: Type) -> bool {
         return false;
     }
     let is_plain = |ty: Type| ty.class().filter(|class| class.builtin() != Some(Builtin::Array));
-    ty.is_null()
+    if let Some((ours, theirs)) = ty.array_element().zip(expected.array_element()) {
+        return target().members.arrays_are_covariant && !is_unboxed(theirs) && conforms(ours, theirs);
+    }
+    let is_nullable =
+        || target().members.casts == Casts::BySourceTypes || !expected.class().is_some_and(Sym::is_module_class);
+    ty.is_null() && is_nullable()
         || expected == Type::object()
         || is_plain(ty).zip(is_plain(expected)).is_some_and(|(a, b)| extends(a, b))
-}
-
-fn extends(class: Sym, ancestor: Sym) -> bool {
-    let through_traits = || class.parents().iter().skip(1).filter_map(|it| it.class()).any(|it| extends(it, ancestor));
-    class == ancestor || class.is_subclass_of(ancestor) && (!class.is_trait() || through_traits())
-}
-
-/// A primitive, or the inside of a value class.
-pub(super) fn is_unboxed(ty: Type) -> bool {
-    matches!(ty.kind(), TypeKind::ErasedValue { .. }) || ty.primitive().is_some()
 }
 
 pub(super) fn common_type(types: impl Iterator<Item = Type>) -> Type {
@@ -73,6 +69,10 @@ fn widens(ty: Type, wider: Type) -> bool {
     ty.primitive().zip(wider.primitive()).is_some_and(|(narrow, wide)| narrow.widens_to(wide))
 }
 
+pub(super) fn number_conversion(number: Tree, ty: Type) -> Tree {
+    erased::call_named(number, &format!("to{}", ty.primitive().expect("a number").name()), Vec::new())
+}
+
 pub(super) fn as_reference(tree: Tree) -> Tree {
     if is_unboxed(tree.ty) { boxed(tree) } else { tree }
 }
@@ -81,7 +81,10 @@ fn boxed(tree: Tree) -> Tree {
     let span = tree.span;
     match (tree.ty.kind(), tree.ty.primitive()) {
         _ if matches!(*tree.kind, TreeKind::Label { .. }) => inside_label(tree, boxed),
-        (TypeKind::ErasedValue { class, .. }, _) => erased::new_object(class, vec![cast(tree, wrapped(class))], span),
+        (TypeKind::ErasedValue { class, .. }, _) => {
+            let content = Type::new(TypeKind::ErasedValue { class, underlying: wrapped(class) });
+            erased::new_object(class, vec![cast(tree, content)], span)
+        }
         (_, Some(Primitive::Unit)) => {
             let boxes = erased::library_object("scala.runtime.BoxedUnit", span);
             let unit = boxes.ty.member("UNIT").expect("a standard field");
@@ -111,7 +114,19 @@ pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
             cast(unboxed(tree, underlying), ty)
         }
         (TypeKind::ErasedValue { class, .. }, _) => {
-            cast(erased::call(to(tree, class.type_constructor()), erasure::wrapped_getter(class), Vec::new()), ty)
+            let may_be_null = target().members.evaluates_wrappers_first && tree.ty.class() != Some(class);
+            match tree.is_safe_to_inline() {
+                _ if !may_be_null => unwrapped(tree, class, ty),
+                true => unboxed_unless_null(tree, ty),
+                false => {
+                    let (holder, span) =
+                        (declare::value("ev$1", class.statement_owner(), Flags::SYNTHETIC, tree.ty), tree.span);
+                    Tree::block(
+                        vec![Tree::val_def(holder, tree, span)],
+                        unboxed_unless_null(erased::ident(holder, span), ty),
+                    )
+                }
+            }
         }
         (_, Some(Primitive::Unit)) => {
             let unit = Tree::unit(tree.span);
@@ -120,6 +135,17 @@ pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
         (_, Some(primitive)) => box_call(primitive, "unbox", tree),
         (_, None) => tree,
     }
+}
+
+/// Unboxing `null` gives a value class that wraps `null`, or zero. `value` is evaluated twice.
+pub(super) fn unboxed_unless_null(value: Tree, ty: Type) -> Tree {
+    let TypeKind::ErasedValue { class, underlying } = ty.kind() else { return value };
+    let default = to(Tree::null(value.span), underlying).with_type(ty);
+    Tree::if_else(erased::is_null(value.clone()), default, unwrapped(value, class, ty), ty)
+}
+
+fn unwrapped(tree: Tree, class: Sym, ty: Type) -> Tree {
+    cast(erased::call(to(tree, class.type_constructor()), erasure::wrapped_getter(class), Vec::new()), ty)
 }
 
 fn wrapped(class: Sym) -> Type {
@@ -138,7 +164,9 @@ fn box_call(primitive: Primitive, name: &str, value: Tree) -> Tree {
 }
 
 fn after_effects(tree: Tree, result: Tree) -> Tree {
-    if tree.is_safe_to_inline() { result } else { Tree::block(vec![tree], result) }
+    let is_pure =
+        if target().members.drops_pure_statements { pure_statements::is_pure(&tree) } else { tree.is_safe_to_inline() };
+    if is_pure { result } else { Tree::block(vec![tree], result) }
 }
 
 /// A jump must not land inside a conversion.

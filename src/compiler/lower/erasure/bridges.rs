@@ -19,17 +19,19 @@ impl Eraser<'_> {
             let (own, inherited) = (self.signature(member), self.signature(overridden));
             let is_served =
                 |&(target, signature): &(Sym, Type)| target == member && erased::same_descriptor(signature, inherited);
-            if erased::same_descriptor(own, inherited) || made.iter().any(is_served) {
+            if member.is_method() && erased::same_descriptor(own, inherited) || made.iter().any(is_served) {
                 continue;
             }
             made.push((member, inherited));
             let definition = bridge(class, member, own, inherited, span);
-            if erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {
+            if member.is_method() && erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {
                 resolve_clash(member, definition.defined().expect("a method"), span)?;
             }
             bridges.push(definition);
         }
-        bridges.reverse();
+        if target().members.bridges_are_reversed {
+            bridges.reverse();
+        }
         Ok(bridges)
     }
 }
@@ -39,14 +41,13 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
     let (all, site) = (class.linearization(), Type::this(class));
     let new = &all[..=class.mixins().len()];
     let mut candidates: Vec<Sym> = new.iter().flat_map(|class| class.decls()).filter(can_override).collect();
-    let abstract_names: FxHashSet<_> =
-        candidates.iter().filter(|it| it.is(Flags::DEFERRED)).map(|it| it.name()).collect();
+    let abstract_names: FxHashSet<_> = candidates.iter().filter(|it| is_abstract(it)).map(|it| it.name()).collect();
     if !abstract_names.is_empty() {
         let inherited = all[new.len()..].iter().flat_map(|class| class.decls());
         candidates.extend(inherited.filter(|member| abstract_names.contains(&member.name())).filter(can_override));
     }
     let (mut pairs, mut hidden) = (Vec::new(), FxHashSet::default());
-    for member in candidates.into_iter().filter(|member| !member.is(Flags::DEFERRED)) {
+    for member in candidates.into_iter().filter(|member| !is_abstract(member)) {
         if hidden.contains(&member) {
             continue;
         }
@@ -65,12 +66,18 @@ fn namesakes_below(member: Sym, linearization: &'static [Sym]) -> impl Iterator<
     let namesakes = move |class: &Sym| class.decls_named(member.name()).into_iter().filter(can_override);
     let later = linearization.iter().skip_while(move |&&class| class != member.owner()).skip(1);
     let others = linearization.iter().filter(move |&&class| class != member.owner());
-    let concrete = later.flat_map(namesakes).filter(|other| !other.is(Flags::DEFERRED));
-    concrete.chain(others.flat_map(namesakes).filter(|other| other.is(Flags::DEFERRED)))
+    let concrete = later.flat_map(namesakes).filter(|other| !is_abstract(other));
+    concrete.chain(others.flat_map(namesakes).filter(is_abstract))
+}
+
+fn is_abstract(member: &Sym) -> bool {
+    member.is(Flags::DEFERRED) && !(member.is(Flags::NEEDS_FIELD) && target().members.mixes_in_erased_accessors)
 }
 
 fn can_override(member: &Sym) -> bool {
-    member.is_method()
+    let leaves_to_bridges = target().members.mixes_in_erased_accessors;
+    (member.is_method() || leaves_to_bridges && member.is_module())
+        && !(leaves_to_bridges && member.is(Flags::MIXED_IN))
         && !member.is(Flags::PRIVATE | Flags::ARTIFACT | Flags::MACRO | Flags::BUILTIN)
         && !member.is_constructor()
         && member.owner().builtin() != Some(Builtin::AnyVal)
@@ -102,6 +109,7 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
     kept |= Flags::CASE | Flags::SYNTHETIC | Flags::STABLE;
     kept.set(Flags::FINAL, target().members.bridges_may_be_final);
     let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
+    let flags = if member.is_module() { flags | Flags::FINAL } else { flags };
     let bridge = Sym::new(SymKind::Method, member.name(), class, flags).at(span);
     let declared = inherited.params().iter();
     let params: Vec<_> = declared.map(|it| declare::value(it.sym.name(), bridge, Flags::PARAM, it.ty)).collect();
@@ -114,6 +122,7 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
         TypeKind::Constant(value) if params.is_empty() && target().members.bridges_inline_constants => {
             Tree::literal(value, span).with_type(own.result())
         }
+        _ if member.is_module() => erased::select(erased::this(class, span), member),
         _ => {
             let args = args.zip(own.params()).map(|(arg, param)| adapt::to(arg, param.ty)).collect();
             erased::apply(erased::select(erased::this(class, span), member).with_type(own), args)

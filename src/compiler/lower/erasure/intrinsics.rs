@@ -4,7 +4,8 @@ use super::Eraser;
 use super::selection::{is_builtin, receiver_of};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::extension_methods::{extension_of, has_extension};
-use crate::compiler::symbols::{Builtin, Sym};
+use crate::compiler::symbols::{Builtin, Sym, target};
+use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
 
@@ -16,10 +17,6 @@ impl Eraser<'_> {
         let (Some(method), Some(receiver)) = (tree.symbol(), tree.receiver().map(|it| it.ty)) else { return Ok(()) };
         let span = tree.span;
         let replacement = match &mut *tree.kind {
-            TreeKind::TypeApply(function, types) if is_builtin(function, "asInstanceOf") => {
-                let Some(needless) = without_cast(function, receiver, types[0]) else { return Ok(()) };
-                needless
-            }
             TreeKind::TypeApply(function, types) if is_builtin(function, "isInstanceOf") => {
                 let Some(test) = self.compound_test(function, types[0])? else { return Ok(()) };
                 test
@@ -27,8 +24,14 @@ impl Eraser<'_> {
             TreeKind::Apply(function, args) if has_extension(method) => {
                 let missing = || Diagnostic::bug(span, format!("`{}` has no extension method", method.name()));
                 let extension = Tree::reference(extension_of(method).ok_or_else(missing)?, span);
-                args.insert(0, receiver_of(function));
-                *function = extension;
+                let (receiver, ty) = (receiver_of(function), tree.ty);
+                let args = std::mem::take(args);
+                let call = |receiver| {
+                    Tree::new(TreeKind::Apply(extension, std::iter::once(receiver).chain(args).collect()), ty, span)
+                };
+                let is_stored = target().members.evaluates_wrappers_first && !method.owner().type_params().is_empty();
+                *tree =
+                    if is_stored && !receiver.is_path() { self.evaluated_once(receiver, call) } else { call(receiver) };
                 return Ok(());
             }
             TreeKind::Apply(function, args) if is_generic_array_access(method, receiver) => {
@@ -37,8 +40,7 @@ impl Eraser<'_> {
             }
             TreeKind::Apply(function, _) if is_builtin(function, "$hash$hash") => hash(receiver_of(function)),
             TreeKind::Apply(function, _) if method.name() == "getClass" && receiver.primitive().is_some() => {
-                let args = vec![receiver_of(function), Tree::class_tag(receiver.plain(), span)];
-                Tree::call_static(RUNTIME, "anyValClass", args, span)
+                class_of_primitive(receiver_of(function))
             }
             _ => return Ok(()),
         };
@@ -49,6 +51,7 @@ impl Eraser<'_> {
     /// The tests for which one `instanceof` is not enough.
     fn compound_test(&mut self, function: &mut Tree, tested: Type) -> Result<Option<Tree>> {
         let (depth, span) = (erasure::generic_array_depth(tested), function.span);
+        let found = function.receiver().map_or(Type::any(), |value| value.ty);
         let is_array = |value| Tree::call_static(RUNTIME, "isArray", vec![value, Tree::int(depth as i32, span)], span);
         Ok(Some(match tested.dealias().kind() {
             _ if tested.builtin() == Some(Builtin::Singleton) => {
@@ -60,32 +63,43 @@ impl Eraser<'_> {
             }),
             TypeKind::Refined { parents: parents @ [_, _, ..], .. } => {
                 let value = receiver_of(function);
-                let unknown: Vec<Type> = parents.iter().copied().filter(|&it| !value.ty.conforms_to(it)).collect();
+                let is_known =
+                    |part: Type| target().members.casts == Casts::BySourceTypes && value.ty.conforms_to(part);
+                let unknown: Vec<Type> = parents.iter().copied().filter(|&part| !is_known(part)).collect();
                 self.evaluated_once(value, |value| {
                     let tests = unknown.iter().rev().map(|&parent| value.clone().is_instance_of(parent));
                     tests.reduce(|rest, test| test.and(rest)).unwrap_or_else(|| Tree::boolean(true, span))
                 })
+            }
+            TypeKind::Union(left, right) => self.evaluated_once(receiver_of(function), |value| {
+                value.clone().is_instance_of(left).or(value.is_instance_of(right))
+            }),
+            _ if let Some(primitive) = found.primitive().filter(|_| target().members.casts == Casts::ByErasedTypes) => {
+                let is_top = erasure::erase(tested) == Type::object();
+                Tree::block(
+                    vec![receiver_of(function)],
+                    Tree::boolean(is_top || tested.primitive() == Some(primitive), span),
+                )
             }
             _ => return Ok(None),
         }))
     }
 }
 
-/// A cast to a supertype is an ascription, and one between numbers is a conversion.
-fn without_cast(function: &mut Tree, from: Type, to: Type) -> Option<Tree> {
-    let number = |ty: Type| ty.primitive().filter(|primitive| primitive.is_numeric());
-    if from.conforms_to(to) {
-        return Some(receiver_of(function).ascribed(to));
-    }
-    let wanted = number(from).and(number(to))?;
-    Some(receiver_of(function).call(&format!("to{}", wanted.name()), Vec::new()))
-}
-
 /// An array that may hold primitives is an `Object`, which only the runtime can take apart.
 fn is_generic_array_access(method: Sym, receiver: Type) -> bool {
     let is_array_method = method.owner().builtin() == Some(Builtin::Array) && !method.is_constructor();
-    let is_abstract = || receiver.symbol().is_some_and(Sym::is_abstract_type);
+    let is_abstract =
+        || !target().members.arrays_follow_any_bound && receiver.symbol().is_some_and(Sym::is_abstract_type);
     is_array_method && (is_abstract() || erasure::erase(receiver) == Type::object())
+}
+
+fn class_of_primitive(value: Tree) -> Tree {
+    let (ty, span) = (value.ty.plain(), value.span);
+    match target().members.hashes_small_primitives_inline {
+        true => Tree::call_static(RUNTIME, "anyValClass", vec![value, Tree::class_tag(ty, span)], span),
+        false => Tree::block(vec![value], Tree::class_of(ty, span)),
+    }
 }
 
 /// `value.##`.
@@ -93,12 +107,13 @@ fn hash(value: Tree) -> Tree {
     let span = value.span;
     let statics = |name: &str, value| Tree::call_static("scala.runtime.Statics", name, vec![value], span);
     match value.ty.primitive() {
-        Some(Primitive::Unit) => Tree::int(0, span),
         None if value.ty.is_null() => Tree::int(0, span),
-        Some(Primitive::Boolean) => Tree::if_else(value, Tree::int(1231, span), Tree::int(1237, span), Type::int()),
         Some(Primitive::Long) => statics("longHash", value),
         Some(Primitive::Float) => statics("floatHash", value),
         Some(Primitive::Double) => statics("doubleHash", value),
+        _ if !target().members.hashes_small_primitives_inline => statics("anyHash", value),
+        Some(Primitive::Unit) => Tree::int(0, span),
+        Some(Primitive::Boolean) => Tree::if_else(value, Tree::int(1231, span), Tree::int(1237, span), Type::int()),
         Some(_) => value,
         None => statics("anyHash", value),
     }

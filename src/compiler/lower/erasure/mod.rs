@@ -8,6 +8,7 @@
 
 mod adapt;
 mod bridges;
+mod casts;
 mod intrinsics;
 mod selection;
 pub(super) mod unmark;
@@ -18,9 +19,9 @@ use super::Phase;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
-use crate::compiler::symbols::{Sym, universe};
+use crate::compiler::symbols::{Sym, target, universe};
 use crate::compiler::tree::{Case, DefDef, Pattern, PatternKind, Tree, TreeKind, Unit};
-use crate::compiler::types::{Param, Type, erasure};
+use crate::compiler::types::{Param, Type, TypeKind, erasure};
 
 pub(super) const PHASE: Phase = Phase { name: "erasure", run, leaves: |_| true };
 
@@ -65,12 +66,17 @@ impl Eraser<'_> {
         self.owner = owner;
         if let Some(expected) = expected.filter(|&expected| expected != tree.ty && !tree.is_empty()) {
             *tree = adapt::to(tree.take(), expected);
+            if matches!(expected.kind(), TypeKind::ErasedValue { .. }) {
+                // Unboxing may have added a local.
+                tree.give_locals_to(owner);
+            }
         }
         Ok(())
     }
 
     fn assign_type(&mut self, tree: &mut Tree, expected: Option<Type>) -> Result<()> {
         let (original, span) = (tree.ty, tree.span);
+        let own_type = || target().members.branches_keep_their_type.then(|| erasure::marked_result(original));
         tree.ty = match &mut *tree.kind {
             TreeKind::Ident(_) | TreeKind::Select(..) | TreeKind::Apply(..) | TreeKind::TypeApply(..) => {
                 return self.reference(tree);
@@ -99,14 +105,19 @@ impl Eraser<'_> {
             }
             TreeKind::If(condition, then, otherwise) => {
                 self.erase_to(condition, Type::boolean())?;
-                let expected = if otherwise.is_empty() { Some(Type::unit()) } else { expected };
+                let expected = if otherwise.is_empty() { Some(Type::unit()) } else { expected.or_else(own_type) };
                 self.branches(&mut [then, otherwise], expected)?
             }
             TreeKind::Switch(selector, arms) => {
                 self.erase(selector)?;
-                self.branches(&mut arms.iter_mut().map(|(_, body)| body).collect::<Vec<_>>(), expected)?
+                self.branches(
+                    &mut arms.iter_mut().map(|(_, body)| body).collect::<Vec<_>>(),
+                    expected.or_else(own_type),
+                )?
             }
-            TreeKind::Try { body, catches, finalizer } => self.attempt(body, catches, finalizer, expected)?,
+            TreeKind::Try { body, catches, finalizer } => {
+                self.attempt(body, catches, finalizer, expected.or_else(own_type))?
+            }
             TreeKind::Throw(exception) => {
                 self.erase_to(exception, Type::known("java.lang.Throwable", &[]))?;
                 Type::nothing()
@@ -148,6 +159,10 @@ impl Eraser<'_> {
     /// With nothing expected of them, branches meet at the nearest class that they share.
     fn branches(&mut self, branches: &mut [&mut Tree], expected: Option<Type>) -> Result<Type> {
         branches.iter_mut().try_for_each(|branch| self.retype(branch, expected))?;
+        if target().members.branches_keep_their_type {
+            let types = branches.iter().filter(|branch| !branch.is_empty()).map(|branch| branch.ty);
+            return Ok(types.reduce(erasure::union).unwrap_or_else(Type::nothing));
+        }
         Ok(expected.unwrap_or_else(|| {
             let common = adapt::common_type(branches.iter().map(|branch| branch.ty));
             branches.iter_mut().for_each(|branch| **branch = adapt::to(branch.take(), common));
@@ -170,6 +185,7 @@ impl Eraser<'_> {
     }
 
     fn method(&mut self, method: &mut DefDef) -> Result<Type> {
+        selection::use_target_name(method.sym);
         let signature = self.signature(method.sym);
         let result = if method.sym.is_constructor() { Type::unit() } else { signature.result() };
         self.erase_to(&mut method.body, result)?;

@@ -1,9 +1,11 @@
 //! Types names, selections, calls and casts.
 
 use super::{Eraser, adapt, erased_class};
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::{declare, erased};
-use crate::compiler::symbols::{Builtin, Flags, Sym};
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{AnnotationArg, Builtin, Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind, erasure};
 
@@ -12,7 +14,7 @@ impl Eraser<'_> {
         match &mut *tree.kind {
             TreeKind::Apply(..) => return self.call(tree),
             TreeKind::TypeApply(function, types) if is_builtin(function, "asInstanceOf") => {
-                *tree = self.cast(receiver_of(function), erasure::marked_result(types[0]))?.at(tree.span);
+                *tree = self.cast(function, types[0])?.at(tree.span);
             }
             TreeKind::TypeApply(function, types) if is_builtin(function, "isInstanceOf") => {
                 let mut value = receiver_of(function);
@@ -61,7 +63,8 @@ impl Eraser<'_> {
         tree.ty = match &mut *tree.kind {
             TreeKind::TypeApply(function, types) if is_builtin(function, "synchronized") => {
                 self.callee(function)?;
-                types[0] = erasure::marked_result(types[0]);
+                let erase = if target().members.boxes_unit_values { erasure::boxed } else { erasure::marked_result };
+                types[0] = erase(types[0]);
                 with_types(function.ty, [types[0]], types[0])
             }
             TreeKind::TypeApply(function, _) => {
@@ -88,6 +91,12 @@ impl Eraser<'_> {
         }
         let declared = receiver.ty;
         self.erase(receiver)?;
+        if let TreeKind::This(class) = *receiver.kind
+            && target().members.branches_keep_their_type
+            && !class.is_subclass_of(owner)
+        {
+            *receiver = adapt::to(receiver.take(), erasure::boxed(class.self_type()));
+        }
         if owner.is_class() && !matches!(*receiver.kind, TreeKind::Super { .. } | TreeKind::New) {
             *receiver = self.as_receiver(receiver.take(), owner, declared);
         }
@@ -127,21 +136,6 @@ impl Eraser<'_> {
         })
     }
 
-    fn cast(&mut self, mut value: Tree, ty: Type) -> Result<Tree> {
-        self.erase_to(&mut value, Type::object())?;
-        Ok(match ty.kind() {
-            // Unboxing `null` gives a value that wraps `null`.
-            TypeKind::ErasedValue { underlying, .. } if underlying.primitive().is_none() => {
-                self.evaluated_once(value, |value| {
-                    let null = Tree::null(value.span).with_type(ty);
-                    Tree::if_else(erased::is_null(value.clone()), null, adapt::unboxed(value, ty), ty)
-                })
-            }
-            _ if adapt::is_unboxed(ty) => adapt::unboxed(value, ty),
-            _ => erased::cast(value, ty),
-        })
-    }
-
     /// Gives `using` a tree that it may copy.
     pub(super) fn evaluated_once(&mut self, value: Tree, using: impl FnOnce(Tree) -> Tree) -> Tree {
         if value.is_safe_to_inline() {
@@ -161,6 +155,10 @@ fn on_the_jvm(member: Sym) -> Sym {
         member.become_method();
         member.add_flags(Flags::MODULE);
     }
+    if member.is_method() && owner.is_class() && erasure::is_context_function(owner.type_constructor()) {
+        return erasure::stand_in(owner).term(member.name()).unwrap_or(member);
+    }
+    use_target_name(member);
     let is_top = matches!(owner.builtin(), Some(Builtin::Any | Builtin::AnyVal));
     if is_top || owner.primitive().is_some() && member.name() == "getClass" {
         Type::object().member(member.name()).unwrap_or(member)
@@ -168,6 +166,14 @@ fn on_the_jvm(member: Sym) -> Sym {
         member.overridden().into_iter().find(|it| !it.owner().is(Flags::REFINEMENT)).map_or(member, on_the_jvm)
     } else {
         member
+    }
+}
+
+/// Gives a method the name that its `@targetName` asks for.
+pub(super) fn use_target_name(method: Sym) {
+    let argument = method.annotation("scala.annotation.targetName").and_then(|annotation| annotation.args.first());
+    if let Some(AnnotationArg::Constant(Constant::String(name))) = argument.filter(|_| method.is_method()) {
+        method.set_name(Name::encode(name));
     }
 }
 

@@ -7,7 +7,8 @@ use super::adapt;
 use super::selection::{is_builtin, receiver_of};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::{Phase, erased};
-use crate::compiler::symbols::Flags;
+use crate::compiler::symbols::{Flags, target};
+use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, TypeKind, erasure};
 
@@ -23,12 +24,16 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 pub(super) fn node(tree: &mut Tree) {
+    let was_marked = matches!(tree.ty.kind(), TypeKind::ErasedValue { .. });
     tree.ty = erasure::unmarked(tree.ty);
     match &mut *tree.kind {
         TreeKind::TypeApply(function, types) => {
             types[0] = erasure::unmarked(types[0]);
             let conforms = |value: &Tree| adapt::conforms(value.ty, types[0]);
-            if is_builtin(function, "asInstanceOf") && function.receiver().is_some_and(conforms) {
+            if is_builtin(function, "asInstanceOf")
+                && (was_marked || target().members.casts == Casts::BySourceTypes)
+                && function.receiver().is_some_and(conforms)
+            {
                 *tree = receiver_of(function);
             }
         }

@@ -2,21 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::compiler::lower::accessors::constant_of;
+use crate::compiler::Span;
+use crate::compiler::lower::accessors::{constant_of, only_value};
 use crate::compiler::lower::declare::{self, PRIVATE_THIS};
 use crate::compiler::lower::privacy;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Annotation, Flags, Sym, target};
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::target::LazyValues;
 use crate::compiler::types::{Primitive, Type};
 
 /// A member that the source does not define.
+#[derive(Clone, Copy)]
 pub(super) enum Added {
     Field(Sym),
     Abstract(Sym),
-    /// Reads a field, or a static object.
+    /// Reads a field or a static object, unless its type has only one value.
     Getter {
         getter: Sym,
-        source: Sym,
+        source: Option<Sym>,
     },
     /// With no field, the `val` that it would initialize has been overridden.
     Setter {
@@ -67,10 +70,16 @@ impl Layout {
         if class.is(Flags::JAVA) {
             return layout;
         }
+        let uses_bitmaps = target().members.lazy_values == LazyValues::Bitmap;
+        if !uses_bitmaps {
+            class.decls().into_iter().filter(|member| member.is_module() && !member.is_static()).for_each(make_lazy);
+        }
         if class.is_trait() {
             layout.leave_to_subclasses();
         } else {
-            layout.store_own();
+            if uses_bitmaps {
+                layout.store_own();
+            }
             let accessors = class.mixins().iter().flat_map(|mixin| mixin.decls());
             accessors.filter(|member| member.is(Flags::NEEDS_FIELD)).for_each(|member| layout.mix_in(member));
             layout.add_bitmaps();
@@ -88,7 +97,7 @@ impl Layout {
             } else if !member.is(Flags::ACCESSOR) || member.is(Flags::DEFERRED) || constant_of(member).is_some() {
                 continue;
             }
-            let is_final = member.is(Flags::FINAL | Flags::PRIVATE);
+            let is_final = member.is(Flags::FINAL | Flags::PRIVATE) && !target().members.mixes_in_erased_accessors;
             privacy::make_not_private(member);
             member.add_flags(if member.is(Flags::LAZY) {
                 Flags::NEEDS_FIELD
@@ -127,7 +136,7 @@ impl Layout {
                 let flags = Flags::ACCESSOR | Flags::STABLE;
                 let getter = declare::method(member.name(), self.class, flags, &[], member.info());
                 front.push(getter);
-                self.added.push(Added::Getter { getter, source: member });
+                self.added.push(Added::Getter { getter, source: Some(member) });
             }
         }
         front.into_iter().enumerate().for_each(|(index, member)| self.class.insert(index, member));
@@ -136,7 +145,7 @@ impl Layout {
 
     fn mix_in(&mut self, inherited: Sym) {
         let class = self.class;
-        if inherited.is(Flags::MODULE) {
+        if inherited.is(Flags::MODULE) && !inherited.is(Flags::LAZY) {
             let getter = self.implement(inherited);
             let field = class.enter(self.object_field(getter, inherited));
             self.added.push(Added::Object { getter: class.enter(getter), field });
@@ -153,17 +162,22 @@ impl Layout {
     fn mix_in_accessor(&mut self, inherited: Sym) {
         let (class, accessor) = (self.class, self.implement(inherited));
         if inherited.is(Flags::LAZY) {
-            self.lazy_storage(accessor).into_iter().for_each(|member| _ = class.enter(member));
+            if target().members.lazy_values == LazyValues::Bitmap {
+                self.lazy_storage(accessor).into_iter().for_each(|member| _ = class.enter(member));
+            }
             self.added.push(Added::Lazy { getter: class.enter(accessor), inherited });
         } else if inherited.is_setter() {
             let field = privacy::field_named(class, privacy::property_name(inherited));
             self.added.push(Added::Setter { setter: class.enter(accessor), field });
+        } else if only_value(accessor, Span::default()).is_some() {
+            self.added.push(Added::Getter { getter: class.enter(accessor), source: None });
         } else {
-            let mut flags = PRIVATE_THIS;
+            let mut flags = PRIVATE_THIS | Flags::MIXED_IN;
             flags.set(Flags::MUTABLE, !inherited.is(Flags::STABLE) || !target().members.trait_fields_are_final);
             let field = declare::value(accessor.name(), class, flags, accessor.info().final_result());
             field.set_annotations(inherited.annotations());
-            self.added.push(Added::Getter { getter: class.enter(accessor), source: class.enter(field) });
+            field.set_alias(inherited);
+            self.added.push(Added::Getter { getter: class.enter(accessor), source: Some(class.enter(field)) });
             self.added.push(Added::Field(field));
         }
     }
@@ -171,10 +185,12 @@ impl Layout {
     /// The class's own copy of a trait's accessor, not yet entered.
     fn implement(&self, inherited: Sym) -> Sym {
         let flags = (inherited.flags() - Flags::DEFERRED - Flags::NEEDS_FIELD) | Flags::OVERRIDE | Flags::MIXED_IN;
-        let signature = Type::this(self.class).member_type(inherited);
+        let site = if target().members.mixes_in_erased_accessors { inherited.owner() } else { self.class };
+        let signature = Type::this(site).member_type(inherited);
         let copy = declare::method_like(inherited.name(), self.class, flags, signature);
         copy.set_annotations(inherited.annotations());
         copy.set_within(inherited.within());
+        copy.set_alias(inherited);
         copy
     }
 
@@ -234,10 +250,14 @@ impl Layout {
 
     fn volatile_field(&mut self, name: Name, ty: Type, is_transient: bool) -> Sym {
         let field = declare::value(name, self.class, PRIVATE_THIS | Flags::MUTABLE, ty);
-        let classes = ["scala.volatile"].into_iter().chain(is_transient.then_some("scala.transient"));
-        let annotations: Vec<_> = classes.map(|class| Annotation { ty: Type::known(class, &[]), args: &[] }).collect();
-        field.set_annotations(&annotations);
+        declare::make_volatile(field, is_transient);
         self.added.push(Added::Field(field));
         field
     }
+}
+
+/// Treats an inner object as `final lazy val O = new O`.
+fn make_lazy(module: Sym) {
+    module.become_method();
+    module.add_flags(Flags::MODULE | Flags::LAZY | Flags::FINAL | Flags::ACCESSOR);
 }

@@ -11,37 +11,50 @@
 use super::lazy_members::{new_object, synchronized};
 use crate::compiler::Span;
 use crate::compiler::lower::declare;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::name::{FreshNames, Name};
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::target::LazyValues;
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, erasure};
 
-pub(super) fn expand(statements: &mut Vec<Tree>) {
-    let is_lazy = |statement: &Tree| statement.defined().is_some_and(|sym| sym.is(Flags::LAZY | Flags::MODULE));
-    if !statements.iter().any(is_lazy) {
-        return;
-    }
-    for statement in std::mem::take(statements) {
-        let span = statement.span;
-        match *statement.kind {
-            TreeKind::ValDef(sym, value) if sym.is(Flags::LAZY) => statements.extend(held(sym, "$lzy", value, span)),
-            TreeKind::ClassDef(class, _) if let Some(module) = class.module() => {
-                statements.push(statement);
-                module.add_flags(Flags::MODULE);
-                statements.extend(held(module, "$module", new_object(module.info(), span), span));
+/// Adds `statement` to `block`, with whatever it needs.
+pub(super) fn expand(statement: Tree, fresh: &mut FreshNames, block: &mut Vec<Tree>) {
+    let span = statement.span;
+    match *statement.kind {
+        TreeKind::ValDef(sym, value) if sym.is(Flags::LAZY) => block.extend(held(sym, value, fresh, span)),
+        TreeKind::ClassDef(class, _) if let Some(module) = class.module() => {
+            module.add_flags(Flags::MODULE);
+            let definitions = held(module, new_object(module.info(), span), fresh, span);
+            match target().members.lazy_values {
+                LazyValues::Bitmap => block.extend([statement].into_iter().chain(definitions)),
+                LazyValues::Handle => block.extend(definitions.into_iter().chain([statement])),
             }
-            _ => statements.push(statement),
         }
+        _ => block.push(statement),
     }
 }
 
-fn held(sym: Sym, suffix: &str, value: Tree, span: Span) -> [Tree; 3] {
-    let (ty, owner) = (sym.info(), sym.owner());
+/// Those of the holder, and of the method that fills it.
+fn names(sym: Sym, fresh: &mut FreshNames) -> [Name; 2] {
+    let name = sym.name();
+    match target().members.lazy_values {
+        LazyValues::Bitmap => {
+            [if sym.is_module() { "$module" } else { "$lzy" }, "$lzycompute"].map(|it| name.append(it))
+        }
+        LazyValues::Handle => ["$lzy", "$lzyINIT"].map(|suffix| fresh.next(&name.append(suffix))),
+    }
+}
+
+fn held(sym: Sym, value: Tree, fresh: &mut FreshNames, span: Span) -> [Tree; 3] {
+    let (owner, [holder_name, compute_name]) = (sym.owner(), names(sym, fresh));
+    let is_erased = target().members.lazy_values == LazyValues::Handle;
+    let ty = if is_erased { erasure::boxed(sym.info()) } else { sym.info() };
     let holder_type = match ty.primitive() {
         Some(primitive) => Type::known(&format!("scala.runtime.Lazy{}", primitive.name()), &[]),
         None => Type::known("scala.runtime.LazyRef", &[ty]),
     };
-    let holder = declare::value(sym.name().append(suffix), owner, Flags::LAZY | Flags::ARTIFACT, holder_type).at(span);
-    let compute = declare::method(sym.name().append("$lzycompute"), owner, Flags::ARTIFACT, &[], ty).at(span);
+    let holder = declare::value(holder_name, owner, Flags::LAZY | Flags::ARTIFACT, holder_type).at(span);
+    let compute = declare::method(compute_name, owner, Flags::ARTIFACT, &[], ty).at(span);
     sym.become_method();
     sym.remove_flags(Flags::STABLE);
     value.give_locals_to(compute);
@@ -49,7 +62,8 @@ fn held(sym: Sym, suffix: &str, value: Tree, span: Span) -> [Tree; 3] {
     let call = |name, args| Tree::ident(holder, span).call(name, args);
     let unless_known = |otherwise| {
         let known = if ty.is_unit() { Tree::unit(span) } else { call("value", Vec::new()) };
-        Tree::if_else(call("initialized", Vec::new()), known, otherwise, ty)
+        let choice = Tree::if_else(call("initialized", Vec::new()), known, otherwise, ty);
+        if is_erased && ty.primitive().is_none() { choice.with_type(Type::object()).cast(ty) } else { choice }
     };
     let initialize = if ty.is_unit() {
         Tree::block(vec![value], call("initialize", Vec::new()))

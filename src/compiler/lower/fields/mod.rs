@@ -11,16 +11,20 @@
 //! their code.
 
 mod layout;
+mod lazy_handles;
 mod lazy_locals;
 mod lazy_members;
 
-use super::accessors::setter_of;
+use super::accessors::{only_value, setter_of};
 use super::{Phase, declare, privacy};
 use crate::compiler::Span;
-use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::name::FreshNames;
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::target::LazyValues;
 use crate::compiler::tree::{Tree, TreeKind, Unit};
-use layout::{Added, Layout, Layouts};
+use layout::{Added, Layouts};
+use lazy_members::new_object;
 
 pub(super) const PHASE: Phase = Phase { name: "fields", run, leaves: |tree| !defines_accessor_as_value(tree) };
 
@@ -29,63 +33,142 @@ fn defines_accessor_as_value(tree: &Tree) -> bool {
 }
 
 fn run(unit: &mut Unit) -> Result<()> {
-    let mut layouts = Layouts::default();
-    let mut visit = |tree: &mut Tree| match &mut *tree.kind {
-        TreeKind::ClassDef(class, body) => *body = complete(layouts.of(*class), std::mem::take(body), tree.span),
-        TreeKind::Block(statements, _) => lazy_locals::expand(statements),
-        _ => {}
-    };
-    unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut visit));
-    Ok(())
+    let Unit { trees, fresh, .. } = unit;
+    let mut fields = Fields { layouts: Layouts::default(), fresh };
+    trees.iter_mut().try_for_each(|tree| fields.visit(tree))
 }
 
-fn complete(layout: &Layout, members: Vec<Tree>, span: Span) -> Vec<Tree> {
-    let mut body: Vec<Tree> = layout.added.iter().flat_map(|added| define(layout, added, span)).collect();
-    for member in members {
-        match *member.kind {
-            TreeKind::ValDef(sym, value) if sym.is_method() => body.extend(expand(layout, sym, value, member.span)),
-            _ => body.push(member),
+struct Fields<'u> {
+    layouts: Layouts,
+    fresh: &'u mut FreshNames,
+}
+
+/// A class's new body.
+#[derive(Default)]
+struct Body {
+    /// What must be initialized before all else, last first.
+    early: Vec<Tree>,
+    members: Vec<Tree>,
+}
+
+impl Fields<'_> {
+    fn visit(&mut self, tree: &mut Tree) -> Result<()> {
+        match &mut *tree.kind {
+            TreeKind::ClassDef(class, members) => *members = self.class(*class, std::mem::take(members), tree.span)?,
+            TreeKind::Block(statements, result) => {
+                for mut statement in std::mem::take(statements) {
+                    self.visit(&mut statement)?;
+                    lazy_locals::expand(statement, self.fresh, statements);
+                }
+                self.visit(result)?;
+            }
+            _ => tree.try_each_child_mut(&mut |child| self.visit(child))?,
         }
+        Ok(())
     }
-    body
+
+    fn class(&mut self, class: Sym, members: Vec<Tree>, span: Span) -> Result<Vec<Tree>> {
+        let added = self.layouts.of(class).added.clone();
+        let mut body = Body::default();
+        for mut member in members {
+            if let Some(getter) =
+                member.defined().and_then(Sym::module).filter(|it| it.is_method() && it.is(Flags::LAZY))
+            {
+                self.lazy_value(getter, new_object(getter.info().final_result(), member.span), member.span, &mut body)?;
+            }
+            self.visit(&mut member)?;
+            match *member.kind {
+                TreeKind::ValDef(getter, value) if getter.is_method() && getter.is(Flags::LAZY) => {
+                    self.lazy_value(getter, value, member.span, &mut body)?;
+                }
+                TreeKind::ValDef(getter, value) if getter.is_method() => {
+                    body.members.extend(trait_value(getter, value, member.span))
+                }
+                _ => body.members.push(member),
+            }
+        }
+        let own = std::mem::take(&mut body.members);
+        added.into_iter().try_for_each(|added| self.define(added, span, &mut body))?;
+        Ok(body.early.into_iter().rev().chain(body.members).chain(own).collect())
+    }
+
+    fn lazy_value(&mut self, getter: Sym, value: Tree, span: Span, body: &mut Body) -> Result<()> {
+        let (class, ty) = (getter.owner(), getter.info().final_result());
+        match target().members.lazy_values {
+            _ if class.is_trait() => body.members.push(declare::uncurried(getter, ascribed(value, getter), span)),
+            LazyValues::Bitmap => {
+                let storage = &self.layouts.of(class).lazy_values[&getter];
+                body.members.extend(lazy_members::lazy_value(getter, storage, value, span));
+            }
+            LazyValues::Handle if getter.flags().contains(Flags::MODULE | Flags::SYNTHETIC) => {
+                self.eager_companion(getter, value, span, body);
+            }
+            LazyValues::Handle if ty.class().is_some_and(Sym::is_value_class) => {
+                return Err(Diagnostic::unsupported(span, "a lazy value of a value class"));
+            }
+            LazyValues::Handle if getter.annotation("scala.annotation.threadUnsafe").is_some() => {
+                return Err(Diagnostic::unsupported(span, "`@threadUnsafe`"));
+            }
+            LazyValues::Handle => {
+                let (handle, members) = lazy_handles::lazy_value(getter, value, self.fresh, span);
+                body.early.push(handle);
+                body.members.extend(members);
+            }
+        }
+        Ok(())
+    }
+
+    /// A companion that nobody wrote runs no code, so it need not wait.
+    fn eager_companion(&mut self, getter: Sym, value: Tree, span: Span, body: &mut Body) {
+        let (class, name) = (getter.owner(), self.fresh.next(&getter.name().append("$lzy")));
+        let field = class.enter(declare::value(name, class, getter.flags() & Flags::MIXED_IN, value.ty));
+        getter.alias().into_iter().for_each(|inherited| field.set_alias(inherited));
+        let stored = || Tree::this(class, span).select(field);
+        body.early.insert(0, stored().assign(value));
+        body.members.extend([Tree::val_def(field, Tree::empty(), span), declare::uncurried(getter, stored(), span)]);
+    }
+
+    fn define(&mut self, added: Added, span: Span, body: &mut Body) -> Result<()> {
+        let own = |member: Sym| Tree::this(member.owner(), span).select(member);
+        let method = |sym, body| declare::uncurried(sym, body, span);
+        body.members.push(match added {
+            Added::Field(field) => Tree::val_def(field, Tree::empty(), span),
+            Added::Abstract(sym) => method(sym, Tree::empty()),
+            Added::Getter { getter, source: None } => method(getter, only_value(getter, span).expect("a known value")),
+            Added::Getter { getter, source: Some(source) } => method(getter, ascribed(own(source), getter)),
+            Added::Setter { setter, field: None } => method(setter, Tree::unit(span)),
+            Added::Setter { setter, field: Some(field) } => {
+                method(setter, own(field).assign(ascribed(declare::only_param(setter, span), field)))
+            }
+            Added::Object { getter, field } => method(getter, lazy_members::object(getter, field, span)),
+            Added::Lazy { getter, inherited } => {
+                let computation = declare::inherited(getter.owner(), Some(inherited.owner()), span).select(inherited);
+                return self.lazy_value(getter, ascribed(computation.apply(Vec::new()), getter), span, body);
+            }
+        });
+        Ok(())
+    }
 }
 
-fn expand(layout: &Layout, getter: Sym, value: Tree, span: Span) -> Vec<Tree> {
-    let (class, ty) = (getter.owner(), getter.info().final_result());
-    if getter.is(Flags::LAZY) {
-        return match class.is_trait() {
-            true => vec![declare::uncurried(getter, value.ascribed(ty), span)],
-            false => lazy_members::lazy_value(getter, &layout.lazy_values[&getter], value, span),
-        };
-    }
+/// An abstract getter, and the statement that hands the value to the class.
+fn trait_value(getter: Sym, value: Tree, span: Span) -> Vec<Tree> {
     let mut trees = vec![declare::uncurried(getter, Tree::empty(), span)];
     if !value.is_empty() {
+        let class = getter.owner();
         let setter = setter_of(getter).or_else(|| class.term(privacy::trait_setter_name(class, getter.name())));
         value.give_locals_to(class.statement_owner());
-        let is_effect = ty.is_unit() && !value.is_safe_to_inline();
-        let value =
-            if is_effect { Tree::block(vec![value.ascribed(ty)], Tree::unit(span)) } else { value.ascribed(ty) };
+        let is_effect = getter.erased().result().is_unit() && !value.is_safe_to_inline();
+        let value = ascribed(value, getter);
+        let value = if is_effect { Tree::block(vec![value], Tree::unit(span)) } else { value };
         trees.push(Tree::this(class, span).select(setter.expect("a setter")).apply(vec![value]));
     }
     trees
 }
 
-fn define(layout: &Layout, added: &Added, span: Span) -> Vec<Tree> {
-    let own = |member: Sym| Tree::this(member.owner(), span).select(member);
-    let method = |sym, body| vec![declare::uncurried(sym, body, span)];
-    match *added {
-        Added::Field(field) => vec![Tree::val_def(field, Tree::empty(), span)],
-        Added::Abstract(sym) => method(sym, Tree::empty()),
-        Added::Getter { getter, source } => method(getter, own(source).ascribed(getter.info().final_result())),
-        Added::Setter { setter, field: None } => method(setter, Tree::unit(span)),
-        Added::Setter { setter, field: Some(field) } => {
-            method(setter, own(field).assign(declare::only_param(setter, span).ascribed(field.info())))
-        }
-        Added::Object { getter, field } => method(getter, lazy_members::object(getter, field, span)),
-        Added::Lazy { getter, inherited } => {
-            let computation = declare::inherited(getter.owner(), Some(inherited.owner()), span).select(inherited);
-            let value = computation.apply(Vec::new()).ascribed(getter.info().final_result());
-            lazy_members::lazy_value(getter, &layout.lazy_values[&getter], value, span)
-        }
+/// Gives a value the type of the member that holds it, on the targets that do.
+fn ascribed(value: Tree, member: Sym) -> Tree {
+    match target().members.lazy_values {
+        LazyValues::Bitmap => value.ascribed(member.info().final_result()),
+        LazyValues::Handle => value,
     }
 }

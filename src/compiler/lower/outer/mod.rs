@@ -4,6 +4,7 @@
 //! after:  `class A { def A$$f() = 1; class B($outer: A) { def g() = A$B$$$outer().A$$f(); def A$B$$$outer() = $outer } }`
 
 mod members;
+mod references;
 
 pub(super) use members::{accessor, is_final};
 use rustc_hash::FxHashMap;
@@ -12,14 +13,17 @@ use super::extension_methods::has_extension;
 use super::{Phase, declare, erased, privacy};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, erasure};
 
 pub(super) const PHASE: Phase = Phase { name: "explicitouter", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
-    super::for_each_class(unit, &mut |class, _| {
+    super::for_each_class(unit, &mut |class, body| {
+        if target().members.outer_only_if_used && references::is_self_contained(class, body) {
+            class.add_flags(Flags::NO_OUTER);
+        }
         let parents = class.parents().iter().filter_map(|parent| parent.class());
         parents.filter(|parent| parent.is_local()).for_each(|parent| parent.add_child(class));
         Ok(())
@@ -109,7 +113,7 @@ impl Outers {
         if method.sym.is_constructor() && erasure::outer_class(place.class).is_some() {
             place.outer_param = Some(method.params[0][0]);
         }
-        place.is_inline = method.sym.annotation("scala.inline").is_some();
+        place.is_inline = !target().members.outer_only_if_used && method.sym.annotation("scala.inline").is_some();
         self.visit(&mut method.body, place)
     }
 
@@ -122,7 +126,7 @@ impl Outers {
         if placeholder.name() == "<outer>" {
             let class = placeholder.owner();
             self.declare(class);
-            match accessor(class).filter(|_| !is_final(class)) {
+            match accessor(class).filter(|_| target().members.outer_only_if_used || !is_final(class)) {
                 Some(accessor) => *placeholder = accessor,
                 None => *test = Tree::boolean(true, test.span),
             }
@@ -133,7 +137,7 @@ impl Outers {
 /// The instance of an enclosing class, as code in `from` reaches it. Its parts have erased types.
 pub(super) fn path(from: Sym, outer_param: Option<Sym>, to: Sym, span: Span) -> Option<Tree> {
     let mut class = erasure::outer_class(from)?;
-    let own_field = from.term("$outer").filter(|_| is_final(from));
+    let own_field = from.term("$outer").filter(|field| field.is(Flags::PRIVATE));
     let mut path = match (outer_param, own_field) {
         (Some(param), _) => erased::ident(param, span),
         (None, Some(field)) => erased::select(erased::this(from, span), field),
@@ -172,7 +176,7 @@ fn outer_argument(constructor: &Tree, place: Place) -> Result<Option<Tree>> {
 /// What an instance of an inner class's type belongs to: the `a` of `a.B`.
 fn outer_instance(ty: Type, span: Span) -> Result<Tree> {
     let instance = match ty.class().filter(|class| class.is_local()) {
-        Some(class) => erasure::outer_class(class).map(|outer| Tree::this(outer, span)),
+        Some(class) => erasure::enclosing_instance(class).map(|outer| Tree::this(outer, span)),
         None => Tree::path(ty.plain().prefix(), span),
     };
     instance.ok_or_else(|| Diagnostic::unsupported(span, "an inner class whose outer instance has no name"))

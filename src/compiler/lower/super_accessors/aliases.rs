@@ -4,7 +4,7 @@
 
 use crate::compiler::Span;
 use crate::compiler::lower::declare;
-use crate::compiler::symbols::{Flags, Sym, permanently};
+use crate::compiler::symbols::{Flags, Sym, permanently, target};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::TypeKind;
 
@@ -36,6 +36,8 @@ fn record_class(constructor: &DefDef) -> Option<()> {
             && !matches!(param.ty.kind(), TypeKind::Repeated(_))
             && let Some(alias) = keeper(inherited.owner(), param.sym)
             && let Some(own) = constant_holder(constructor.sym.owner(), passed)
+            && (!target().members.forwards_only_namesakes
+                || own.is(Flags::PRIVATE) && passed.name() == param.sym.name())
         {
             own.set_alias(alias);
         }

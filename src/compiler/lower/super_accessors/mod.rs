@@ -15,7 +15,7 @@ use super::extension_methods::has_extension;
 use super::{Phase, declare, privacy};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, permanently};
+use crate::compiler::symbols::{Flags, Sym, permanently, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, TypeKind, erasure};
 
@@ -45,11 +45,13 @@ struct Accessors {
 
 impl Accessors {
     fn visit(&mut self, tree: &mut Tree, place: Place) -> Result<()> {
-        let moved = Place { is_moved: true, ..place };
+        let moved = Place { is_moved: target().members.closures_need_accessors, ..place };
         match &mut *tree.kind {
             TreeKind::ClassDef(class, body) => self.class(*class, body),
             TreeKind::Function(function) => self.visit(&mut function.body, moved),
-            TreeKind::DefDef(method) if has_extension(method.sym) => self.visit(&mut method.body, moved),
+            TreeKind::DefDef(method) if has_extension(method.sym) => {
+                self.visit(&mut method.body, Place { is_moved: true, ..place })
+            }
             TreeKind::Apply(function, args) => {
                 let params = function.ty.params();
                 self.visit(function, place)?;
@@ -71,9 +73,20 @@ impl Accessors {
     }
 
     fn class(&mut self, class: Sym, body: &mut Vec<Tree>) -> Result<()> {
-        permanently(|| class.decls().into_iter().for_each(expand_if_private_to_class));
+        if target().members.renames_class_private_members {
+            permanently(|| class.decls().into_iter().for_each(expand_if_private_to_class));
+        }
         body.iter_mut().try_for_each(|member| self.visit(member, Place { class, is_moved: false }))?;
-        body.splice(0..0, self.added.remove(&class).unwrap_or_default());
+        let mut added = self.added.remove(&class).unwrap_or_default();
+        let mut start = 0;
+        if !target().members.closures_need_accessors {
+            added.reverse();
+            start = body
+                .iter()
+                .rposition(|it| it.defined().is_some_and(|sym| sym.is(Flags::PARAM_ACCESSOR)))
+                .map_or(0, |last| last + 1);
+        }
+        body.splice(start..start, added);
         Ok(())
     }
 
@@ -81,7 +94,11 @@ impl Accessors {
         let TreeKind::Select(qualifier, member) = &*tree.kind else { return Ok(()) };
         match *qualifier.kind {
             TreeKind::Super { .. } => self.super_selection(tree, place),
-            TreeKind::This(class) if !member.is_method() && member.is(Flags::PARAM_ACCESSOR) => {
+            TreeKind::This(class)
+                if !member.is_method()
+                    && member.is(Flags::PARAM_ACCESSOR)
+                    && !target().members.forwards_only_namesakes =>
+            {
                 let Some(mut inherited) = aliases::inherited_value(class, *member, tree.span) else { return Ok(()) };
                 self.super_selection(&mut inherited, place)?;
                 *tree = inherited.cast(member.info());
@@ -142,7 +159,11 @@ fn accessor_name(class: Sym, member: Sym, mix: Option<Sym>) -> Name {
 }
 
 fn declare_accessor(class: Sym, name: Name, member: Sym) -> Sym {
-    let access = if class.is_trait() { Flags::DEFERRED | Flags::EXPANDED_NAME } else { Flags::PRIVATE };
+    let access = match () {
+        () if class.is_trait() => Flags::DEFERRED | Flags::EXPANDED_NAME,
+        () if target().members.closures_need_accessors => Flags::PRIVATE,
+        () => Flags::empty(),
+    };
     let signature = Type::this(class).member_type(member);
     let signature = if signature.is_method() { signature } else { Type::nullary(signature) };
     let accessor = declare::method_like(name, class, access | Flags::SUPER_ACCESSOR | Flags::ARTIFACT, signature);

@@ -81,6 +81,16 @@ fn is_foreign_protected(member: Sym, class: Sym) -> bool {
 /// The enclosing subclass that must access `member` on behalf of the code at `place`.
 fn host(member: Sym, place: Place, span: Span) -> Result<Option<Sym>> {
     let inherits = |class: &Sym| class.is_class() && class.self_type().derives_from(member.owner());
+    if !target().members.closures_need_accessors {
+        let needs_accessor = is_foreign_protected(member, place.class)
+            && !member.owner().is_trait()
+            && !place.class.is_subclass_of(member.owner());
+        return if needs_accessor {
+            Err(Diagnostic::unsupported(span, "an inner class's use of a protected member from another package"))
+        } else {
+            Ok(None)
+        };
+    }
     let is_direct = || !place.is_moved && !place.class.is_trait() && inherits(&place.class);
     if !member.is(Flags::JAVA) || !is_foreign_protected(member, place.class) || is_direct() {
         return Ok(None);

@@ -3,9 +3,12 @@
 use super::{Place, Uncurry, varargs};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, Sym, SymKind, known_class};
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::tree::{Function, Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind};
+
+/// The name of the function that delays a by-name argument.
+pub(super) const THUNK: &str = "<by-name>";
 
 impl Uncurry<'_> {
     pub(super) fn arguments(
@@ -31,10 +34,10 @@ impl Uncurry<'_> {
     }
 
     fn delay(&mut self, arg: &mut Tree, place: Place) -> Result<()> {
-        if let Some(function) = called_thunk(arg) {
+        if let Some(function) = called_thunk(arg).filter(|_| !target().members.reduces_functions) {
             *arg = function.clone();
         } else {
-            let sym = Sym::new(SymKind::Anonymous, "$anonfun", place.owner, Flags::SYNTHETIC);
+            let sym = Sym::new(SymKind::Anonymous, THUNK, place.owner, Flags::SYNTHETIC);
             let (ty, span) = (Type::function(&[], arg.ty.without_constant()), arg.span);
             let thunk = Function { sym, params: Vec::new(), body: arg.take(), sam: None };
             *arg = Tree::new(TreeKind::Function(thunk), ty, span);

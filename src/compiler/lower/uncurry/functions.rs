@@ -5,11 +5,11 @@ use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::declare::{self, FunctionClass};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
 use crate::compiler::tree::{Function, Tree, TreeKind};
 use crate::compiler::types::{Type, erasure};
 
-const PREFIX: &str = "$anonfun$";
+const PREFIX: &str = "$anonfun";
 
 impl Uncurry<'_> {
     pub(super) fn function(&mut self, tree: &mut Tree, place: Place) -> Result<()> {
@@ -19,12 +19,19 @@ impl Uncurry<'_> {
             *tree = self.unforced(function.body, place)?;
             return Ok(());
         }
-        if place.precedes_this {
+        if let Some(inner) = forwarded_function(&function).filter(|_| target().members.reduces_functions) {
+            *tree = inner.clone();
+            return self.visit(tree, place);
+        }
+        let is_named = target().members.names_functions_early;
+        if place.precedes_this && is_named {
             *tree = expand(function, ty, place, span);
             return self.visit(tree, place);
         }
-        let name = Name::new(PREFIX).append(place.member);
-        let mut lifted = as_method(&mut function, ty, name, place.owner, Flags::ARTIFACT, span);
+        let name = if is_named { Name::new(&format!("{PREFIX}${}", place.member)) } else { Name::new(PREFIX) };
+        let flags =
+            if !is_named && function.sym.name() == arguments::THUNK { Flags::SYNTHETIC } else { Flags::ARTIFACT };
+        let mut lifted = as_method(&mut function, ty, name, place.owner, flags, span);
         let method = lifted.defined().expect("a method");
         self.visit(&mut lifted, place)?;
 
@@ -41,6 +48,21 @@ impl Uncurry<'_> {
         *tree = Tree::block(vec![lifted], value);
         Ok(())
     }
+}
+
+/// The `f` of `x => f(x)`, where nothing would be boxed or specialised on the way.
+fn forwarded_function(function: &Function) -> Option<&Tree> {
+    let TreeKind::Apply(callee, args) = &*function.body.kind else { return None };
+    let TreeKind::Select(inner, method) = &*callee.kind else { return None };
+    let passes = |(arg, &param): (&Tree, &Sym)| {
+        matches!(*arg.kind, TreeKind::Ident(sym) if sym == param) && !erasure::is_unboxed(erasure::marked(param.info()))
+    };
+    let is_function = inner.ty.as_function().is_some() || erasure::is_context_function(inner.ty);
+    let is_held = inner.symbol().is_some_and(|it| !it.is_method() && !it.is(Flags::LAZY)) && inner.is_path();
+    let is_direct = function.sam.is_none() && method.name() == "apply" && args.len() == function.params.len();
+    let is_procedure = !args.is_empty() && function.body.ty.is_unit();
+    (is_function && is_held && is_direct && !is_procedure && args.iter().zip(&function.params).all(passes))
+        .then_some(inner)
 }
 
 /// What stands after `$anonfun$` for a function inside `member`.
@@ -72,7 +94,9 @@ fn as_method(function: &mut Function, ty: Type, name: Name, owner: Sym, flags: F
     method.set_info(Type::method(&function.params, result.without_constant()));
     function.params.iter().for_each(|param| param.set_owner(method));
     function.body.give_locals_to(method);
-    if owner.owners().any(|class| class.is_module_class() && class.is_static()) {
+    if target().members.names_functions_early
+        && owner.owners().any(|class| class.is_module_class() && class.is_static())
+    {
         function.body.rewrite(&mut name_static_object);
     }
     Tree::def_def(method, function.body.take(), span)
@@ -96,7 +120,11 @@ fn expand(mut function: Function, ty: Type, place: Place, span: Span) -> Tree {
             FunctionClass::serializable(place.owner, superclass, span)
         }
     };
-    if place.precedes_this {
+    if !target().members.names_functions_early {
+        class.sym.set_name("$anon");
+        class.sym.set_annotations(&[]);
+        class.sym.remove_flags(Flags::SYNTHETIC);
+    } else if place.precedes_this {
         class.sym.add_flags(Flags::IN_CONSTRUCTOR);
     }
     let name = function.sam.map_or(Name::new("apply"), Sym::name);
@@ -118,7 +146,7 @@ fn with_superclass(parent: Type) -> Vec<Type> {
 fn is_plain_interface(ty: Type) -> bool {
     let is_plain = |class: &Sym| {
         matches!(class.builtin(), Some(Builtin::Any | Builtin::Object))
-            || class.is_trait() && (class.is(Flags::JAVA) || class.is(Flags::INTERFACE) && class.is_static())
+            || class.is_trait() && (class.is(Flags::JAVA) || needs_no_code(*class))
     };
     let is_specialized = |class: Sym| {
         let mut args = class.type_params().iter().zip(ty.args());
@@ -126,4 +154,11 @@ fn is_plain_interface(ty: Type) -> bool {
     };
     let class = erasure::erase(ty).class();
     class.is_some_and(|class| class.is_trait() && class.linearization().iter().all(is_plain) && !is_specialized(class))
+}
+
+fn needs_no_code(class: Sym) -> bool {
+    match target().members.outer_only_if_used {
+        true => class.is(Flags::INTERFACE) || class.is(Flags::NO_INITS) && class.is_static(),
+        false => class.is(Flags::INTERFACE) && class.is_static(),
+    }
 }

@@ -6,6 +6,7 @@
 //! Code that moves into a method of its own can no longer simply `return`: see [`returns`].
 
 mod arguments;
+mod context_results;
 mod functions;
 mod returns;
 mod varargs;
@@ -87,7 +88,11 @@ impl Uncurry<'_> {
             TreeKind::Return { method, .. } if !returns::is_local(*method, place.owner) => {
                 self.non_local_return(tree, place)
             }
-            TreeKind::Try { catches, .. } if place.has_operands && !catches.is_empty() => self.lift_try(tree, place),
+            TreeKind::Try { catches, .. }
+                if place.has_operands && !catches.is_empty() && target().members.reshapes_methods =>
+            {
+                self.lift_try(tree, place)
+            }
             _ => tree.try_each_child_mut(&mut |child| self.visit(child, place)),
         }
     }
@@ -116,7 +121,11 @@ impl Uncurry<'_> {
 
     fn method(&mut self, method: &mut DefDef, place: Place) -> Result<()> {
         let place = Place { has_operands: false, ..place };
-        synchronize_whole_method(method);
+        let span = method.body.span;
+        context_results::take_params(method, span)?;
+        if target().members.reshapes_methods {
+            synchronize_whole_method(method);
+        }
         match &mut *method.body.kind {
             TreeKind::Block(statements, result) if method.sym.is_constructor() && !statements.is_empty() => {
                 let mut rest = statements.split_off(1);
@@ -141,7 +150,7 @@ impl Uncurry<'_> {
     fn flatten_params(&mut self, method: &mut DefDef) {
         let params = method.params.concat();
         let mut copies = Vec::new();
-        let is_concrete = !method.body.is_empty();
+        let is_concrete = !method.body.is_empty() && target().members.reshapes_methods;
         for &param in params.iter().filter(|param| is_concrete && param.info().mentions(&params)) {
             let (name, span) = (self.fresh.next(&param.name().append("$")), method.body.span);
             let copy = declare::value(name, method.sym, Flags::SYNTHETIC, param.info());
@@ -189,6 +198,7 @@ impl Uncurry<'_> {
         match &mut *tree.kind {
             TreeKind::Apply(function, list) => {
                 let (params, method) = (function.ty.params(), function.symbol());
+                context_results::merge_call(function);
                 let callee = self.callee(function.take(), args, at_receiver, among_args)?;
                 args.extend(self.arguments(std::mem::take(list), params, method, tree.span, among_args)?);
                 return Ok(callee);

@@ -26,11 +26,14 @@ impl Call {
         }
         let array = match splat {
             Some(array) if is_array(&array) => array,
+            Some(sequence) if target().members.spreads_through_runtime => spread(sequence),
             Some(sequence) => to_array(sequence, owner)?,
             None => self.array(items),
         };
         let takes_objects = self.method.erased().params().last().is_some_and(|it| it.ty == Type::array(Type::object()));
-        Ok(if takes_objects && !holds_references(array.ty) { to_object_array(array) } else { array })
+        let is_known = target().members.arrays_are_covariant
+            && matches!(*array.kind, TreeKind::ArrayValue { element, .. } if element.primitive().is_none());
+        Ok(if takes_objects && !is_known && !holds_references(array.ty) { to_object_array(array) } else { array })
     }
 
     fn sequence(&self, splat: Option<Tree>, items: Vec<Tree>) -> Tree {
@@ -39,9 +42,16 @@ impl Call {
             Some(array) if is_array(&array) && members.copies_spliced_arrays => {
                 call_generic("scala.Predef", "copyArrayToImmutableIndexedSeq", self.element, self.retyped(array))
             }
+            Some(array) if is_array(&array) && members.arrays_are_covariant => {
+                let element = array.ty.array_element().unwrap_or(self.element);
+                wrap(array, element)
+            }
             Some(array) if is_array(&array) => wrap(self.retyped(array), self.element),
             Some(sequence) => sequence,
-            None if items.is_empty() && (members.passes_nil_after_other_arguments || !self.has_others) => {
+            None if items.is_empty()
+                && members.passes_nil_for_no_arguments
+                && (members.passes_nil_after_other_arguments || !self.has_others) =>
+            {
                 Tree::reference(known_module("scala.collection.immutable.Nil"), self.span)
             }
             None => wrap(self.array(items), self.element),
@@ -93,9 +103,18 @@ fn call_generic(object: &str, name: &str, element: Type, array: Tree) -> Tree {
     method.apply_types(&types).apply(vec![array])
 }
 
+fn element_of(sequence: &Tree) -> Type {
+    sequence.ty.base_type(known_class("scala.collection.Iterable")).map_or(Type::any(), |iterable| iterable.args()[0])
+}
+
+fn spread(sequence: Tree) -> Tree {
+    let (element, span) = (element_of(&sequence), sequence.span);
+    let method = Tree::reference(known_module("scala.runtime.Arrays"), span).select_named("seqToArray");
+    method.apply_types(&[element]).apply(vec![sequence, Tree::class_of(element, span)]).ascribed(Type::array(element))
+}
+
 fn to_array(sequence: Tree, owner: Sym) -> Result<Tree> {
-    let as_iterable = sequence.ty.base_type(known_class("scala.collection.Iterable"));
-    let declared = as_iterable.map_or(Type::any(), |iterable| iterable.args()[0]);
+    let declared = element_of(&sequence);
     let element = match declared.class() {
         _ if declared.is_nothing() || declared.is_null() => Type::any(),
         Some(_) => declared,

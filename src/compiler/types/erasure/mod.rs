@@ -6,10 +6,13 @@
 //! A value class erases in two steps. It is first marked, as an [`TypeKind::ErasedValue`], so that the erasure phase
 //! knows where to box it. [`unmarked`] then leaves only what it wraps.
 
+mod compound;
+
+pub use compound::{dominant_parent, extends, generic_array_depth, is_unboxed, union};
 use smallvec::SmallVec;
 
 use super::{Param, Primitive, Type, TypeKind, Work};
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, builtins, known_class};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class, target};
 
 /// The erasure of the type of a value.
 pub fn erase(ty: Type) -> Type {
@@ -47,7 +50,49 @@ pub fn marked_signature(sym: Sym) -> Type {
         }
         rest = rest.result();
     }
-    Type::method_with(&params, if sym.is_constructor() { sym.owner().type_constructor() } else { rules.result(rest) })
+    let (lists, rest) = if is_context_function(rest) { context_results(sym) } else { (Vec::new(), rest) };
+    for &ty in lists.into_iter().flatten() {
+        params
+            .push(Param { sym: Sym::new(SymKind::Value, "x$0", sym, Flags::PARAM).with_info(ty), ty: rules.value(ty) });
+    }
+    let result = match () {
+        () if sym.is_constructor() => sym.owner().type_constructor(),
+        () if is_getter(sym) && target().members.boxes_unit_values => rules.value(rest),
+        () => rules.result(rest),
+    };
+    Type::method_with(&params, result)
+}
+
+/// The parameter lists that a method takes on behalf of the context functions that it gives, and its last result.
+pub fn context_results(method: Sym) -> (Vec<&'static [Type]>, Type) {
+    let (mut lists, mut result) = (Vec::new(), method.info().final_result());
+    let takes_them = method.is_method() && !is_getter(method) && !method.name().starts_with("$anonfun");
+    while let Some((last, params)) = result.args().split_last().filter(|_| takes_them && is_context_function(result)) {
+        lists.push(params);
+        result = *last;
+    }
+    (lists, result)
+}
+
+pub fn is_context_function(ty: Type) -> bool {
+    ty.class().is_some_and(|class| class.is(Flags::BUILTIN) && class.name().starts_with("ContextFunction"))
+}
+
+/// The class that a class which only the compiler knows has at run time.
+pub fn stand_in(class: Sym) -> Sym {
+    match class.name().as_str() {
+        "Tuple" | "NonEmptyTuple" | "$times$colon" if class.owner().is_named("scala") && !class.is_module_class() => {
+            known_class("scala.Product")
+        }
+        name if class.is(Flags::BUILTIN) && name.starts_with("ContextFunction") => {
+            known_class(&name.replace("Context", "scala."))
+        }
+        _ => class,
+    }
+}
+
+fn is_getter(method: Sym) -> bool {
+    method.is(Flags::LAZY) || method.is_getter()
 }
 
 pub fn unmarked(ty: Type) -> Type {
@@ -84,9 +129,14 @@ pub fn wrapped_getter(class: Sym) -> Sym {
 
 /// The class to whose instance each instance of `class` belongs, unless that is a static object.
 pub fn outer_class(class: Sym) -> Option<Sym> {
+    enclosing_instance(class).filter(|_| !class.is(Flags::NO_OUTER))
+}
+
+/// Like [`outer_class`], whether or not the class has a use for it.
+pub fn enclosing_instance(class: Sym) -> Option<Sym> {
     let enclosing = class.owner().enclosing_class()?;
     if class.is(Flags::IN_CONSTRUCTOR) {
-        return outer_class(enclosing);
+        return enclosing_instance(enclosing);
     }
     Some(enclosing).filter(|enclosing| !enclosing.is_static_owner())
 }
@@ -94,34 +144,6 @@ pub fn outer_class(class: Sym) -> Option<Sym> {
 /// Whether a repeated parameter of this method is an array and not a sequence.
 pub fn has_java_varargs(method: Sym) -> bool {
     is_java(method) || method.is(Flags::SUPER_ACCESSOR) && method.alias().is_some_and(is_java)
-}
-
-/// The parent that a compound type erases to: the first that no other extends, and a class rather than a trait.
-pub fn dominant_parent(parents: &[Type]) -> Type {
-    let elements: Vec<Type> = parents.iter().filter_map(|parent| parent.array_element()).collect();
-    if !elements.is_empty() {
-        return Type::array(dominant_parent(&elements));
-    }
-    let is_shadowed = |parent: Type| {
-        let extends = |other: &Type, class| other.symbol() != Some(class) && other.derives_from(class);
-        parent.class().is_some_and(|class| parents.iter().any(|other| extends(other, class)))
-    };
-    let mut candidates = parents.iter().copied().filter(|&parent| !is_shadowed(parent));
-    let is_compound = |parent: &Type| matches!(parent.dealias().kind(), TypeKind::Refined { .. });
-    let class =
-        candidates.clone().find(|parent| is_compound(parent) || parent.class().is_some_and(|class| !class.is_trait()));
-    class.or_else(|| candidates.next()).unwrap_or_else(Type::object)
-}
-
-/// How many arrays deep `ty` holds an abstract type that may be a primitive. No JVM array can be the innermost.
-pub fn generic_array_depth(ty: Type) -> usize {
-    let (mut depth, mut core) = (0, ty);
-    while let Some(element) = core.array_element() {
-        (depth, core) = (depth + 1, element);
-    }
-    let is_generic = |sym: Sym| sym.is_abstract_type() && (sym.is(Flags::EXISTENTIAL) || !is_java(sym.owner()));
-    let is_reference = || core.upper_bound() != builtins().java_object && core.conforms_to(Type::any_ref());
-    if depth > 0 && core.symbol().is_some_and(is_generic) && !is_reference() { depth } else { 0 }
 }
 
 fn is_java(sym: Sym) -> bool {
@@ -146,8 +168,9 @@ enum Rules {
 impl Rules {
     fn value(self, ty: Type) -> Type {
         match ty.kind() {
-            TypeKind::Union(..) => erase(ty.class_bound()),
+            TypeKind::Union(left, right) => union(self.value(left), self.value(right)),
             TypeKind::Ref { sym, .. } if sym.is_class() => self.class(sym, ty),
+            TypeKind::Ref { sym, .. } if sym.is(Flags::OPAQUE) && ty.dealias() != ty => self.instead(ty, ty.dealias()),
             TypeKind::Ref { sym, .. } if sym.is_abstract_type() => self.instead(ty, ty.upper_bound()),
             TypeKind::Ref { sym, args: [], .. } if !sym.type_params().is_empty() => self.instead(ty, sym.info()),
             TypeKind::Ref { .. } | TypeKind::Var { .. } => self.instead(ty, ty.dealias()),
@@ -188,14 +211,14 @@ impl Rules {
 
     fn class(self, class: Sym, ty: Type) -> Type {
         match class.builtin() {
-            Some(Builtin::Any | Builtin::AnyVal | Builtin::Singleton) => Type::object(),
+            _ if compound::is_top(class) => Type::object(),
             Some(Builtin::Primitive(Primitive::Unit)) => boxed_unit(),
             Some(Builtin::Array) => self.array(ty),
             None if class.is(Flags::REFINEMENT) => self.value(dominant_parent(class.parents())),
             None if self == Self::Marking && class.is_value_class() => {
                 Type::new(TypeKind::ErasedValue { class, underlying: wrapped(class, ty) })
             }
-            _ => class.type_constructor(),
+            _ => stand_in(class).type_constructor(),
         }
     }
 
@@ -203,7 +226,11 @@ impl Rules {
         match ty.array_element() {
             None => ty,
             Some(_) if generic_array_depth(ty) == 1 => Type::object(),
-            Some(element) if element.is_nothing() || element.is_null() => Type::array(Type::object()),
+            Some(element)
+                if (element.is_nothing() || element.is_null()) && !target().members.arrays_follow_any_bound =>
+            {
+                Type::array(Type::object())
+            }
             Some(element) => Type::array(if self == Self::Java { self.value(element) } else { boxed(element) }),
         }
     }

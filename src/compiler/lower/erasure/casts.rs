@@ -1,0 +1,66 @@
+//! Decides what `asInstanceOf` does: nothing, a conversion, a box, an unbox or a `checkcast`.
+
+use super::selection::receiver_of;
+use super::{Eraser, adapt};
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::lower::erased;
+use crate::compiler::symbols::target;
+use crate::compiler::target::Casts;
+use crate::compiler::tree::Tree;
+use crate::compiler::types::{Type, TypeKind, erasure};
+
+impl Eraser<'_> {
+    pub(super) fn cast(&mut self, function: &mut Tree, ty: Type) -> Result<Tree> {
+        let value = receiver_of(function);
+        match target().members.casts {
+            Casts::BySourceTypes => self.cast_by_source_types(value, ty),
+            Casts::ByErasedTypes => self.cast_by_erased_types(value, ty),
+        }
+    }
+
+    fn cast_by_source_types(&mut self, mut value: Tree, ty: Type) -> Result<Tree> {
+        if value.ty.conforms_to(ty) {
+            return self.ascription(value, erasure::marked(ty));
+        }
+        if is_number(value.ty) && is_number(ty) {
+            let found = erasure::erase(value.ty);
+            self.erase_to(&mut value, found)?;
+            return Ok(adapt::number_conversion(value, ty));
+        }
+        self.erase_to(&mut value, Type::object())?;
+        let ty = erasure::marked_result(ty);
+        Ok(match ty.kind() {
+            // Unboxing `null` gives a value that wraps `null`.
+            TypeKind::ErasedValue { underlying, .. } if underlying.primitive().is_none() => {
+                self.evaluated_once(value, |value| adapt::unboxed_unless_null(value, ty))
+            }
+            _ if erasure::is_unboxed(ty) => adapt::unboxed(value, ty),
+            _ => erased::cast(value, ty),
+        })
+    }
+
+    fn cast_by_erased_types(&mut self, mut value: Tree, ty: Type) -> Result<Tree> {
+        let (found, wanted, span) = (erasure::boxed(value.ty), erasure::boxed(ty), value.span);
+        if adapt::conforms(found, wanted) {
+            return self.ascription(value, wanted);
+        }
+        self.retype(&mut value, found.primitive().map(|_| found))?;
+        Ok(match () {
+            () if ty.is_unit() => Tree::block(vec![value], adapt::as_reference(Tree::unit(span))),
+            () if is_number(found) && is_number(wanted) => adapt::number_conversion(value, wanted),
+            () if wanted.primitive().is_some() => adapt::unboxed(adapt::as_reference(value), wanted),
+            () if wanted.is_nothing() => return Err(Diagnostic::unsupported(span, "a cast to `Nothing`")),
+            () if wanted.class().is_some_and(|class| class.is_value_class()) => value,
+            () => erased::cast(adapt::as_reference(value), wanted),
+        })
+    }
+
+    fn ascription(&mut self, mut value: Tree, ty: Type) -> Result<Tree> {
+        self.erase_to(&mut value, ty)?;
+        Ok(value.ascribed(ty))
+    }
+}
+
+fn is_number(ty: Type) -> bool {
+    ty.primitive().is_some_and(|primitive| primitive.is_numeric())
+}

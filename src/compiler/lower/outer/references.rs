@@ -1,0 +1,42 @@
+//! Finds the inner classes that can do without an outer instance, on the targets that look for them.
+
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind, erasure};
+
+/// Only if every `new` of the class is in sight, no parent might need one, and its code names nothing outside it.
+pub(super) fn is_self_contained(class: Sym, body: &[Tree]) -> bool {
+    let might_need_outer = |class: Sym| !class.is(Flags::INTERFACE) && erasure::enclosing_instance(class).is_some();
+    let parents = class.parents().iter().filter_map(|parent| parent.class());
+    is_only_created_nearby(class)
+        && !parents.chain(class.mixins().iter().copied()).any(might_need_outer)
+        && !body.iter().any(|member| member.any(&mut |tree| reaches_outside(tree, class)))
+}
+
+fn is_only_created_nearby(class: Sym) -> bool {
+    let is_in_block = class.owners().take_while(|owner| !owner.is_static_owner()).any(Sym::is_local);
+    is_in_block || if class.is_module_class() { !class.owner().is_trait() } else { class.is(Flags::PRIVATE) }
+}
+
+fn reaches_outside(tree: &Tree, class: Sym) -> bool {
+    let is_outer = |other: Sym| other != class && !other.is_static_owner() && class.is_inside(other);
+    let is_hosted_outside = |sym: Sym| sym.owner().enclosing_class().is_some_and(is_outer);
+    match &*tree.kind {
+        TreeKind::This(other) => is_outer(*other),
+        // A local method will become a member of the class around it.
+        TreeKind::Ident(sym) => sym.is_method() && is_hosted_outside(*sym),
+        TreeKind::New => tree.ty.class().is_some_and(|created| {
+            let is_recursive = created.is_local() && created != class && class.is_inside(created);
+            is_hosted_outside(created) || is_recursive || starts_at(tree.ty.prefix(), &is_outer)
+        }),
+        _ => false,
+    }
+}
+
+fn starts_at(path: Type, is_outer: &impl Fn(Sym) -> bool) -> bool {
+    match path.kind() {
+        TypeKind::This(class) => is_outer(class),
+        TypeKind::Single { prefix, .. } => starts_at(prefix, is_outer),
+        _ => false,
+    }
+}

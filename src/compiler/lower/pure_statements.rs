@@ -1,0 +1,85 @@
+//! Drops the statements that can have no effect.
+//!
+//! before: `{ 1; x; Point(1, 2); f() }`, where `Point` is a case class with no statements
+//! after:  `{ f() }`
+
+use super::Phase;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::{Flags, Sym, permanently, target};
+use crate::compiler::tree::{Tree, TreeKind, Unit};
+
+pub(super) const PHASE: Phase = Phase { name: "purestats", run, leaves: |_| true };
+
+fn run(unit: &mut Unit) -> Result<()> {
+    if target().members.drops_pure_statements {
+        unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut drop_pure));
+    }
+    Ok(())
+}
+
+/// Notes, for later compilations too, the classes whose own constructor runs no code. It looks at the typer's tree.
+pub(super) fn mark_classes(unit: &Unit) {
+    let is_inert = |member: &Tree| match &*member.kind {
+        TreeKind::ValDef(_, value) => value.is_empty(),
+        TreeKind::DefDef(method) if method.sym.is_primary_constructor() => {
+            !method.body.any(&mut |call| !call.arguments().is_empty())
+        }
+        kind => member.defined().is_some() || matches!(kind, TreeKind::Import(_) | TreeKind::Empty),
+    };
+    let is_written_object =
+        |member: &Tree| member.defined().is_some_and(|it| it.is_module_class() && !it.is(Flags::SYNTHETIC));
+    for tree in &unit.trees {
+        tree.walk(&mut |tree| match &*tree.kind {
+            TreeKind::ClassDef(class, body) if body.iter().all(|it| is_inert(it) && !is_written_object(it)) => {
+                permanently(|| class.add_flags(Flags::NO_INITS));
+            }
+            _ => {}
+        });
+    }
+}
+
+pub(super) fn has_no_inits(class: Sym) -> bool {
+    let is_inert = |class: &Sym| class.is(Flags::NO_INITS | Flags::INTERFACE) || class.builtin().is_some();
+    class.linearization().iter().all(is_inert)
+}
+
+fn drop_pure(tree: &mut Tree) {
+    if let TreeKind::Block(statements, _) | TreeKind::ClassDef(_, statements) = &mut *tree.kind {
+        statements.retain(|statement| !is_pure(statement));
+    }
+}
+
+/// For an erased tree. A getter is by now a method like any other.
+pub(super) fn is_pure(tree: &Tree) -> bool {
+    match &*tree.kind {
+        TreeKind::Empty | TreeKind::This(_) | TreeKind::Super { .. } | TreeKind::Literal(_) => true,
+        TreeKind::ClassOf(_) | TreeKind::Function(_) => true,
+        TreeKind::Ident(sym) => is_pure_reference(*sym),
+        TreeKind::Select(qualifier, sym) => is_pure_reference(*sym) && is_pure(qualifier),
+        TreeKind::Typed(value) => is_pure(value),
+        TreeKind::Apply(function, args) => {
+            let creates_inert = |apply: Sym| apply.erased().result().class().is_some_and(has_no_inits);
+            let is_factory =
+                |method: &Sym| method.is(Flags::CASE) && method.name() == "apply" && method.span().is_some();
+            function.symbol().filter(is_factory).is_some_and(creates_inert)
+                && function.receiver().is_some_and(is_pure)
+                && args.iter().all(is_pure)
+        }
+        TreeKind::Block(statements, result) => statements.iter().all(is_pure_definition) && is_pure(result),
+        _ => false,
+    }
+}
+
+fn is_pure_reference(sym: Sym) -> bool {
+    match sym.is_module() {
+        true => has_no_inits(sym.module_class()),
+        false => sym.is_package() || !sym.is_method() && !sym.is(Flags::MUTABLE | Flags::LAZY),
+    }
+}
+
+fn is_pure_definition(statement: &Tree) -> bool {
+    match &*statement.kind {
+        TreeKind::ValDef(sym, value) => !sym.is(Flags::MUTABLE) && is_pure(value),
+        _ => statement.defined().is_some(),
+    }
+}
