@@ -76,8 +76,6 @@ bitflags::bitflags! {
         const SYNCHRONIZED = 1 << 46;
         /// A trait's accessor, which each class that mixes the trait in implements with a field of its own.
         const NEEDS_FIELD = 1 << 47;
-        /// A class whose own constructor runs no code but its parent's, with no arguments.
-        const NO_INITS = 1 << 90;
         /// An inner class that turns out to need no outer instance.
         const NO_OUTER = 1 << 91;
         /// A class's copy of a trait's accessor.
