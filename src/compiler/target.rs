@@ -21,6 +21,8 @@ pub struct Target {
 pub struct Library {
     /// `Object` in a Java parameter or bound is `Any`. Otherwise every `Object` from Java is a type that accepts anything.
     pub java_object_is_any: bool,
+    /// The latest minor version of TASTy that can be read, if any can.
+    pub newest_tasty: Option<usize>,
 }
 
 /// What the parser accepts, and what it expands sugar into.
@@ -339,7 +341,7 @@ pub struct Codegen {
 
 pub static SCALA_2_12: Target = Target {
     release: "2.12.21",
-    library: Library { java_object_is_any: true },
+    library: Library { java_object_is_any: true, newest_tasty: None },
     // How source is read.
     syntax: Syntax {
         unicode_escapes_everywhere: true,
@@ -483,7 +485,7 @@ pub static SCALA_2_12: Target = Target {
 
 pub static SCALA_2_13: Target = Target {
     release: "2.13.18",
-    library: Library { java_object_is_any: false },
+    library: Library { java_object_is_any: false, newest_tasty: None },
     // How source is read.
     syntax: Syntax {
         unicode_escapes_everywhere: false,
@@ -627,7 +629,7 @@ pub static SCALA_2_13: Target = Target {
 
 pub static SCALA_3: Target = Target {
     release: "3.9.0",
-    library: Library { java_object_is_any: false },
+    library: Library { java_object_is_any: false, newest_tasty: Some(9) },
     // How source is read.
     syntax: Syntax {
         unicode_escapes_everywhere: false,
@@ -770,6 +772,6 @@ pub static SCALA_3: Target = Target {
 };
 
 impl Target {
-    pub const ALL: [&Target; 2] = [&SCALA_2_12, &SCALA_2_13];
+    pub const ALL: [&Target; 3] = [&SCALA_2_12, &SCALA_2_13, &SCALA_3];
     pub const DEFAULT: &Target = &SCALA_2_13;
 }

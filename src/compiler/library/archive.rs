@@ -30,13 +30,10 @@ impl Archive {
         Some(value)
     }
 
-    pub fn has_prefix(&self, prefix: &str) -> bool {
-        self.first_from(prefix).is_some_and(|row| self.cell(row, KEY).starts_with(prefix.as_bytes()))
-    }
-
-    #[cfg(test)]
-    pub fn keys(&self) -> impl Iterator<Item = &str> {
-        (0..self.number(0)).map(|row| str::from_utf8(self.cell(row, KEY)).expect("a key is text"))
+    /// The keys that start with `prefix`.
+    pub fn keys_from<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+        let rows = self.first_from(prefix).into_iter().flat_map(|first| first..self.number(0));
+        rows.map_while(move |row| str::from_utf8(self.cell(row, KEY)).ok().filter(|key| key.starts_with(prefix)))
     }
 
     /// The first row whose key is not less than `key`.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::entry::Entry;
 use crate::classfile::{self, Jar};
 
 /// Cheap to clone, and equal only to its clones.
@@ -21,7 +22,7 @@ impl Classpath {
         let jars = jars.into_iter().map(|bytes| Jar::open(bytes.into())).collect::<classfile::Result<Vec<_>>>()?;
         let mut classes = BTreeMap::new();
         for (index, jar) in jars.iter().enumerate().rev() {
-            classes.extend(jar.paths()?.iter().filter_map(|path| Some((path.strip_suffix(".class")?.into(), index))));
+            classes.extend(jar.paths()?.iter().filter_map(|path| Some((Entry::name_at(path)?.into(), index))));
         }
         Ok(Self((!jars.is_empty()).then(|| Arc::new(Jars { jars, classes }))))
     }
@@ -30,14 +31,15 @@ impl Classpath {
         self.0.is_none()
     }
 
-    pub(super) fn has_prefix(&self, prefix: &str) -> bool {
-        let first = self.0.as_ref().and_then(|jars| jars.classes.range(prefix.to_owned()..).next());
-        first.is_some_and(|(name, _)| name.starts_with(prefix))
+    /// The internal names that start with `prefix`.
+    pub(super) fn classes_from<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+        let names = self.0.iter().flat_map(move |all| all.classes.range(prefix.to_owned()..));
+        names.map(|(name, _)| name.as_str()).take_while(move |name| name.starts_with(prefix))
     }
 
-    pub(super) fn read(&self, class: &str) -> classfile::Result<Option<Vec<u8>>> {
+    pub(super) fn entry(&self, class: &str) -> classfile::Result<Option<Entry>> {
         let jar = self.0.as_ref().and_then(|all| Some(&all.jars[*all.classes.get(class)?]));
-        jar.map_or(Ok(None), |jar| jar.read(&format!("{class}.class")))
+        jar.map_or(Ok(None), |jar| Entry::read(jar, class))
     }
 }
 

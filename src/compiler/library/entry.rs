@@ -1,33 +1,46 @@
 //! Finds where a class file keeps its signatures, which depends on the compiler that wrote it.
 
-use crate::classfile::{self, ClassFile, Constant, ElementValue};
+use super::tasty;
+use crate::classfile::{self, ClassFile, Constant, ElementValue, Jar};
 
 pub enum Entry {
     /// Scala 2 describes a top-level class, its companion and all inside them in one *pickle*.
     Pickle(Vec<u8>),
     /// The class file itself.
     Java(Vec<u8>),
-    Tasty,
+    /// Scala 3 does the same in a file of its own, beside the class file.
+    Tasty(Vec<u8>),
 }
 
 impl Entry {
-    /// `None` for a class that the pickle of another describes.
-    pub fn from_class(bytes: Vec<u8>) -> classfile::Result<Option<Self>> {
+    /// `None` for a class that is described with another.
+    pub fn read<B: AsRef<[u8]> + Clone>(jar: &Jar<B>, name: &str) -> classfile::Result<Option<Self>> {
+        if let Some(bytes) = jar.read(&format!("{name}.tasty"))? {
+            return Ok(Some(Self::Tasty(bytes)));
+        }
+        let Some(bytes) = jar.read(&format!("{name}.class"))? else { return Ok(None) };
         let class = ClassFile::parse(&bytes)?;
         let has = |attribute| class.attributes().raw(attribute).is_some();
-        Ok(if has("TASTY") {
-            Some(Self::Tasty)
-        } else if has("ScalaSig") {
+        Ok(if has("ScalaSig") {
             Some(Self::Pickle(pickle(&class)?))
-        } else if has("Scala") {
+        } else if has("Scala") || has("TASTY") {
             None
         } else {
             Some(Self::Java(bytes))
         })
     }
 
+    /// The class that a jar's file is about, if any.
+    pub fn name_at(path: &str) -> Option<&str> {
+        path.strip_suffix(".class").or_else(|| path.strip_suffix(".tasty"))
+    }
+
     pub fn from_packed(bytes: Vec<u8>) -> Self {
-        if bytes.starts_with(&[0xCA, 0xFE]) { Self::Java(bytes) } else { Self::Pickle(bytes) }
+        match bytes.first_chunk() {
+            Some([0xCA, 0xFE, 0xBA, 0xBE]) => Self::Java(bytes),
+            Some(&tasty::MAGIC) => Self::Tasty(bytes),
+            _ => Self::Pickle(bytes),
+        }
     }
 }
 

@@ -12,25 +12,27 @@ mod entry;
 mod java;
 pub mod pack;
 mod pickle;
+mod tasty;
 #[cfg(test)]
 mod tests;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 pub use classpath::Classpath;
 
 use super::Target;
 use super::name::Name;
 use super::symbols::arena::keep;
-use super::symbols::{Flags, SignatureSource, Sym, SymKind, Syms, Universe, universe};
+use super::symbols::{Flags, SignatureSource, Sym, SymKind, Syms, Universe, target, universe};
 use super::types::Type;
 use archive::Archive;
 use entry::Entry;
 
 static JDK: Archive = Archive::new(include_bytes!("signatures/jdk-17.bin"));
-static SCALA: [(&str, Archive); 2] = [
+static SCALA: [(&str, Archive); 3] = [
     ("2.12.21", Archive::new(include_bytes!("signatures/scala-2.12.21.bin"))),
     ("2.13.18", Archive::new(include_bytes!("signatures/scala-2.13.18.bin"))),
+    ("3.9.0", Archive::new(include_bytes!("signatures/scala-3.9.0.bin"))),
 ];
 
 thread_local! {
@@ -78,6 +80,14 @@ impl SignatureSource for Library {
             package.enter(unreadable_module(package, name, &problem));
         }
     }
+
+    fn package_objects(&self, package: Sym) -> Vec<Name> {
+        let folder = path_in(package, Name::new(""));
+        let paths = self.scala.keys_from(&folder).chain(self.classpath.classes_from(&folder));
+        let names = paths.filter_map(|path| path.strip_prefix(&folder));
+        let is_holder = |name: &&str| name.ends_with("$package") && !name.contains('/') && !package.is_root();
+        names.filter(is_holder).map(Name::new).collect()
+    }
 }
 
 impl Library {
@@ -88,16 +98,18 @@ impl Library {
 
     fn has_package(self, path: &str) -> bool {
         let folder = format!("{path}/");
-        JDK.has_prefix(&folder) || self.scala.has_prefix(&folder) || self.classpath.has_prefix(&folder)
+        let mut inside = JDK.keys_from(&folder).chain(self.scala.keys_from(&folder));
+        inside.next().or_else(|| self.classpath.classes_from(&folder).next()).is_some()
     }
 
     fn enter_class(self, package: Sym, name: Name, path: &str) -> Reading<()> {
         match self.entry(path)? {
             Some(Entry::Pickle(bytes)) => pickle::enter(self, package, name, bytes),
             Some(Entry::Java(bytes)) => java::enter(self, package, name, bytes),
-            Some(Entry::Tasty) => {
-                Err(format!("libraries compiled by Scala 3, such as the one with `{}`", dotted(path)))
-            }
+            Some(Entry::Tasty(bytes)) => match target().library.newest_tasty {
+                Some(newest) => tasty::enter(self, package, name, bytes, newest),
+                None => Err(format!("libraries compiled by Scala 3, such as the one with `{}`", dotted(path))),
+            },
             None if is_omitted(path) => Err(format!("`{}`, a class of the JDK that is not embedded", dotted(path))),
             None => Ok(()),
         }
@@ -108,8 +120,7 @@ impl Library {
         if let Some(bytes) = JDK.read(path).or_else(|| self.scala.read(path)) {
             return Ok(Some(Entry::from_packed(bytes)));
         }
-        let class = self.classpath.read(path).and_then(|class| class.map_or(Ok(None), Entry::from_class));
-        class.map_err(|cause| corrupt(&dotted(path), cause))
+        self.classpath.entry(path).map_err(|cause| corrupt(&dotted(path), cause))
     }
 
     /// Sets the parents of a class. Jars that do not belong together can make a class its own ancestor.
@@ -127,6 +138,21 @@ impl Library {
         }
         class.set_parents(parents);
         Ok(())
+    }
+}
+
+/// Bounds the nesting of what is being decoded. No real signature comes near it, but a corrupt one can be circular.
+#[derive(Default)]
+struct Depth(Cell<u32>);
+
+impl Depth {
+    const MAX: u32 = 200;
+
+    fn deeper<T>(&self, decode: impl FnOnce() -> Option<T>) -> Option<T> {
+        let depth = self.0.replace(self.0.get() + 1);
+        let decoded = if depth < Self::MAX { decode() } else { None };
+        self.0.set(depth);
+        decoded
     }
 }
 

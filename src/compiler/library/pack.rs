@@ -1,15 +1,15 @@
 //! Makes the embedded archives. `cargo run --example pack-signatures` is the command.
 //!
-//! A Scala class is kept as its pickle. A Java class is written again with no code and nothing private.
+//! A Scala class is kept as its pickle, or as its TASTy less the code. A Java class is written again with no code and nothing private.
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::archive;
 use super::entry::Entry;
+use super::{archive, tasty};
 use crate::classfile::write::{Attribute, ClassDefinition, MemberDefinition};
-use crate::classfile::{self, Access, ClassFile, Jar, Member, RawClass};
+use crate::classfile::{Access, ClassFile, Jar, Member};
 
 /// Classes in these packages, and in those below them, are embedded, with whatever their signatures mention.
 const EMBEDDED: [&str; 4] = ["java/", "javax/", "org/w3c/", "org/xml/"];
@@ -18,13 +18,15 @@ const API: Access = Access::PUBLIC.union(Access::PROTECTED);
 /// Packs a jar of the Scala library.
 pub fn scala_library(jar: &[u8]) -> Result<Vec<u8>> {
     let mut entries = BTreeMap::new();
-    for RawClass { name, bytes } in classfile::read_classes(jar)? {
-        match Entry::from_class(bytes)? {
-            Some(Entry::Pickle(pickle)) => _ = entries.insert(name, pickle),
-            Some(Entry::Java(class)) => _ = entries.insert(name, strip(&class, |_| true)?),
-            Some(Entry::Tasty) => bail!("{name} was compiled by Scala 3"),
-            None => {}
-        }
+    let jar = Jar::open(jar)?;
+    for name in jar.paths()?.iter().filter_map(|path| Entry::name_at(path)) {
+        let signatures = match Entry::read(&jar, name)? {
+            Some(Entry::Pickle(pickle)) => pickle,
+            Some(Entry::Tasty(file)) => tasty::strip(&file).with_context(|| format!("{name}.tasty is corrupt"))?,
+            Some(Entry::Java(class)) => strip(&class, |_| true)?,
+            None => continue,
+        };
+        entries.insert(name.to_owned(), signatures);
     }
     Ok(archive::write(&entries)?)
 }

@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const BRIDGE = 1 << 26;
         /// Read from a Java class file.
         const JAVA = 1 << 27;
+        /// A library class that keeps the conventions of Scala 2, as most of the standard library does in Scala 3.
+        const SCALA_2 = 1 << 120;
         const JAVA_ENUM = 1 << 28;
         const JAVA_ANNOTATION = 1 << 29;
         /// Static in the class file. Java's statics are members of the class's companion.

@@ -9,15 +9,12 @@ mod types;
 
 use std::cell::Cell;
 
-use super::{Library, Reading, corrupt, declared, read_lazily, stand_in};
+use super::{Depth, Library, Reading, corrupt, declared, read_lazily, stand_in};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::arena::keep;
 use crate::compiler::symbols::{Flags, Sym, SymKind, universe};
 use crate::compiler::types::Type;
 use table::{Row, Table, tag};
-
-/// No real signature nests so deeply, but a corrupt one can be circular.
-const MAX_DEPTH: u32 = 200;
 
 pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: Vec<u8>) -> Reading<()> {
     let tops = Pickle::open(library, package, name, bytes).and_then(|pickle| keep(pickle).top_level());
@@ -37,7 +34,7 @@ struct Pickle {
     /// Each definition under its owner, and each annotation and list of children under its symbol. Sorted.
     attached: Vec<(usize, usize)>,
     decoded: Vec<Cell<Decoded>>,
-    depth: Cell<u32>,
+    depth: Depth,
 }
 
 #[derive(Clone, Copy)]
@@ -72,7 +69,7 @@ impl Pickle {
         let mut attached: Vec<_> = holders.collect();
         attached.sort_unstable();
         let decoded = vec![Cell::new(Decoded::NotYet); table.entries().len()];
-        Some(Self { library, package, name, table, attached, decoded, depth: Cell::new(0) })
+        Some(Self { library, package, name, table, attached, decoded, depth: Depth::default() })
     }
 
     fn top_level(&'static self) -> Option<Vec<Sym>> {
@@ -104,18 +101,11 @@ impl Pickle {
         Some(Definition { index, tag, name, owner, flags, within, info, extra: row.index() })
     }
 
-    fn deeper<T>(&self, decode: impl FnOnce() -> Option<T>) -> Option<T> {
-        let depth = self.depth.replace(self.depth.get() + 1);
-        let decoded = if depth < MAX_DEPTH { decode() } else { None };
-        self.depth.set(depth);
-        decoded
-    }
-
     fn symbol(&'static self, index: usize) -> Option<Sym> {
         if let Decoded::Symbol(sym) = self.decoded.get(index)?.get() {
             return Some(sym);
         }
-        let sym = self.deeper(|| match self.table.entry(index)? {
+        let sym = self.depth.deeper(|| match self.table.entry(index)? {
             (tag::NO_SYMBOL, _) => Some(self.nowhere()),
             (tag::EXTERNAL, row) => self.external(row),
             (tag::EXTERNAL_MODULE_CLASS, row) => self.external(row).map(Sym::module_class),
@@ -260,6 +250,7 @@ impl Definition {
         if is_variable && !self.name.ends_with("_$eq") {
             flags |= Flags::MUTABLE;
         }
+        flags.set(Flags::SCALA_2, self.tag == tag::CLASS);
         flags.set(Flags::REFINEMENT, self.name == "<refinement>");
         flags
     }

@@ -13,7 +13,7 @@ impl Pickle {
         if let Decoded::Type(ty) = self.decoded.get(index)?.get() {
             return Some(ty);
         }
-        let ty = self.deeper(|| self.decode_type(index))?;
+        let ty = self.depth.deeper(|| self.decode_type(index))?;
         self.decoded[index].set(Decoded::Type(ty));
         Some(ty)
     }
