@@ -44,9 +44,9 @@ pub fn of_method(method: Sym) -> Access {
 }
 
 pub fn varargs(method: Sym) -> Access {
-    let is_repeated =
-        || method.info().params().last().is_some_and(|last| matches!(last.ty.kind(), TypeKind::Repeated(_)));
-    collect([(Access::VARARGS, method.is(Flags::VARARGS) || erasure::has_java_varargs(method) && is_repeated())])
+    let is_javas =
+        || !method.is(Flags::SUPER_ACCESSOR) && erasure::has_java_varargs(method) && method.info().is_variadic();
+    collect([(Access::VARARGS, method.is(Flags::VARARGS) || is_javas())])
 }
 
 fn of_member(member: Sym, is_private: bool) -> Access {

@@ -20,6 +20,9 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 fn shorten(tree: &mut Tree) {
+    if tree.is_empty_list() && target().members.constructs_case_classes_directly {
+        *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span);
+    }
     match &mut *tree.kind {
         TreeKind::If(condition, then, otherwise) => match condition.constant() {
             Some(Constant::Boolean(true)) => *tree = then.take(),
@@ -37,9 +40,6 @@ fn shorten(tree: &mut Tree) {
         }
         TreeKind::Apply(function, _)
             if !function.calls("apply") || !target().members.constructs_case_classes_directly => {}
-        TreeKind::Apply(function, args) if args.is_empty() && is_list_factory(function) => {
-            *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span);
-        }
         TreeKind::Apply(function, _) => {
             if let Some(constructor) = constructor_behind(function) {
                 let (ty, span) = (function.ty, function.span);
@@ -60,12 +60,6 @@ fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
     let is_identity = matches!(&*mapping.kind, TreeKind::Function(it)
         if matches!(*it.body.kind, TreeKind::Ident(result) if it.params == [result]));
     is_identity && function.calls("map") && mapping.span.start < source.span.start
-}
-
-fn is_list_factory(function: &Tree) -> bool {
-    let is_list = |class: Sym| class.is_module_class() && class.is_named("scala.collection.immutable.List");
-    let is_direct = !matches!(*function.kind, TreeKind::Apply(..));
-    is_direct && function.receiver().is_some_and(|it| it.ty.class().is_some_and(is_list) && it.is_safe_to_inline())
 }
 
 /// The constructor that a case class's own `apply` calls, if the caller may as well call that.

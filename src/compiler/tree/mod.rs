@@ -215,13 +215,21 @@ impl Tree {
             TreeKind::TypeApply(inner, _) | TreeKind::Typed(inner) => inner.is_safe_to_inline(),
             TreeKind::Apply(function, args) => {
                 let is_strict = function.symbol().is_some_and(|method| !method.is(Flags::LAZY));
-                args.is_empty() && is_strict && function.is_safe_to_inline()
+                args.is_empty() && is_strict && function.is_safe_to_inline() || self.is_empty_list()
             }
             TreeKind::Block(statements, result) => {
                 statements.iter().all(Tree::is_pure_definition) && result.is_safe_to_inline()
             }
             _ => false,
         }
+    }
+
+    /// `List()`, which stands for `Nil`.
+    pub fn is_empty_list(&self) -> bool {
+        let is_list = |class: Sym| class.is_module_class() && class.is_named("scala.collection.immutable.List");
+        matches!(&*self.kind, TreeKind::Apply(_, args) if args.is_empty())
+            && self.calls("apply")
+            && self.receiver().is_some_and(|it| it.ty.class().is_some_and(is_list) && it.is_safe_to_inline())
     }
 
     fn is_pure_definition(&self) -> bool {

@@ -90,6 +90,9 @@ impl Layout {
     fn leave_to_subclasses(&mut self) {
         let mut setters = Vec::new();
         for member in self.class.decls() {
+            if member.is(Flags::SUPER_ACCESSOR) && member.name().starts_with("super$") {
+                privacy::expand_name(member, self.class);
+            }
             if member.is_module() {
                 member.become_method();
                 member.add_flags(Flags::MODULE);
