@@ -2,7 +2,7 @@
 
 use crate::classfile::Access;
 use crate::compiler::symbols::{Flags, Sym};
-use crate::compiler::types::{TypeKind, erasure};
+use crate::compiler::types::erasure;
 
 pub fn of_class(class: Sym) -> Access {
     let is_final = class.is(Flags::FINAL) || class.is_module_class() && class.is_top_level() || class.is_value_class();
