@@ -28,7 +28,7 @@ pub(super) fn drop_unused<'t>(class: Sym, members: &mut Vec<Tree>, code: impl It
 }
 
 fn is_private_holder(member: &Sym) -> bool {
-    !member.is_method()
+    !member.is_method() && !member.is(Flags::MUTABLE)
         && member.flags().contains(Flags::PARAM_ACCESSOR | Flags::PRIVATE)
         && !member.is(Flags::SPECIALIZED)
 }
