@@ -304,15 +304,48 @@ pub enum Casts {
 /// How classes and functions are lowered, after erasure.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Classes {
+    pub lifting: Lifting,
+    pub member_order: MemberOrder,
     pub object_init: ObjectInit,
-    /// Whether a constructor ends in a fence when it sets a `val` whose field cannot be final.
-    pub fences_late_fields: bool,
-    /// Whether `Array[Int](1, 2)`, with its type argument, is filled directly as `Array(1, 2)` is.
-    pub fills_generic_primitive_arrays: bool,
-    /// Whether the cast that erasure put around `Seq("a")` goes when that becomes a list cell.
-    pub drops_cast_of_list_literal: bool,
+    pub fence: Fence,
+    pub literals: Literals,
+    /// Whether the body of a `DelayedInit` is handed to `delayedInit`.
+    pub delays_initialization: bool,
+    /// Whether a trait has an `$init$` as soon as it has any concrete member, even if that is a method.
+    pub concrete_traits_initialize: bool,
+    /// Whether a function in the arguments of a parent is made by a static method.
+    pub hoists_super_arguments: bool,
+    /// Whether a private value that only the constructor uses is a local. Otherwise only a parameter loses its field.
+    pub demotes_private_values: bool,
+    /// Whether a null outer instance makes a new `NullPointerException`, and not `throw null`.
+    pub null_outer_makes_exception: bool,
+    /// Whether private members are opened, and the outer members of anonymous classes dropped, after lifting.
+    pub settles_access_late: bool,
+    /// Whether an object has a static field for each object inside it.
+    pub objects_have_fields: bool,
+    /// Whether `$adapted` methods are made before lifting, and the JVM is left to box a lambda's result.
+    pub bridges_closures_early: bool,
     /// Whether a lambda lists more interfaces, to make a function a `scala.Serializable`.
     pub marks_lambdas: bool,
+    /// Whether `Symbol("x")` is looked up once, and `1.toString` makes no box.
+    pub has_call_shortcuts: bool,
+}
+
+/// When and where local methods and classes are lifted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lifting {
+    /// Into the nearest class. The proxies of one variable share a name, and follow the method's own parameters.
+    BeforeConstructors,
+    /// As far out as they can go. Each proxy has a name of its own, and precedes the method's own parameters.
+    AfterConstructors,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemberOrder {
+    /// Forwarders come first, in the order of the linearization, and the class's own fields before its traits'.
+    ConstructorsLast,
+    /// Then each trait's accessors and forwarders, in the order of initialization, and fields likewise.
+    ConstructorFirst,
 }
 
 /// Where the body of a static object runs.
@@ -321,7 +354,26 @@ pub enum ObjectInit {
     /// The constructor also sets `MODULE$`.
     InConstructor,
     /// The object's fields are static, and `MODULE$` is final.
-    InStaticInitializer,
+    InStaticInitializer { lazy_fields_too: bool },
+}
+
+/// Which constructors end in a fence when a trait sets a `val`, whose field then cannot be final.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fence {
+    Never,
+    ExceptInStaticObjects,
+    Always,
+}
+
+/// Which calls of `List.apply`, `Seq.apply` and `Array.apply` are spelled out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Literals {
+    /// Lists of objects, `Array(1, 2)` and `Array[T](…)` for an object type `T`.
+    Objects,
+    /// Also `Array[Int](1, 2)`, and the cast around a list goes.
+    ObjectsAndPrimitiveArrays,
+    /// Lists and arrays of any type whose class is known, primitives too. Every cast stays.
+    KnownClasses,
 }
 
 /// Which instructions are chosen.
@@ -467,11 +519,21 @@ pub static SCALA_2_12: Target = Target {
     },
     // How classes are lowered.
     classes: Classes {
+        lifting: Lifting::BeforeConstructors,
+        member_order: MemberOrder::ConstructorsLast,
         object_init: ObjectInit::InConstructor,
-        fences_late_fields: false,
-        fills_generic_primitive_arrays: false,
-        drops_cast_of_list_literal: false,
+        fence: Fence::Never,
+        literals: Literals::Objects,
+        delays_initialization: true,
+        concrete_traits_initialize: true,
+        hoists_super_arguments: false,
+        demotes_private_values: false,
+        null_outer_makes_exception: false,
+        settles_access_late: false,
+        objects_have_fields: false,
+        bridges_closures_early: false,
         marks_lambdas: true,
+        has_call_shortcuts: true,
     },
     // How code is emitted.
     codegen: Codegen {
@@ -611,11 +673,21 @@ pub static SCALA_2_13: Target = Target {
     },
     // How classes are lowered.
     classes: Classes {
-        object_init: ObjectInit::InStaticInitializer,
-        fences_late_fields: true,
-        fills_generic_primitive_arrays: true,
-        drops_cast_of_list_literal: true,
+        lifting: Lifting::BeforeConstructors,
+        member_order: MemberOrder::ConstructorsLast,
+        object_init: ObjectInit::InStaticInitializer { lazy_fields_too: true },
+        fence: Fence::ExceptInStaticObjects,
+        literals: Literals::ObjectsAndPrimitiveArrays,
+        delays_initialization: true,
+        concrete_traits_initialize: true,
+        hoists_super_arguments: false,
+        demotes_private_values: false,
+        null_outer_makes_exception: false,
+        settles_access_late: false,
+        objects_have_fields: false,
+        bridges_closures_early: false,
         marks_lambdas: false,
+        has_call_shortcuts: true,
     },
     // How code is emitted.
     codegen: Codegen {
@@ -755,11 +827,21 @@ pub static SCALA_3: Target = Target {
     },
     // How classes are lowered.
     classes: Classes {
-        object_init: ObjectInit::InStaticInitializer,
-        fences_late_fields: true,
-        fills_generic_primitive_arrays: true,
-        drops_cast_of_list_literal: true,
+        lifting: Lifting::AfterConstructors,
+        member_order: MemberOrder::ConstructorFirst,
+        object_init: ObjectInit::InStaticInitializer { lazy_fields_too: false },
+        fence: Fence::Always,
+        literals: Literals::KnownClasses,
+        delays_initialization: false,
+        concrete_traits_initialize: false,
+        hoists_super_arguments: true,
+        demotes_private_values: true,
+        null_outer_makes_exception: true,
+        settles_access_late: true,
+        objects_have_fields: true,
+        bridges_closures_early: true,
         marks_lambdas: false,
+        has_call_shortcuts: false,
     },
     // How code is emitted.
     codegen: Codegen {

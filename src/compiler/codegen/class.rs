@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::bootstraps::Bootstraps;
 use super::method::MethodGen;
-use super::names::{self, Names, OBJECT, interned, is_trait_initializer};
+use super::names::{Names, OBJECT, interned, is_trait_initializer};
 use super::{access, signature};
 use crate::classfile::write::{self, Attribute, ClassDefinition, MemberDefinition};
 use crate::classfile::{self, Access, MethodParameter, RawClass};
@@ -68,7 +68,7 @@ impl<'u> ClassGen<'u> {
     /// The class through which Java calls a top-level object that has no companion.
     pub fn mirror(mut self) -> Result<RawClass> {
         self.forward_statically(self.class, None);
-        let (access, name) = (Access::PUBLIC | Access::FINAL | Access::SUPER, interned(&names::stem(self.class)));
+        let (access, name) = (Access::PUBLIC | Access::FINAL | Access::SUPER, interned(&self.class.binary_stem()));
         self.write(ClassDefinition { access, name, super_name: Some(OBJECT), ..ClassDefinition::default() })
     }
 
@@ -84,7 +84,7 @@ impl<'u> ClassGen<'u> {
         if !class.bootstraps.is_empty() {
             self.names.class(known_class("java.lang.invoke.MethodHandles.Lookup"));
         }
-        let has_pickle = self.class.is_top_level() && class.name == names::stem(self.class);
+        let has_pickle = self.class.is_top_level() && class.name == self.class.binary_stem();
         class.attributes.push(Attribute::SourceFile(interned(&self.unit.file_name)));
         class.attributes.extend(self.enclosing_method());
         class.attributes.extend(has_pickle.then_some(Attribute::Unused(&PICKLE_CONSTANTS)));

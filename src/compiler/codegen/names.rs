@@ -26,8 +26,7 @@ impl Names {
             Some(Builtin::Nothing) => "scala/runtime/Nothing$",
             Some(Builtin::Null) => "scala/runtime/Null$",
             Some(Builtin::Any | Builtin::AnyVal | Builtin::Singleton) => OBJECT,
-            _ if class.is_module_class() && !class.is(Flags::JAVA) => interned(&(stem(class) + "$")),
-            _ => interned(&stem(class)),
+            _ => interned(&class.binary_name()),
         })
     }
 
@@ -107,20 +106,6 @@ impl Names {
         let mut ancestors = std::iter::successors(Some(first), |class| class.superclass());
         ancestors.find(|&class| second.is_subclass_of(class)).map_or(OBJECT, |class| self.class(class))
     }
-}
-
-/// A class's name without the `$` that ends an object's. It is the name of an object's mirror class.
-pub fn stem(class: Sym) -> String {
-    match class.owner().enclosing_class() {
-        Some(outer) => stem(outer) + "$" + &class.name(),
-        None => {
-            class.enclosing_package().full_name("/") + if is_in_a_package(class) { "/" } else { "" } + &class.name()
-        }
-    }
-}
-
-fn is_in_a_package(class: Sym) -> bool {
-    !class.enclosing_package().is_empty_package() && !class.enclosing_package().is_root()
 }
 
 /// The statics of a Java class are members of its companion here, but of the class itself on the JVM.

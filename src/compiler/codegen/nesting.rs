@@ -2,7 +2,7 @@
 
 use super::access;
 use super::class::ClassGen;
-use super::names::{holder, interned, stem};
+use super::names::{holder, interned};
 use crate::classfile::write::Attribute;
 use crate::classfile::{Access, EnclosingMethod, InnerClass};
 use crate::compiler::symbols::{Flags, Sym};
@@ -36,7 +36,7 @@ impl ClassGen<'_> {
 
     /// Java sees the classes in a top-level object as static members of its companion or mirror class.
     fn outer_name(&mut self, outer: Sym) -> &'static str {
-        if outer.is_top_level() { interned(&stem(outer)) } else { self.names.class(outer) }
+        if outer.is_top_level() { interned(&outer.binary_stem()) } else { self.names.class(outer) }
     }
 
     pub fn enclosing_method(&mut self) -> Option<Attribute<'static>> {

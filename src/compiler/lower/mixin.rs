@@ -13,6 +13,7 @@ use super::{Phase, erased};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::target::MemberOrder;
 use crate::compiler::tree::{Tree, Unit};
 use crate::compiler::types::Type;
 
@@ -20,13 +21,23 @@ pub(super) const PHASE: Phase = Phase { name: "mixin", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
     super::for_each_class(unit, &mut |class, body| {
-        if !class.is_trait() {
-            let mut mixer = Mixer { class, span: class.span().unwrap_or_default(), added: Vec::new() };
-            class.mixins().iter().try_for_each(|&mixin| mixer.mix_in(mixin))?;
-            body.splice(0..0, mixer.added);
+        let mixer = Mixer { class, span: class.span().unwrap_or_default(), added: Vec::new() };
+        match (target().classes.member_order, class.is_trait()) {
+            (MemberOrder::ConstructorsLast, false) => mixer.before_all(body)?,
+            (MemberOrder::ConstructorsLast, true) => {}
+            (MemberOrder::ConstructorFirst, false) => mixer.after_constructor(body)?,
+            (MemberOrder::ConstructorFirst, true) => put_setters_after_getters(body),
         }
         Ok(())
     })
+}
+
+fn put_setters_after_getters(body: &mut Vec<Tree>) {
+    let initializes = |member: &Tree| member.defined().filter(|sym| sym.is_setter()).and_then(Sym::alias);
+    for setter in body.extract_if(.., |member| initializes(member).is_some()).collect::<Vec<_>>() {
+        let getter = body.iter().position(|member| member.defined() == initializes(&setter));
+        body.insert(getter.map_or(body.len(), |place| place + 1), setter);
+    }
 }
 
 struct Mixer {
@@ -36,16 +47,47 @@ struct Mixer {
 }
 
 impl Mixer {
-    fn mix_in(&mut self, mixin: Sym) -> Result<()> {
-        let members = mixin.decls();
-        for &member in &members {
+    fn before_all(mut self, body: &mut Vec<Tree>) -> Result<()> {
+        for &mixin in self.class.mixins() {
+            self.accessors(mixin)?;
+            self.forwarders(mixin)?;
+        }
+        body.splice(0..0, self.added);
+        Ok(())
+    }
+
+    /// The members that hold each trait's values go with its forwarders, getters before setters.
+    fn after_constructor(mut self, body: &mut Vec<Tree>) -> Result<()> {
+        let origin = |member: &Tree| member.defined().filter(|sym| sym.is(Flags::MIXED_IN)).and_then(Sym::alias);
+        for &mixin in self.class.mixins().iter().rev() {
+            let mut own: Vec<_> = body.extract_if(.., |it| origin(it).is_some_and(|it| it.owner() == mixin)).collect();
+            let declared = mixin.decls();
+            own.sort_by_cached_key(|it| {
+                origin(it).map(|it| (it.is_setter(), declared.iter().position(|&sym| sym == it)))
+            });
+            self.added.append(&mut own);
+            self.forwarders(mixin)?;
+        }
+        self.class.mixins().iter().rev().try_for_each(|&mixin| self.accessors(mixin))?;
+        let is_proxy = |sym: Sym| sym.flags().contains(Flags::PARAM_ACCESSOR | Flags::ERASED);
+        let place = 1 + body[1..].iter().take_while(|member| member.defined().is_some_and(is_proxy)).count();
+        body.splice(place..place, self.added);
+        Ok(())
+    }
+
+    fn accessors(&mut self, mixin: Sym) -> Result<()> {
+        for member in mixin.decls() {
             if member.is(Flags::SUPER_ACCESSOR) {
                 self.super_accessor(member)?;
-            } else if member.flags().contains(Flags::PARAM_ACCESSOR | Flags::STABLE) {
+            } else if member.flags().contains(Flags::PARAM_ACCESSOR | Flags::STABLE | Flags::ERASED) {
                 self.captured_variable(member);
             }
         }
-        for member in members.into_iter().filter(|&member| is_forwardable(member)) {
+        Ok(())
+    }
+
+    fn forwarders(&mut self, mixin: Sym) -> Result<()> {
+        for member in mixin.decls().into_iter().filter(|&member| is_forwardable(member)) {
             if !self.is_overridden(member) && self.can_call(member)? {
                 let forwarder = self.copy(member);
                 self.define_as_super_call(forwarder, member);

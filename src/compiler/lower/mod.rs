@@ -6,6 +6,7 @@
 mod accessors;
 mod check;
 mod cleanup;
+mod closure_bridges;
 mod constructors;
 mod declare;
 mod delambdafy;
@@ -17,6 +18,7 @@ mod flatten;
 mod forwarded;
 mod interpolators;
 mod lambda_lift;
+mod late_access;
 mod loops;
 mod mixin;
 mod outer;
@@ -27,8 +29,9 @@ mod pure_statements;
 mod release_fields;
 mod shortcuts;
 pub mod specialize;
-mod static_objects;
+mod statics;
 mod super_accessors;
+mod super_arguments;
 mod synthetics;
 mod tailcalls;
 mod trait_init;
@@ -55,6 +58,7 @@ const PHASES: &[Phase] = &[
     patmat::LATE_PHASE,         // Some targets expand matches only here.
     accessors::PHASE,           // A member `val` becomes a field and a getter.
     uncurry::PHASE,             // Parameter lists merge, and the body of a function becomes a method.
+    super_arguments::PHASE,     // Some targets move a function in a parent's arguments into a static method.
     forwarded::PHASE,           // The methods of an object that Java will see as statics are noted.
     fields::PHASE,              // Traits' values, lazy values and inner objects get their storage.
     tailcalls::PHASE,           // A call of the method itself in tail position becomes a jump.
@@ -65,15 +69,18 @@ const PHASES: &[Phase] = &[
     pure_statements::PHASE,     // Some targets drop the statements that can have no effect.
 
     // Nesting disappears, until only flat classes of fields and methods are left.
+    closure_bridges::PHASE,     // Some targets fit a lambda to its interface here.
     trait_init::PHASE,          // A trait gets an `$init$` method, and its classes call it.
+    constructors::EARLY_PHASE,  // Some targets assemble constructors before lifting.
     lambda_lift::PHASE,         // Local methods and classes become members, and are passed what they capture.
     constructors::PHASE,        // Initializers and statements move into the constructor.
     flatten::PHASE,             // Nested classes become top-level ones.
+    late_access::PHASE,         // Some targets open private members and drop outer pointers only here.
     mixin::PHASE,               // A class forwards to its traits' methods, and settles what their `super` means.
     release_fields::PHASE,      // A lazy value lets go of the fields that only it needed.
     cleanup::PHASE,             // Literal arrays and lists, string switches and structural calls are spelled out.
     delambdafy::PHASE,          // A function literal becomes an `invokedynamic` call.
-    static_objects::PHASE,      // A static object gets `MODULE$` and a static initializer.
+    statics::PHASE,             // Static fields are initialized, and a static object gets `MODULE$`.
 ];
 
 struct Phase {

@@ -192,6 +192,21 @@ impl Sym {
         names.join(separator)
     }
 
+    /// The name of a class on the JVM, such as `scala/Option$`.
+    pub fn binary_name(self) -> String {
+        self.binary_stem() + if self.is_module_class() && !self.is(Flags::JAVA) { "$" } else { "" }
+    }
+
+    /// The binary name without the `$` that ends an object's. It is the name of an object's mirror class.
+    pub fn binary_stem(self) -> String {
+        let prefix = match (self.owner().enclosing_class(), self.enclosing_package().full_name("/")) {
+            (Some(outer), _) => outer.binary_stem() + "$",
+            (None, package) if package.is_empty() => package,
+            (None, package) => package + "/",
+        };
+        prefix + &self.name()
+    }
+
     /// Whether its full name is `path`, such as `scala.Predef.println`. This reads nothing from the library.
     pub fn is_named(self, path: &str) -> bool {
         let mut owners = self.owners();

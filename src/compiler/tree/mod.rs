@@ -247,6 +247,11 @@ impl Tree {
         }
     }
 
+    /// Whether this is a member of a `this` that the author left out, and which therefore has the member's span.
+    pub fn selects_from_implicit_this(&self) -> bool {
+        matches!(&*self.kind, TreeKind::Select(this, _) if matches!(*this.kind, TreeKind::This(_)) && this.span == self.span)
+    }
+
     pub fn constant(&self) -> Option<Constant> {
         match *self.kind {
             TreeKind::Literal(value) => Some(value),

@@ -2,7 +2,6 @@
 
 use super::{Printer, names};
 use crate::classfile::javap::floating_point;
-use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Bootstrap, Case, Dynamic, Match, Pattern, PatternKind, Tree, TreeKind};
@@ -18,7 +17,7 @@ impl Printer<'_> {
             TreeKind::Select(_, object) if object.is_module() && object.is_static() => {
                 self.write(names::reference(*object))
             }
-            TreeKind::Select(qualifier, member) => self.select(qualifier, *member, tree.span),
+            TreeKind::Select(qualifier, member) => self.select(qualifier, *member, tree.selects_from_implicit_this()),
             TreeKind::This(class) if self.class == Some(*class) && tree.span.range().len() == "this".len() => {
                 self.write("this")
             }
@@ -75,11 +74,10 @@ impl Printer<'_> {
         self.write(format_args!("classOf[{}]", names::of_class_literal(ty)));
     }
 
-    fn select(&mut self, qualifier: &Tree, member: Sym, span: Span) {
+    fn select(&mut self, qualifier: &Tree, member: Sym, is_implicit: bool) {
         match &*qualifier.kind {
             TreeKind::New => return self.tree(qualifier),
-            // A `this` that the author left out has the span of the member.
-            TreeKind::This(class) if qualifier.span == span => self.write(format_args!("{}.this", names::term(*class))),
+            TreeKind::This(class) if is_implicit => self.write(format_args!("{}.this", names::term(*class))),
             TreeKind::Ident(object) if object.is_module() && member.is(Flags::IMPLICIT) => {
                 self.write(names::implicit_scope(*object));
             }

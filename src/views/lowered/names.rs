@@ -20,7 +20,7 @@ pub(super) fn term(sym: Sym) -> String {
     match sym.name().as_str() {
         "$init$" => format!("/*{}*/$init$", term(sym.owner())),
         "package" => "`package`".to_owned(),
-        name if sym.is_class() => unexpanded(&flat(sym).unwrap_or_else(|| name.to_owned())),
+        _ if sym.is_class() => unexpanded(sym.binary_stem().rsplit('/').next().unwrap_or_default()),
         name => unexpanded(name),
     }
 }
@@ -53,12 +53,7 @@ pub(super) fn package(package: Sym) -> String {
 
 /// With the package, as a class file has it.
 pub(super) fn binary(class: Sym) -> String {
-    let name = flat(class).unwrap_or_else(|| class.name().to_string());
-    let suffix = if class.is_module_class() && !class.is(Flags::JAVA) { "$" } else { "" };
-    match class.enclosing_package() {
-        package if package.is_empty_package() => format!("{name}{suffix}"),
-        package => format!("{}.{name}{suffix}", package.full_name(".")),
-    }
+    class.binary_name().replace('/', ".")
 }
 
 pub(super) fn of_type(ty: Type) -> String {
@@ -128,12 +123,6 @@ fn anonymous(class: Sym) -> String {
         parents.retain(|&parent| parent != Type::object());
     }
     format!("<$anon: {}>", parents.into_iter().map(of_type).collect::<Vec<_>>().join(" with "))
-}
-
-/// `Outer$Inner`, for a class inside another.
-fn flat(class: Sym) -> Option<String> {
-    let outer = class.owner().enclosing_class()?;
-    Some(format!("{}${}", flat(outer).unwrap_or_else(|| outer.name().to_string()), class.name()))
 }
 
 /// Drops the owner from a name such as `C$$x`, and decodes operators. In `C$$$outer`, the last `$` is the name's own.

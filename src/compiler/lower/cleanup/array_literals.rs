@@ -6,7 +6,9 @@
 use super::{Cleanup, array_items, is_object, repeated_items, wrapped_array};
 use crate::compiler::lower::erased;
 use crate::compiler::symbols::{Flags, target};
+use crate::compiler::target::Literals;
 use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::Primitive;
 
 impl Cleanup<'_> {
     pub(super) fn array_literal(&mut self, tree: &Tree) -> Option<Tree> {
@@ -17,7 +19,8 @@ impl Cleanup<'_> {
         }
         match tree.ty.array_element() {
             Some(element) => {
-                let rest = repeated_items(second).filter(|rest| element.primitive().is_some() || rest.is_empty())?;
+                let rest = repeated_items(second)
+                    .filter(|rest| element.primitive().is_some() || rest.is_empty() || needs_known_class())?;
                 let items = std::iter::once(first).chain(rest).cloned().collect();
                 Some(Tree::new(TreeKind::ArrayValue { element, items }, tree.ty, tree.span))
             }
@@ -27,10 +30,12 @@ impl Cleanup<'_> {
 
     /// `Array.apply[T: ClassTag](items: T*)`.
     fn generic_array(&mut self, array: &Tree, tag: &Tree) -> Option<Tree> {
+        if needs_known_class() {
+            return names_a_class(tag).then(|| array.clone());
+        }
         let element = erased::without_casts(array).ty.array_element()?;
         let is_primitive = element.primitive().is_some() || element.is_class("scala.runtime.BoxedUnit");
-        if element.is_nothing() || element.is_null() || is_primitive && !target().classes.fills_generic_primitive_arrays
-        {
+        if element.is_nothing() || element.is_null() || is_primitive && target().classes.literals == Literals::Objects {
             return None;
         }
         Some(if is_inferred(tag) { array.clone() } else { self.fill_through_tag(array_items(array)?, tag) })
@@ -54,4 +59,17 @@ impl Cleanup<'_> {
 fn is_inferred(tag: &Tree) -> bool {
     let TreeKind::Typed(tag) = &*tag.kind else { return false };
     tag.receiver().is_some_and(|factory| is_object(factory, &["scala.reflect.ClassTag"]))
+}
+
+fn needs_known_class() -> bool {
+    target().classes.literals == Literals::KnownClasses
+}
+
+/// `ClassTag(classOf[C])` or a primitive's, such as `ClassTag.Int`.
+fn names_a_class(tag: &Tree) -> bool {
+    if let TreeKind::Typed(tag) = &*tag.kind {
+        return names_a_class(tag);
+    }
+    let is_plain = tag.calls("apply") || Primitive::ALL.iter().any(|primitive| tag.calls(primitive.name()));
+    is_plain && tag.receiver().is_some_and(|factory| is_object(factory, &["scala.reflect.ClassTag"]))
 }

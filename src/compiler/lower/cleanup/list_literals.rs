@@ -6,6 +6,7 @@
 use super::{NIL, is_object, repeated_items};
 use crate::compiler::lower::erased;
 use crate::compiler::symbols::{known_class, target};
+use crate::compiler::target::Literals;
 use crate::compiler::tree::{Tree, TreeKind};
 
 /// Each waiting cell takes room on the stack, so a list and those around it must together be shorter than this.
@@ -21,15 +22,17 @@ const FACTORIES: [&str; 5] = [
 
 /// Gives the length of the list, if the tree was one and has been rewritten.
 pub(super) fn expand(tree: &mut Tree, budget: usize) -> Option<usize> {
-    let uncast = erased::cast_operand(tree).filter(|_| target().classes.drops_cast_of_list_literal);
+    let uncast =
+        erased::cast_operand(tree).filter(|_| target().classes.literals == Literals::ObjectsAndPrimitiveArrays);
     let items = items(uncast.unwrap_or(tree)).filter(|items| items.len() < budget)?;
     if items.is_empty() && uncast.is_some() {
         return None;
     }
     let (length, span) = (items.len(), tree.span);
     let cell = known_class("scala.collection.immutable.$colon$colon");
-    let prepend = |tail, item: &Tree| erased::new_object(cell, vec![item.clone(), tail], span);
-    *tree = items.iter().rfold(erased::library_object(NIL, span), prepend);
+    let prepend = |tail, item: &Tree| erased::new_object(cell, vec![erased::boxed(item.clone()), tail], span);
+    let list = items.iter().rfold(erased::library_object(NIL, span), prepend);
+    *tree = if target().classes.literals == Literals::KnownClasses { erased::cast(list, tree.ty) } else { list };
     Some(length)
 }
 
@@ -39,5 +42,9 @@ fn items(tree: &Tree) -> Option<&[Tree]> {
     if !function.calls("apply") || !is_object(function.receiver()?, &FACTORIES) {
         return None;
     }
-    repeated_items(sequence).filter(|items| items.is_empty() || sequence.calls("wrapRefArray"))
+    let is_eligible = match target().classes.literals {
+        Literals::KnownClasses => !sequence.calls("genericWrapArray"),
+        _ => sequence.calls("wrapRefArray"),
+    };
+    repeated_items(sequence).filter(|items| items.is_empty() || is_eligible)
 }

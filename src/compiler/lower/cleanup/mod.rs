@@ -9,7 +9,7 @@ use super::{Phase, erased};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::FreshNames;
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Sym, target};
 use crate::compiler::tree::{Bootstrap, Dynamic, Tree, TreeKind, Unit};
 use crate::compiler::types::erasure;
 
@@ -62,12 +62,14 @@ impl Cleanup<'_> {
             *tree = self.reflective_call(tree.take())?;
         } else if string_switch::is_on_strings(tree) {
             *tree = self.switch_on_hash(tree.take());
-        } else if let Some(cheaper) =
-            self.array_literal(tree).or_else(|| self.symbol_literal(tree)).or_else(|| without_box(tree))
-        {
+        } else if let Some(cheaper) = self.array_literal(tree).or_else(|| self.shortcut(tree)) {
             *tree = cheaper;
         }
         Ok(())
+    }
+
+    fn shortcut(&self, call: &Tree) -> Option<Tree> {
+        target().classes.has_call_shortcuts.then(|| self.symbol_literal(call).or_else(|| without_box(call)))?
     }
 
     /// `Symbol("x")` is looked up once, except in a trait.

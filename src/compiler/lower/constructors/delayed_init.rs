@@ -7,14 +7,16 @@ use super::parameters::store_field;
 use crate::compiler::Span;
 use crate::compiler::lower::{erased, privacy};
 use crate::compiler::name::{FreshNames, Name};
-use crate::compiler::symbols::{Flags, Sym, SymKind, known_class};
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
 const GENERATED: Flags = Flags::FINAL.union(Flags::SYNTHETIC);
 
 pub(in crate::compiler::lower) fn delays_initialization(class: Sym) -> bool {
-    !class.is_trait() && class.linearization().iter().any(|ancestor| ancestor.is_named("scala.DelayedInit"))
+    target().classes.delays_initialization
+        && !class.is_trait()
+        && class.linearization().iter().any(|ancestor| ancestor.is_named("scala.DelayedInit"))
 }
 
 /// Only a constructor may assign a final field. Says whether any field is assigned.

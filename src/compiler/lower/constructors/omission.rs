@@ -6,8 +6,8 @@ use crate::compiler::lower::outer;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
 
-/// `code` is what the class has besides `members`. Says whether the `$outer` field went.
-pub(super) fn drop_unused<'t>(class: Sym, members: &mut Vec<Tree>, code: impl Iterator<Item = &'t Tree>) -> bool {
+/// Says whether the `$outer` field went.
+pub(super) fn drop_unused(class: Sym, members: &mut Vec<Tree>, statements: &[Tree]) -> bool {
     // A subclass elsewhere may need the outer accessor, and so may a trait of the same name.
     let overrides = |accessor: &Sym| class.mixins().iter().any(|mixin| mixin.term(accessor.name()).is_some());
     let accessor = outer::accessor(class).filter(|accessor| outer::is_final(class) && !overrides(accessor));
@@ -17,7 +17,7 @@ pub(super) fn drop_unused<'t>(class: Sym, members: &mut Vec<Tree>, code: impl It
         return false;
     }
     let is_accessor = |member: &&Tree| accessor.is_some() && member.defined() == accessor;
-    code.for_each(|tree| keep_what_is_used(tree, &mut unused));
+    statements.iter().for_each(|tree| keep_what_is_used(tree, &mut unused));
     members.iter().filter(|member| !is_accessor(member)).for_each(|member| keep_what_is_used(member, &mut unused));
     if accessor.is_some_and(|accessor| !unused.contains(&accessor)) {
         members.iter().filter(is_accessor).for_each(|member| keep_what_is_used(member, &mut unused));
@@ -28,7 +28,8 @@ pub(super) fn drop_unused<'t>(class: Sym, members: &mut Vec<Tree>, code: impl It
 }
 
 fn is_private_holder(member: &Sym) -> bool {
-    !member.is_method() && !member.is(Flags::MUTABLE)
+    !member.is_method()
+        && !member.is(Flags::MUTABLE)
         && member.flags().contains(Flags::PARAM_ACCESSOR | Flags::PRIVATE)
         && !member.is(Flags::SPECIALIZED)
 }

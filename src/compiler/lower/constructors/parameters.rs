@@ -1,8 +1,9 @@
 //! A constructor's parameters, and the fields that hold them.
 
+use crate::compiler::Span;
 use crate::compiler::lower::privacy::trait_setter_name;
 use crate::compiler::lower::{erased, outer};
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, known_class, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -21,6 +22,7 @@ impl Parameters {
         match *selection.kind {
             TreeKind::Select(ref qualifier, member)
                 if matches!(*qualifier.kind, TreeKind::This(_))
+                    && !may_be_overridden(selection, member)
                     && let Some(param) = self.always_equal_to(member) =>
             {
                 *tree = erased::ident(param, tree.span);
@@ -62,11 +64,16 @@ impl Parameters {
 
     /// The holder's name may have been expanded, as in `C$$x`.
     fn held_by(&self, holder: Sym) -> Option<Sym> {
-        let name = holder.name();
+        let name = Some(holder).filter(|holder| !holder.is(Flags::MIXED_IN))?.name();
         let is_expansion = |param: &&Sym| name.strip_suffix(&*param.name()).is_some_and(|owner| owner.ends_with("$$"));
         let mut params = self.params.iter();
         params.clone().find(|param| param.name() == name).or_else(|| params.find(is_expansion)).copied()
     }
+}
+
+/// Where constructors come first, `this.x` as the author writes it still calls the getter.
+fn may_be_overridden(selection: &Tree, member: Sym) -> bool {
+    target().classes.demotes_private_values && !selection.selects_from_implicit_this() && !member.is_effectively_final()
 }
 
 fn is_field(member: &Tree) -> bool {
@@ -75,12 +82,20 @@ fn is_field(member: &Tree) -> bool {
 
 /// An outer instance must not be null.
 pub(super) fn store_field(this: Tree, field: Sym, value: Tree) -> Tree {
-    let check = (field.name() == "$outer").then(|| (erased::is_null(value.clone()), Tree::null(value.span).throw()));
+    let check = (field.name() == "$outer").then(|| (erased::is_null(value.clone()), null_pointer(value.span).throw()));
     let store = erased::select(this, field).assign(value);
     match check {
         Some((is_null, fail)) => Tree::if_else(is_null, fail, store, Type::unit()),
         None => store,
     }
+}
+
+fn null_pointer(span: Span) -> Tree {
+    if !target().classes.null_outer_makes_exception {
+        return Tree::null(span);
+    }
+    let ty = erased::class_type(known_class("java.lang.NullPointerException"));
+    erased::call_named(Tree::new(TreeKind::New, ty, span), "<init>", Vec::new())
 }
 
 pub(super) fn mentions_outer(tree: &Tree) -> bool {

@@ -3,7 +3,7 @@
 //! `Int => Int` is a `JFunction1$mcII$sp`, whose abstract method needs no boxes. `String => Int` is a plain `Function1`.
 
 use crate::compiler::lower::{erased, specialize};
-use crate::compiler::symbols::{Sym, known_class};
+use crate::compiler::symbols::{Sym, known_class, target};
 use crate::compiler::tree::Function;
 use crate::compiler::types::{Type, erasure};
 
@@ -20,8 +20,18 @@ impl Interface {
         if let Some(sam) = function.sam {
             return Some(Self { class, sam, is_function: false });
         }
-        let (class, sam) = specialized(body).or_else(|| Some((class, class.term("apply")?)))?;
-        Some(Self { class, sam, is_function: true })
+        let may_specialize = !target().classes.bridges_closures_early;
+        Some(match may_specialize.then(|| specialized_method(body)).flatten() {
+            Some(sam) => Self { class: sam.owner(), sam, is_function: true },
+            None => Self { class, sam: class.term("apply")?, is_function: true },
+        })
+    }
+
+    /// The signature of the method that implements it, less what is captured, and with any box that the JVM adds.
+    pub fn instantiated(&self, signature: Type, arity: usize) -> Type {
+        let gives_object = self.sam.erased().result().primitive().is_none();
+        let boxed = signature.result().primitive().filter(|_| gives_object).map(erasure::box_class);
+        Type::method_with(&signature.params()[signature.params().len() - arity..], boxed.unwrap_or(signature.result()))
     }
 
     pub fn is_serializable(&self) -> bool {
@@ -45,10 +55,10 @@ impl Interface {
     }
 }
 
-fn specialized(body: Sym) -> Option<(Sym, Sym)> {
+/// The abstract method of the specialized interface for this body, if there is one.
+pub(in crate::compiler::lower) fn specialized_method(body: Sym) -> Option<Sym> {
     let signature = erasure::marked_signature(body);
     let params: Vec<_> = signature.params().iter().map(|param| param.ty).collect();
     let is_primitive = params.iter().chain([&signature.result()]).all(|ty| ty.primitive().is_some());
-    let sam = is_primitive.then(|| specialize::function_method(&params, signature.result()))??;
-    Some((sam.owner(), sam))
+    is_primitive.then(|| specialize::function_method(&params, signature.result()))?
 }

@@ -9,12 +9,14 @@ mod boxing_bridge;
 mod interface;
 mod uses_this;
 
+pub(super) use interface::specialized_method;
 use rustc_hash::FxHashSet;
 
 use super::uncurry::is_lambda_body;
 use super::{Phase, erased};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::target::Lifting;
 use crate::compiler::tree::{Bootstrap, DefDef, Dynamic, Function, Lambda, Tree, TreeKind, Unit};
 use crate::compiler::types::{Param, Type};
 
@@ -22,10 +24,14 @@ pub(super) const PHASE: Phase =
     Phase { name: "delambdafy", run, leaves: |tree| !matches!(*tree.kind, TreeKind::Function(_)) };
 
 fn run(unit: &mut Unit) -> Result<()> {
-    let need_this = uses_this::lifted_methods_that_do(&unit.trees);
-    super::for_each_class(unit, &mut |class, members| {
-        members.iter_mut().for_each(|member| make_static(member, &need_this));
-        let mut closures = Closures { class, need_this: &need_this, bridges: Vec::new() };
+    // Otherwise lifting has already made static what can be.
+    let makes_static = target().classes.lifting == Lifting::BeforeConstructors;
+    let need_this = if makes_static { uses_this::lifted_methods_that_do(&unit.trees) } else { FxHashSet::default() };
+    super::for_each_class(unit, &mut |_, members| {
+        if makes_static {
+            members.iter_mut().for_each(|member| make_static(member, &need_this));
+        }
+        let mut closures = Closures { need_this: &need_this, bridges: Vec::new() };
         for member in members.iter_mut() {
             closures.visit(member)?;
             read_this_from_parameter(member);
@@ -36,12 +42,12 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 /// The call of its body's method, which is all that a function literal does.
-fn body_call(function: &Function) -> Option<(Sym, &[Tree])> {
+fn body_call(function: &Function) -> Option<&Tree> {
     let mut found = None;
     function.body.walk(&mut |tree| {
-        if let TreeKind::Apply(callee, args) = &*tree.kind {
-            found = found.or(callee.symbol().filter(|&sym| is_lambda_body(sym)).map(|sym| (sym, &args[..])));
-        }
+        let is_lifted =
+            matches!(*tree.kind, TreeKind::Apply(..)) && tree.symbol().is_some_and(|it| it.is(Flags::LIFTED));
+        found = found.or(is_lifted.then_some(tree));
     });
     found
 }
@@ -80,7 +86,6 @@ fn read_this_from_parameter(member: &mut Tree) {
 }
 
 struct Closures<'a> {
-    class: Sym,
     need_this: &'a FxHashSet<Sym>,
     bridges: Vec<Tree>,
 }
@@ -101,18 +106,18 @@ impl Closures<'_> {
     }
 
     fn closure(&mut self, function: &Function, ty: Type) -> Option<Tree> {
-        let (body, args) = body_call(function)?;
-        let (arity, span) = (function.params.len(), function.body.span);
-        let this = self.need_this.contains(&body).then(|| erased::this(self.class, span));
-        let captured: Vec<_> = this.into_iter().chain(args[..args.len() - arity].iter().cloned()).collect();
+        let TreeKind::Apply(callee, args) = &*body_call(function)?.kind else { return None };
+        let (body, arity, span) = (callee.symbol()?, function.params.len(), function.body.span);
+        let receiver = callee.receiver().filter(|_| !body.is(Flags::STATIC) || self.need_this.contains(&body));
+        let captured: Vec<_> = receiver.into_iter().chain(&args[..args.len() - arity]).cloned().collect();
 
         let interface = interface::Interface::of(function, ty, body)?;
-        let bridge = boxing_bridge::if_needed(body, interface.sam, span);
+        let is_fitted = target().classes.bridges_closures_early;
+        let bridge = if is_fitted { None } else { boxing_bridge::if_needed(body, interface.sam, span) };
         let implementation = bridge.as_ref().and_then(Tree::defined).unwrap_or(body);
         self.bridges.extend(bridge);
 
-        let signature = implementation.erased();
-        let instantiated = Type::method_with(&signature.params()[captured.len()..], signature.result());
+        let instantiated = interface.instantiated(implementation.erased(), arity);
         let lambda = Lambda {
             sam: interface.sam,
             target: implementation,

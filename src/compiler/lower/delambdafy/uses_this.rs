@@ -43,8 +43,9 @@ impl Graph {
             }
             TreeKind::Function(function) => {
                 body_call(function)
+                    .and_then(Tree::symbol)
                     .into_iter()
-                    .for_each(|(body, _)| self.callers.entry(body).or_default().push(method));
+                    .for_each(|body| self.callers.entry(body).or_default().push(method));
             }
             TreeKind::Select(receiver, callee)
                 if may_be_static(*callee) && matches!(*receiver.kind, TreeKind::This(_)) =>

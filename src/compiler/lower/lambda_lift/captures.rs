@@ -12,6 +12,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::follows_constructors;
 use crate::compiler::lower::constructors::delays_initialization;
 use crate::compiler::lower::trait_init::{is_initializer, primary_constructor};
 use crate::compiler::symbols::Sym;
@@ -26,9 +27,11 @@ pub(super) struct Captures {
     /// Local methods, local classes and captured variables.
     pub to_rename: Ordered,
     pub called_from_inner_class: FxHashSet<Sym>,
+    /// Each enclosure that reads a variable from the field of a class around it, with that class.
+    pub held_by_classes: FxHashSet<(Sym, Sym)>,
     /// The enclosure in which each local, method and class is defined.
     home: FxHashMap<Sym, Sym>,
-    calls: IndexMap<Sym, Ordered, FxBuildHasher>,
+    pub calls: IndexMap<Sym, Ordered, FxBuildHasher>,
 }
 
 pub(super) fn find(classes: &[Tree]) -> Captures {
@@ -50,7 +53,7 @@ pub(super) fn enclosure_of_member(class: Sym, member: &Tree) -> Sym {
 }
 
 /// Visits all that is inside a class, each with its enclosure.
-fn walk(class: &Tree, visit: &mut impl FnMut(&Tree, Sym)) {
+pub(super) fn walk(class: &Tree, visit: &mut impl FnMut(&Tree, Sym)) {
     if let TreeKind::ClassDef(class, members) = &*class.kind {
         members.iter().for_each(|member| walk_in(member, enclosure_of_member(*class, member), visit));
     }
@@ -129,14 +132,21 @@ impl Captures {
             return false;
         }
         let mut is_news = false;
+        let mut holder = None;
         for &enclosure in way.iter().rev() {
-            is_news |= self.variables.entry(enclosure).or_default().insert(variable);
-            if enclosure.is_class() {
-                break;
+            self.held_by_classes.extend(holder.map(|class| (enclosure, class)));
+            if holder.is_none() || follows_constructors() && self.is_in_constructor(enclosure) {
+                is_news |= self.variables.entry(enclosure).or_default().insert(variable);
             }
+            holder = holder.or(Some(enclosure).filter(|enclosure| enclosure.is_class()));
         }
         self.to_rename.insert(variable);
         is_news
+    }
+
+    fn is_in_constructor(&self, enclosure: Sym) -> bool {
+        let outward = std::iter::successors(Some(enclosure), |&enclosure| self.home(enclosure));
+        outward.take_while(|enclosure| !enclosure.is_class()).any(is_initializer)
     }
 
     /// One round toward the fixed point. Says whether anything changed.

@@ -1,4 +1,4 @@
-//! Moves local methods and classes into their class; what they captured becomes a parameter or a field.
+//! Moves local methods and classes into a class; what they captured becomes a parameter or a field.
 //!
 //! before: `def scale(k: Int) = { def by(x: Int) = x * k; by(2) }`
 //! after:  `def scale(k: Int) = by$1(2, k); private def by$1(x: Int, k$1: Int) = x * k$1`
@@ -8,13 +8,17 @@
 
 mod captures;
 mod cells;
+mod destinations;
 mod lift;
 mod names;
 mod proxies;
 
 use super::Phase;
 use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::target;
+use crate::compiler::target::Lifting;
 use crate::compiler::tree::{Tree, TreeKind, Unit};
+use destinations::Destinations;
 
 pub(super) const PHASE: Phase = Phase { name: "lambdalift", run, leaves: no_local_method_or_class };
 
@@ -23,10 +27,16 @@ fn run(unit: &mut Unit) -> Result<()> {
     if captures.to_rename.is_empty() {
         return Ok(());
     }
+    let destinations =
+        if follows_constructors() { Destinations::find(&unit.trees, &captures) } else { Destinations::default() };
     let proxy_names = names::make_unique(&captures, &mut unit.fresh);
     cells::wrap_captured_vars(&captures, &mut unit.trees);
-    let proxies = proxies::Proxies::new(&captures, &proxy_names);
-    unit.trees.iter_mut().try_for_each(|class| lift::top_level_class(class, &captures, &proxies))
+    let proxies = proxies::Proxies::new(&captures, &proxy_names)?;
+    lift::all(&mut unit.trees, &captures, &proxies, &destinations)
+}
+
+fn follows_constructors() -> bool {
+    target().classes.lifting == Lifting::AfterConstructors
 }
 
 fn is_liftable(statement: &Tree) -> bool {

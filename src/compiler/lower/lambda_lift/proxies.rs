@@ -3,7 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::captures::Captures;
+use super::follows_constructors;
+use super::names::ProxyNames;
 use crate::compiler::Span;
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::erased;
 use crate::compiler::lower::privacy::trait_setter_name;
 use crate::compiler::lower::uncurry::is_lambda_body;
@@ -16,17 +19,21 @@ use crate::compiler::types::{Param, Type};
 pub(super) struct Proxies(FxHashMap<(Sym, Sym), Sym>);
 
 impl Proxies {
-    pub fn new(captures: &Captures, names: &FxHashMap<Sym, Name>) -> Self {
+    pub fn new(captures: &Captures, names: &ProxyNames) -> Result<Self> {
         let mut all = FxHashMap::default();
         for (&enclosure, variables) in &captures.variables {
-            let declare = |&variable: &Sym| declare(enclosure, names[&variable], variable.erased());
+            if enclosure.is_trait() && follows_constructors() {
+                let span = enclosure.span().unwrap_or_default();
+                return Err(Diagnostic::unsupported(span, "a local trait that uses a local variable"));
+            }
+            let declare = |&variable: &Sym| declare(enclosure, names[&(enclosure, variable)], variable.erased());
             let proxies: Vec<_> = variables.iter().map(declare).collect();
             if !enclosure.is_class() {
                 widen_signature(enclosure, &proxies);
             }
             all.extend(variables.iter().map(|&variable| (enclosure, variable)).zip(proxies));
         }
-        Self(all)
+        Ok(Self(all))
     }
 
     pub fn get(&self, enclosure: Sym, variable: Sym) -> Option<Sym> {
@@ -34,9 +41,9 @@ impl Proxies {
     }
 }
 
-/// Captures go last, except in a lambda's body: `invokedynamic` binds the first parameters.
+/// In a lambda's body captures always go first, since `invokedynamic` binds the first parameters.
 pub(super) fn add_captures<T>(method: Sym, list: &mut Vec<T>, captures: impl IntoIterator<Item = T>) {
-    let place = if is_lambda_body(method) { 0 } else { list.len() };
+    let place = if follows_constructors() || is_lambda_body(method) { 0 } else { list.len() };
     list.splice(place..place, captures);
 }
 

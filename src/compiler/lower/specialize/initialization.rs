@@ -8,6 +8,7 @@ use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::privacy::{expand_name, make_not_private};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
+use crate::compiler::target::Fence;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -165,7 +166,7 @@ fn open_field(field: Sym) {
         let namesakes = [name, name.setter()].map(|name| class.decls_named(name)).concat();
         namesakes.into_iter().filter(|it| it.is(Flags::ACCESSOR)).for_each(|accessor| expand_name(accessor, class));
     }
-    if target().classes.fences_late_fields {
+    if target().classes.fence != Fence::Never {
         field.add_flags(Flags::MUTABLE);
     }
 }
@@ -176,6 +177,6 @@ fn fence(generic: Sym, span: Span) -> Option<Tree> {
         member.is(Flags::STABLE) && !member.is(Flags::SPECIALIZED | Flags::PARAM_ACCESSOR | Flags::DEFERRED)
     };
     let is_needed =
-        target().classes.fences_late_fields && !generic.is_trait() && generic.decls().iter().any(is_shared_val);
+        target().classes.fence != Fence::Never && !generic.is_trait() && generic.decls().iter().any(is_shared_val);
     is_needed.then(|| Tree::call_static("scala.runtime.Statics", "releaseFence", Vec::new(), span))
 }

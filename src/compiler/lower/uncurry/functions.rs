@@ -76,7 +76,7 @@ pub(super) fn name_for(member: Sym) -> Name {
 }
 
 pub(in crate::compiler::lower) fn is_lambda_body(method: Sym) -> bool {
-    method.name().starts_with(PREFIX)
+    method.name().starts_with("$anonfun")
 }
 
 /// Made by [`expand`], and so not there yet when its functions got their names.

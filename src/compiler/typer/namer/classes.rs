@@ -32,16 +32,12 @@ pub(in crate::compiler::typer) struct ClassPlan {
 impl Context {
     pub(super) fn enter_class(&self, def: &Node<ClassDef>, companions: &mut Companions, items: &mut Vec<Item>) {
         let (syntax, span) = (&def.kind, def.span);
-        let is_interface = syntax.header.modifiers.contains(Modifiers::TRAIT)
-            && syntax.params.is_empty()
-            && syntax.template.body.iter().all(is_declaration);
-        let class = self.declare(
-            SymKind::Class,
-            syntax.name,
-            &syntax.header,
-            if is_interface { Flags::INTERFACE } else { Flags::empty() },
-            span,
-        );
+        let is_trait_of =
+            |test| syntax.header.modifiers.contains(Modifiers::TRAIT) && syntax.template.body.iter().all(test);
+        let mut flags = Flags::empty();
+        flags.set(Flags::INTERFACE, is_trait_of(is_declaration as fn(&_) -> _) && syntax.params.is_empty());
+        flags.set(Flags::NO_INITS, is_trait_of(is_inert));
+        let class = self.declare(SymKind::Class, syntax.name, &syntax.header, flags, span);
         companions.add(self.bind(class));
         items.push(self.plan(class, syntax.clone(), span));
         if class.is(Flags::IMPLICIT) && !class.is(Flags::GIVEN) {
@@ -294,7 +290,15 @@ fn needs_companion(class: &ClassDef) -> bool {
         || class.template.parents.first().is_some_and(is_any_val)
 }
 
-/// Whether a trait with only such statements needs no initialiser.
+fn is_inert(statement: &Statement) -> bool {
+    match statement {
+        Statement::Def(_) | Statement::Class(_) | Statement::Export(_) => true,
+        Statement::Object(companion) => companion.kind.header.modifiers.contains(Modifiers::SYNTHETIC),
+        _ => is_declaration(statement),
+    }
+}
+
+/// Whether a trait with only such statements is a plain interface.
 fn is_declaration(statement: &Statement) -> bool {
     match statement {
         Statement::Import(_) | Statement::Type(_) => true,
