@@ -5,7 +5,7 @@ use super::symbols::{Journal, Sym};
 use super::syntax::ast;
 use super::tree::{Tree, Unit};
 use super::types::Work;
-use super::{Classpath, Diagnostic, Source, Span, Target, checks, codegen, library, lower, syntax, typer};
+use super::{Classpath, Diagnostic, Source, Span, Target, checks, codegen, inlining, library, lower, syntax, typer};
 use crate::classfile::RawClass;
 
 /// The stack that a thread needs to compile anything within the limits.
@@ -25,7 +25,10 @@ pub struct Job<'a> {
 }
 
 /// The top-level definitions of one compilation. They belong to the thread that compiled them.
-pub struct Exports(Vec<Sym>);
+pub struct Exports {
+    symbols: Vec<Sym>,
+    inline_bodies: inlining::Bodies,
+}
 
 pub struct Compiled {
     /// In source order.
@@ -45,8 +48,8 @@ pub fn compile(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     let files = parse(job)?;
     Work::allow(WORK_LIMIT);
     let universe = library::universe_for(job.target, job.classpath);
-    job.earlier.iter().flat_map(|exports| &exports.0).for_each(|&sym| universe.publish(sym));
-    let outcome = type_check(job, files).and_then(|units| translate(units, watch));
+    job.earlier.iter().flat_map(|exports| &exports.symbols).for_each(|&sym| universe.publish(sym));
+    let outcome = type_check(job, files).and_then(|units| translate(job, units, watch));
     // Either of these makes every other answer unreliable.
     match library::take_problem() {
         Some(problem) => Err(vec![Diagnostic::unsupported(first_span(&outcome), problem)]),
@@ -68,6 +71,7 @@ fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
         lines: LineIndex::new(&source.text).into(),
         trees,
         fresh: file.fresh,
+        inline_ifs: file.inline_ifs,
         forwarded: Default::default(),
     };
     let units: Vec<Unit> = job.sources.iter().zip(files).zip(typed).map(unit).collect();
@@ -75,10 +79,12 @@ fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
     if errors.is_empty() { Ok(units) } else { Err(errors) }
 }
 
-fn translate(units: Vec<Unit>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
+fn translate(job: &Job<'_>, mut units: Vec<Unit>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     let defined = units.iter().flat_map(|unit| &unit.trees).filter_map(Tree::defined);
-    let exports = Exports(defined.map(|class| class.module().unwrap_or(class)).collect());
+    let symbols = defined.map(|class| class.module().unwrap_or(class)).collect();
     units.iter().for_each(|unit| watch(TYPER, unit));
+    let earlier: Vec<_> = job.earlier.iter().map(|exports| &exports.inline_bodies).collect();
+    let exports = Exports { symbols, inline_bodies: inlining::run(&mut units, &earlier).map_err(|error| vec![error])? };
     let mut classes = Vec::new();
     for mut unit in units {
         let _journal = Journal::open();

@@ -6,6 +6,7 @@ pub mod constant;
 pub mod diagnostic;
 mod driver;
 mod folding;
+mod inlining;
 pub mod library;
 pub mod lower;
 pub mod name;

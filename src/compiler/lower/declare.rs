@@ -20,14 +20,14 @@ pub(super) fn make_volatile(field: Sym, is_transient: bool) {
 }
 
 /// A method with one parameter list, whose parameters are named `x$1`, `x$2` and so on.
-pub(super) fn method(name: impl Into<Name>, owner: Sym, flags: Flags, params: &[Type], result: Type) -> Sym {
+pub fn method(name: impl Into<Name>, owner: Sym, flags: Flags, params: &[Type], result: Type) -> Sym {
     let method = Sym::new(SymKind::Method, name, owner, flags);
     let param = |(index, &ty): (usize, &Type)| value(format!("x${}", index + 1), method, Flags::PARAM, ty);
     method.with_info(Type::method(&params.iter().enumerate().map(param).collect::<Vec<_>>(), result))
 }
 
 /// A method with this signature, but parameters of its own.
-pub(super) fn method_like(name: impl Into<Name>, owner: Sym, flags: Flags, signature: Type) -> Sym {
+pub fn method_like(name: impl Into<Name>, owner: Sym, flags: Flags, signature: Type) -> Sym {
     let method = Sym::new(SymKind::Method, name, owner, flags);
     method.with_info(with_own_params(signature, method))
 }
@@ -53,7 +53,7 @@ pub(super) fn copy_param(param: Sym, owner: Sym) -> Sym {
 }
 
 /// Passes the parameters of `method` on to `callee`, list by list.
-pub(super) fn forward(callee: Tree, method: Sym) -> Tree {
+pub fn forward(callee: Tree, method: Sym) -> Tree {
     let span = callee.span;
     let callee = callee.apply_types(&Type::references(method.type_params()));
     let lists = method.info().param_lists().into_iter();
@@ -77,7 +77,7 @@ pub(super) fn uncurried(sym: Sym, body: Tree, span: Span) -> Tree {
     Tree::new(TreeKind::DefDef(DefDef { sym, params: vec![params], body }), Type::none(), span)
 }
 
-pub(super) fn only_param(setter: Sym, span: Span) -> Tree {
+pub fn only_param(setter: Sym, span: Span) -> Tree {
     Tree::ident(setter.info().params()[0].sym, span)
 }
 

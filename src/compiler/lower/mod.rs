@@ -8,7 +8,7 @@ mod check;
 mod cleanup;
 mod closure_bridges;
 mod constructors;
-mod declare;
+pub(super) mod declare;
 mod delambdafy;
 mod erased;
 mod erasure;

@@ -27,6 +27,8 @@ pub struct File {
     pub statements: Vec<Statement>,
     /// Later stages go on counting where the parser stopped.
     pub fresh: FreshNames,
+    /// The `if` of each `inline if`.
+    pub inline_ifs: Vec<Span>,
 }
 
 /// A piece of syntax with its place. Cloning shares it.

@@ -29,18 +29,25 @@ pub const MAX_NESTING: usize = 500;
 
 /// Parses a whole file. `file` is its index among the job's sources.
 pub fn parse(source: &Source, file: u32, target: &Target) -> Result<ast::File> {
-    let tokens = tokens(&source.text, file, target)?;
+    let (tokens, inline_ifs) = tokens(&source.text, file, target)?;
     if let Some(elision) = tokens.iter().find(|token| token.is("...")) {
         return Err(Diagnostic::error("elision", elision.span, "`...` is not Scala"));
     }
     let tree = concrete::parse(&skeleton::build(&tokens)?, &tokens);
     tree.and_then(|tree| convert::file(&tree, &tokens, &source.name, &target.syntax))
+        .map(|file| ast::File { inline_ifs, ..file })
         .map_err(|error| if target.syntax.optional_braces { error } else { dialect::suggest_version(error, &tokens) })
 }
 
-fn tokens<'a>(text: &'a str, file: u32, target: &Target) -> Result<Vec<token::Token<'a>>> {
+/// Also gives the places of the `if`s that were `inline if`.
+fn tokens<'a>(text: &'a str, file: u32, target: &Target) -> Result<(Vec<token::Token<'a>>, Vec<Span>)> {
     let tokens = lexer::tokenize(text, file, &target.syntax)?;
-    if target.syntax.optional_braces { layout::with_braces(text, tokens) } else { Ok(tokens) }
+    if !target.syntax.optional_braces {
+        return Ok((tokens, Vec::new()));
+    }
+    let inline_ifs = tokens.windows(2).filter(|pair| pair[0].is_plain("inline") && pair[1].is("if"));
+    let inline_ifs = inline_ifs.map(|pair| pair[1].span).collect();
+    Ok((layout::with_braces(text, tokens)?, inline_ifs))
 }
 
 fn syntax_error(span: Span, message: impl Into<String>) -> Diagnostic {

@@ -65,7 +65,7 @@ pub struct ImportClause {
 
 /// Fails only on bad tokens, unpaired brackets and input past a limit.
 pub fn outline(text: &str, target: &Target) -> Result<Outline> {
-    let tokens = super::tokens(text, 0, target)?;
+    let (tokens, _) = super::tokens(text, 0, target)?;
     let mut starts = skeleton::build(&tokens)?.statement_starts;
     starts.push(tokens.len() - 1);
     let mut outline = Outline::default();

@@ -14,6 +14,8 @@ pub struct Copier {
     to: Vec<Type>,
     /// A class, and the one whose `this` takes the place of its own.
     this: Option<(Sym, Sym)>,
+    /// A prefix, and the class whose members' types are seen from it.
+    seen_from: Option<(Type, Sym)>,
 }
 
 impl Copier {
@@ -29,6 +31,10 @@ impl Copier {
 
     pub fn move_this(&mut self, from: Sym, to: Sym) {
         self.this = Some((from, to));
+    }
+
+    pub fn see_from(&mut self, prefix: Type, class: Sym) {
+        self.seen_from = Some((prefix, class));
     }
 
     pub fn replaces(&self, param: Sym) -> bool {
@@ -78,6 +84,7 @@ impl Copier {
     }
 
     pub fn ty(&self, ty: Type) -> Type {
+        let ty = self.seen_from.map_or(ty, |(prefix, class)| ty.seen_from(prefix, class));
         let ty = ty.substitute(&self.from, &self.to);
         self.this.map_or(ty, |(from, to)| ty.substitute_this(from, Type::this(to)))
     }
@@ -105,8 +112,12 @@ impl Copier {
     }
 
     fn update_pattern(&self, pattern: &mut Pattern) {
-        if let PatternKind::Bind(variable, _) = &mut *pattern.kind {
-            *variable = self.sym(*variable);
+        pattern.ty = self.ty(pattern.ty);
+        match &mut *pattern.kind {
+            PatternKind::Bind(variable, _) => *variable = self.sym(*variable),
+            PatternKind::Typed { tested, .. } => *tested = self.ty(*tested),
+            PatternKind::Constructor { fields, .. } => fields.iter_mut().for_each(|field| *field = self.ty(*field)),
+            _ => {}
         }
         pattern.subpatterns_mut().iter_mut().for_each(|inner| self.update_pattern(inner));
     }
@@ -114,7 +125,7 @@ impl Copier {
 
 impl Tree {
     /// The symbols that this very node introduces.
-    fn binders(&self) -> Vec<Sym> {
+    pub fn binders(&self) -> Vec<Sym> {
         match &*self.kind {
             TreeKind::DefDef(DefDef { sym, params, .. }) => params.iter().flatten().chain([sym]).copied().collect(),
             TreeKind::Function(Function { sym, params, .. }) | TreeKind::Label { sym, params, .. } => {

@@ -48,7 +48,7 @@ pub fn file(tree: &Concrete, tokens: &[Token], file_name: &str, rules: &Syntax) 
         is_in_pattern: false,
     };
     let statements = converter.package_members(&tree.children, true)?;
-    Ok(File { statements, fresh: converter.fresh })
+    Ok(File { statements, fresh: converter.fresh, inline_ifs: Vec::new() })
 }
 
 struct Converter<'a> {

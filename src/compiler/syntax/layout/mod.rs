@@ -199,7 +199,7 @@ impl<'a, 't> Layout<'a, 't> {
         if self.region.part == Part::Extension && !self.token().is_opener() {
             self.open_body(Delimiter::RestOfLine, self.current_width());
         }
-        // Without inlining, `inline if` means what `if` does.
+        // `inline if` parses as `if`. The file lists its place.
         self.index += usize::from(self.token().is_plain("inline") && self.next().is("if"));
         self.translate()
     }

@@ -1,0 +1,110 @@
+//! An `inline` method's body is compiled in other classes, so it reaches private members through public methods.
+//!
+//! before: `object A { private var n = 0; inline def bump = n += 1 }`
+//! after:  `inline def bump = inline$n_=(inline$n + 1); final def inline$n = n; final def inline$n_=(x$0: Int) = n = x$0`
+
+use super::is_inline;
+use crate::compiler::Span;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::lower::declare;
+use crate::compiler::name::Name;
+use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::Type;
+
+/// The accessors of one class. A local `inline` method has no class, and needs none.
+pub struct Accessors {
+    class: Option<Sym>,
+    pub definitions: Vec<Tree>,
+}
+
+impl Accessors {
+    pub fn new(class: Option<Sym>) -> Self {
+        Self { class, definitions: Vec::new() }
+    }
+
+    pub fn route(&mut self, tree: &mut Tree) -> Result<()> {
+        let Some(class) = self.class else { return Ok(()) };
+        let span = tree.span;
+        match &mut *tree.kind {
+            TreeKind::Assign(target, value)
+                if target.receiver().is_some() && target.symbol().is_some_and(is_hidden) =>
+            {
+                let TreeKind::Select(receiver, field) = *target.take().kind else {
+                    unreachable!("a field is selected")
+                };
+                *tree = receiver.clone().select(self.setter(class, &receiver, field, span)?).apply(vec![value.take()]);
+            }
+            TreeKind::Select(receiver, member) if is_hidden(*member) && !is_local_to_method(*member, class) => {
+                let getter = member.name().as_str().strip_suffix("_$eq").filter(|_| member.is_setter());
+                *member = match getter.and_then(|name| member.owner().term(name)) {
+                    Some(getter) => self.setter(class, receiver, getter, span)?,
+                    None => self.accessor(class, receiver, *member, span)?,
+                };
+            }
+            _ => {}
+        }
+        tree.try_each_child_mut(&mut |child| self.route(child))
+    }
+
+    fn accessor(&mut self, class: Sym, receiver: &Tree, member: Sym, span: Span) -> Result<Sym> {
+        let is_own = receiver.ty.class() == Some(class)
+            && (class.is_module_class() || matches!(*receiver.kind, TreeKind::This(_)));
+        let is_plain = matches!(member.kind(), SymKind::Method | SymKind::Value) && !member.is_constructor();
+        if !is_own
+            || !is_plain
+            || class.is_trait()
+            || class.is_value_class()
+            || member.owner().decls_named(member.name()).len() > 1
+        {
+            return Err(Diagnostic::unsupported(span, "an `inline` method that uses this kind of non-public member"));
+        }
+        let name = name(class, member);
+        if let Some(known) = class.term(name) {
+            return Ok(known);
+        }
+        let signature = Type::this(class).member_type(member);
+        let signature = if member.is_method() { signature } else { Type::nullary(signature) };
+        let accessor = class.enter(declare::method_like(name, class, flags(member), signature).at(span));
+        let body = declare::forward(Tree::this(class, span).select(member), accessor);
+        self.definitions.push(Tree::def_def(accessor, body, span));
+        Ok(accessor)
+    }
+
+    /// `variable` is a field or a getter. It gets an accessor for reading too.
+    fn setter(&mut self, class: Sym, receiver: &Tree, variable: Sym, span: Span) -> Result<Sym> {
+        let getter = self.accessor(class, receiver, variable, span)?;
+        if let Some(known) = class.term(getter.name().setter()) {
+            return Ok(known);
+        }
+        let types = [getter.info().final_result()];
+        let setter = declare::method(getter.name().setter(), class, flags(variable), &types, Type::unit()).at(span);
+        setter.info().params()[0].sym.set_name("x$0");
+        let (this, value) = (Tree::this(class, span), declare::only_param(setter, span));
+        let body = match variable.owner().term(variable.name().setter()) {
+            Some(original) => this.select(original).apply(vec![value]),
+            None => this.select(variable).assign(value),
+        };
+        self.definitions.push(Tree::def_def(setter, body, span));
+        Ok(class.enter(setter))
+    }
+}
+
+fn is_hidden(member: Sym) -> bool {
+    (member.is(Flags::PRIVATE | Flags::PROTECTED) || member.within().is_some()) && !is_inline(member)
+}
+
+/// Whether a member belongs to a class that an `inline` method of `class` defines.
+fn is_local_to_method(member: Sym, class: Sym) -> bool {
+    member.owners().any(|owner| is_inline(owner) && owner.owner() == class)
+}
+
+fn flags(member: Sym) -> Flags {
+    if member.is(Flags::PRIVATE) { Flags::FINAL } else { Flags::empty() }
+}
+
+/// In a class that can be extended, the name has the class's in it, so that a subclass's accessor cannot clash.
+fn name(class: Sym, member: Sym) -> Name {
+    let prefix = if class.is(Flags::FINAL | Flags::MODULE) { String::new() } else { class.full_name("$") + "$$" };
+    Name::new(&format!("{prefix}inline${}", member.name()))
+}

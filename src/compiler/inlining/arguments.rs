@@ -1,0 +1,139 @@
+//! Binds the parameters of what is being inlined, so that each argument is evaluated as a call would evaluate it.
+
+use rustc_hash::FxHashMap;
+
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::name::{FreshNames, Name};
+use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::tree::{Copier, Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind};
+
+const PLACE: &str = "what is inlined";
+
+/// What takes the place of each parameter, and of `this`.
+pub struct Bindings {
+    owner: Sym,
+    pub copier: Copier,
+    values: FxHashMap<Sym, Tree>,
+    definitions: Vec<Tree>,
+}
+
+impl Bindings {
+    /// `owner` is to own the definitions.
+    pub fn new(owner: Sym) -> Self {
+        Self { owner, copier: Copier::default(), values: FxHashMap::default(), definitions: Vec::new() }
+    }
+
+    /// A constant or a path stands for its parameter. Anything else gets a proxy, unless the parameter is `inline`.
+    pub fn argument(&mut self, param: Sym, formal: Type, arg: Tree, fresh: &mut FreshNames) -> Result<()> {
+        if arg.constant().is_some() || arg.is_path() {
+            self.substitute(param, arg);
+            return Ok(());
+        }
+        if arg.ty.is_nothing() {
+            return Err(Diagnostic::unsupported(arg.span, "an `inline` method's argument that has no value"));
+        }
+        let name = fresh.next(&format!("{}$proxy", param.name()));
+        match formal.kind() {
+            _ if param.is(Flags::INLINE) => self.substitute(param, arg),
+            TypeKind::ByName(_) => {
+                let proxy = self.proxy(SymKind::Method, name, Type::nullary(arg.ty.widen()), &arg);
+                self.substitute(param, Tree::ident(proxy, arg.span));
+                self.definitions.push(Tree::def_def(proxy, arg.clone(), arg.span));
+            }
+            _ => self.evaluate(param, name, arg),
+        }
+        Ok(())
+    }
+
+    /// `sym` is a parameter, or the class whose `this` is meant.
+    pub fn substitute(&mut self, sym: Sym, value: Tree) {
+        if !sym.is_class() {
+            self.copier.substitute(sym, value.ty);
+        }
+        self.values.insert(sym, value);
+    }
+
+    pub fn evaluate(&mut self, sym: Sym, name: Name, value: Tree) {
+        let (proxy, span) = (self.proxy(SymKind::Value, name, value.ty.widen(), &value), value.span);
+        self.substitute(sym, Tree::ident(proxy, span));
+        self.definitions.push(Tree::val_def(proxy, value, span));
+    }
+
+    fn proxy(&self, kind: SymKind, name: Name, info: Type, value: &Tree) -> Sym {
+        let proxy = Sym::new(kind, name, self.owner, Flags::empty()).with_info(info).at(value.span);
+        value.give_locals_to(proxy);
+        proxy
+    }
+
+    pub fn value_of(&self, sym: Sym) -> Option<&Tree> {
+        self.values.get(&sym)
+    }
+
+    /// A copy of `body` with the values in place. `prepare` is shown the copy before they go in.
+    pub fn instantiate(&mut self, body: &Tree, prepare: impl FnOnce(&mut Tree)) -> Result<Tree> {
+        let mut copy = self.copier.copy(body, PLACE)?;
+        prepare(&mut copy);
+        self.replace(&mut copy)?;
+        copy.give_locals_to(self.owner);
+        Ok(copy)
+    }
+
+    fn replace(&self, tree: &mut Tree) -> Result<()> {
+        if let TreeKind::Ident(sym) | TreeKind::This(sym) = *tree.kind
+            && let Some(value) = self.values.get(&sym)
+        {
+            *tree = Copier::default().copy(value, PLACE)?;
+            return Ok(());
+        }
+        tree.try_each_child_mut(&mut |child| self.replace(child))?;
+        if let TreeKind::Select(receiver, member) = &mut *tree.kind {
+            *member = overrider(receiver, *member)?;
+        }
+        Ok(())
+    }
+
+    /// Puts the definitions before `result`, less the values that it does not use and that have no effect.
+    pub fn around(self, result: Tree) -> Result<Tree> {
+        let mut kept = Vec::new();
+        for definition in self.definitions {
+            if let TreeKind::ValDef(proxy, value) = &*definition.kind
+                && !result.any(&mut |tree| matches!(*tree.kind, TreeKind::Ident(sym) if sym == *proxy))
+                && is_idle(value)?
+            {
+                continue;
+            }
+            kept.push(definition);
+        }
+        Ok(Tree::block(kept, result))
+    }
+}
+
+/// Whether scalac leaves a value out if nothing uses it.
+fn is_idle(value: &Tree) -> Result<bool> {
+    let may_be_pure = |callee: Sym| callee.is_constructor() || callee.name() == "apply";
+    match &*value.kind {
+        TreeKind::Function(_) => Ok(true),
+        TreeKind::Typed(inner) => is_idle(inner),
+        _ if value.is_path() && value.symbol().is_some_and(|sym| sym.is(Flags::LAZY)) => Ok(false),
+        _ if value.is_path() || value.constant().is_some() => Ok(true),
+        TreeKind::Apply(..) if !value.symbol().is_some_and(may_be_pure) => Ok(false),
+        TreeKind::Select(_, member) if !member.is_stable() && member.is_method() && !member.is_getter() => Ok(false),
+        _ => Err(Diagnostic::unsupported(value.span, "this kind of value for an `inline` method that does not use it")),
+    }
+}
+
+/// An argument can have a narrower type than its parameter, and then a call goes to that type's member.
+fn overrider(receiver: &Tree, member: Sym) -> Result<Sym> {
+    let owner = member.owner();
+    let Some(class) = receiver.ty.class().filter(|&class| class != owner && !member.is_constructor()) else {
+        return Ok(member);
+    };
+    let found = receiver.ty.members(member.name()).into_iter().find(|it| it.overridden().contains(&member));
+    let is_boxed = (class.primitive().is_some() || class.is_value_class())
+        && ["$eq$eq", "$bang$eq", "getClass"].contains(&member.name().as_str());
+    if is_boxed || found.is_some_and(|found| !found.erased().is_same(member.erased())) {
+        return Err(Diagnostic::unsupported(receiver.span, "a call whose signature is narrowed by inlining"));
+    }
+    Ok(found.unwrap_or(member))
+}

@@ -1,0 +1,202 @@
+//! Replaces each call by the method's body, outermost first, so that a branch which a constant rules out is never
+//! expanded and a recursion can end.
+
+use super::arguments::Bindings;
+use super::{Bodies, conditions, is_inline, library, reduce};
+use crate::compiler::Span;
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::name::{FreshNames, Name};
+use crate::compiler::symbols::{Flags, Sym, universe};
+use crate::compiler::tree::{DefDef, Match, Pattern, Tree, TreeKind, Unit};
+use crate::compiler::types::{Type, TypeKind};
+
+/// scalac's default for `-Xmax-inlines`.
+const MAX_DEPTH: u32 = 32;
+const MAX_EXPANSIONS: u32 = 2_000;
+
+/// `local` are the bodies that the unit itself defines.
+pub fn unit(unit: &mut Unit, local: &Bodies, all: &[&Bodies]) -> Result<()> {
+    let mut expander = Expander { local, all, fresh: &mut unit.fresh, expansions: 0, only_transparent: true };
+    // scalac expands transparent methods while it types, so their proxies are numbered first.
+    for only_transparent in [true, false] {
+        expander.only_transparent = only_transparent;
+        unit.trees.iter_mut().try_for_each(|tree| expander.expand(tree, universe().root, 0))?;
+    }
+    if expander.expansions > 0 {
+        unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut reduce::fold_through_ascription));
+    }
+    Ok(())
+}
+
+struct Expander<'a> {
+    local: &'a Bodies,
+    all: &'a [&'a Bodies],
+    fresh: &'a mut FreshNames,
+    expansions: u32,
+    only_transparent: bool,
+}
+
+impl Expander<'_> {
+    /// `depth` counts the expansions that `tree` is inside.
+    fn expand(&mut self, tree: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
+        let is_due = |sym: &Sym| is_inline(*sym) && (!self.only_transparent || sym.is(Flags::TRANSPARENT));
+        if let Some(method) = tree.symbol().filter(is_due).filter(|_| !tree.ty.is_method()) {
+            self.expand_operands(tree, owner, depth)?;
+            return self.expand_call(tree, method, owner, depth);
+        }
+        if let TreeKind::If(condition, then, otherwise) = &mut *tree.kind
+            && depth > 0
+        {
+            self.expand(condition, owner, depth)?;
+            let Some(Constant::Boolean(holds)) = condition.constant() else {
+                return [then, otherwise].into_iter().try_for_each(|branch| self.expand(branch, owner, depth));
+            };
+            *tree = if holds { then.take() } else { otherwise.take() };
+            return self.expand(tree, owner, depth);
+        }
+        if depth > 0 && reduce::apply_literal(tree, owner)? {
+            return self.expand(tree, owner, depth);
+        }
+        let inner = tree.owner_inside(owner);
+        tree.try_each_child_mut(&mut |child| self.expand(child, inner, depth))?;
+        if depth > 0 {
+            reduce::fold(tree);
+        }
+        Ok(())
+    }
+
+    /// Expands a call's receiver and arguments.
+    fn expand_operands(&mut self, call: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
+        match &mut *call.kind {
+            TreeKind::Apply(function, args) => {
+                self.expand_operands(function, owner, depth)?;
+                args.iter_mut().try_for_each(|arg| self.expand(arg, owner, depth))
+            }
+            TreeKind::TypeApply(function, _) => self.expand_operands(function, owner, depth),
+            TreeKind::Select(receiver, _) => self.expand(receiver, owner, depth),
+            _ => Ok(()),
+        }
+    }
+
+    fn expand_call(&mut self, call: &mut Tree, method: Sym, owner: Sym, depth: u32) -> Result<()> {
+        self.expansions += 1;
+        if depth >= MAX_DEPTH {
+            let message = format!("`{}` is inlined more than {MAX_DEPTH} times in a row", method.name().decode());
+            return Err(Diagnostic::error("inline", call.span, message));
+        }
+        if self.expansions > MAX_EXPANSIONS {
+            return Err(Diagnostic::limit(
+                call.span,
+                format!("more than {MAX_EXPANSIONS} calls are inlined in a file"),
+            ));
+        }
+        let mut bindings = Bindings::new(owner);
+        let mut body = match self.all.iter().find_map(|bodies| bodies.get(&method)) {
+            Some(definition) => self.instantiate(call, definition, &mut bindings, owner)?,
+            None if method.name() == conditions::MARK => conditions::reduce(call, depth)?,
+            None if !method.is_method() || method.is_getter() => value(call)?,
+            None => library::expand(call, method, &mut bindings, self.fresh)?,
+        };
+        self.expand(&mut body, owner, depth + 1)?;
+        *call = bindings.around(body)?;
+        Ok(())
+    }
+
+    fn instantiate(&mut self, call: &Tree, definition: &DefDef, bindings: &mut Bindings, owner: Sym) -> Result<Tree> {
+        let DefDef { sym: method, params, body } = definition;
+        check_call(call, *method)?;
+        if let Some(receiver) = call.receiver() {
+            bind_receiver(receiver, method.owner(), body, bindings, owner)?;
+        }
+        for (param, ty) in type_params(method.info()).into_iter().zip(type_args(call)) {
+            bindings.copier.substitute(param, ty);
+        }
+        let formals = method.info().param_lists().concat();
+        for ((&param, formal), arg) in params.iter().flatten().zip(formals).zip(call.arguments()) {
+            bindings.argument(param, formal.ty, arg.clone(), self.fresh)?;
+        }
+        let is_foreign = !self.local.contains_key(method);
+        let body = bindings.instantiate(body, |copy| relocate(copy, is_foreign.then_some(call.span)))?;
+        Ok(body.ascribed(call.ty).at(call.span))
+    }
+}
+
+/// A use of an `inline val` that the typer has left.
+fn value(reference: &Tree) -> Result<Tree> {
+    match reference.symbol().map(|sym| sym.info().final_result().kind()) {
+        Some(TypeKind::Constant(value)) if reference.receiver().is_none_or(Tree::is_path) => {
+            Ok(Tree::literal(value, reference.span))
+        }
+        _ => Err(Diagnostic::unsupported(reference.span, "an `inline val` of an object that has no name")),
+    }
+}
+
+fn check_call(call: &Tree, method: Sym) -> Result<()> {
+    let is_variadic = |list: &&[_]| Type::method_with(list, Type::unit()).is_variadic();
+    let construct = match method.name().as_str() {
+        "unapply" | "unapplySeq" => "an `inline` extractor",
+        _ if method.is(Flags::TRANSPARENT) => "a `transparent inline` method",
+        _ if method.info().param_lists().iter().any(is_variadic) => "an `inline` method with repeated parameters",
+        _ if call.receiver().is_some_and(|it| matches!(*it.kind, TreeKind::Super { .. })) => {
+            "`super` before an `inline` method"
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::unsupported(call.span, construct))
+}
+
+/// `this` stays itself within its own class, and a static object is named. Any other receiver is `val C_this`.
+fn bind_receiver(receiver: &Tree, class: Sym, body: &Tree, bindings: &mut Bindings, owner: Sym) -> Result<()> {
+    let static_object = |class: Sym| class.module().filter(|object| object.is_static());
+    match *receiver.kind {
+        TreeKind::This(own) if own == class => return Ok(()),
+        _ if static_object(class).is_some() && receiver.is_path() => {}
+        _ => bindings.evaluate(class, Name::new(&format!("{}_this", class.name())), receiver.clone()),
+    }
+    let prefix = bindings.value_of(class).map_or(receiver.ty, |proxy| proxy.ty);
+    bindings.copier.see_from(prefix, class);
+    for outer in class.owners().filter(|outer| outer.is_class() && !outer.is_package()) {
+        let is_used = body.any(&mut |tree| matches!(*tree.kind, TreeKind::This(used) if used == outer));
+        match static_object(outer) {
+            _ if !is_used || bindings.value_of(outer).is_some() => {}
+            Some(_) if owner.is_inside(outer) => {}
+            Some(object) => bindings.substitute(outer, Tree::reference(object, receiver.span)),
+            None => return Err(Diagnostic::unsupported(receiver.span, "an `inline` method that uses an outer object")),
+        }
+    }
+    Ok(())
+}
+
+/// Those of every clause.
+fn type_params(signature: Type) -> Vec<Sym> {
+    match signature.kind() {
+        TypeKind::Poly { params, result } => [params, &type_params(result)].concat(),
+        TypeKind::Method { result, .. } => type_params(result),
+        _ => Vec::new(),
+    }
+}
+
+fn type_args(call: &Tree) -> Vec<Type> {
+    match &*call.kind {
+        TreeKind::TypeApply(function, types) => [&type_args(function)[..], types].concat(),
+        TreeKind::Apply(function, _) => type_args(function),
+        _ => Vec::new(),
+    }
+}
+
+/// Code from another file counts as being on the line of the call.
+fn relocate(body: &mut Tree, call: Option<Span>) {
+    fn relocate_pattern(pattern: &mut Pattern, span: Span) {
+        pattern.span = span;
+        pattern.subpatterns_mut().iter_mut().for_each(|inner| relocate_pattern(inner, span));
+    }
+    let Some(span) = call else { return };
+    body.rewrite(&mut |tree| {
+        tree.span = span;
+        tree.binders().into_iter().for_each(|sym| _ = sym.at(span));
+        if let TreeKind::Match(Match { cases, .. }) | TreeKind::Try { catches: cases, .. } = &mut *tree.kind {
+            cases.iter_mut().for_each(|case| relocate_pattern(&mut case.pattern, span));
+        }
+    });
+}

@@ -1,0 +1,40 @@
+//! The library's `inline` methods that programs commonly call. Their expansions are written out here; a call of any
+//! other is declined.
+
+use super::arguments::Bindings;
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::name::FreshNames;
+use crate::compiler::symbols::Sym;
+use crate::compiler::tree::Tree;
+use crate::compiler::types::Type;
+
+const RUNTIME: &str = "scala.runtime.Scala3RunTime";
+
+pub fn expand(call: &Tree, method: Sym, bindings: &mut Bindings, fresh: &mut FreshNames) -> Result<Tree> {
+    let (args, span) = (call.arguments(), call.span);
+    let fail_if = |condition, failure, args| {
+        Tree::if_else(condition, Tree::call_static(RUNTIME, failure, args, span), Tree::unit(span), Type::unit())
+    };
+    let mut only_argument = || {
+        let param = method.info().params()[0];
+        bindings.argument(param.sym, param.ty, args[0].clone(), fresh)?;
+        Ok(bindings.value_of(param.sym).expect("it was just bound").clone())
+    };
+    match (method.owner().full_name(".").as_str(), method.name().as_str(), &args[..]) {
+        ("scala.Predef", "summon", [_]) | ("scala.Predef", "runtimeChecked", [_]) => only_argument(),
+        ("scala.Predef", "assert", [holds, message @ ..]) => {
+            Ok(fail_if((*holds).clone().negated(), "assertFailed", message.iter().copied().cloned().collect()))
+        }
+        ("scala.Predef", "nn", [_]) => {
+            let value = only_argument()?;
+            let is_null = value.clone().cast(Type::any()).is_equal_to(Tree::null(span));
+            Ok(Tree::block(vec![fail_if(is_null, "nnFail", Vec::new())], value.cast(call.ty)))
+        }
+        (owner, "error", [message]) if owner.starts_with("scala.compiletime") => match message.constant() {
+            Some(Constant::String(message)) => Err(Diagnostic::error("inline", span, message.to_string())),
+            _ => Err(Diagnostic::unsupported(span, "`compiletime.error` with a computed message")),
+        },
+        _ => Err(Diagnostic::unsupported(span, format!("the library's `inline` method `{}`", method.name().decode()))),
+    }
+}

@@ -1,0 +1,49 @@
+//! Expands the calls of `inline` methods, and takes the `inline` definitions out.
+//!
+//! before: `inline def square(n: Int) = n * n; def f = square(3) + square(g())`
+//! after:  `def f = (9: Int) + { val n$proxy1 = g(); n$proxy1 * n$proxy1: Int }`
+//!
+//! It runs between the checks and lowering, over all of a job's files, since a body goes from one file to another.
+
+mod accessors;
+mod arguments;
+mod conditions;
+mod definitions;
+mod expand;
+mod library;
+mod reduce;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::diagnostic::Result;
+use super::symbols::{Flags, Sym};
+use super::tree::{DefDef, Tree, Unit};
+
+/// The definition of each `inline` method, with accessors in place of what its callers may not see.
+pub type Bodies = FxHashMap<Sym, Rc<DefDef>>;
+
+/// Returns the bodies that the units define. `earlier` are those of earlier jobs.
+pub fn run(units: &mut [Unit], earlier: &[&Bodies]) -> Result<Bodies> {
+    let mentions_inline = |tree: &Tree| {
+        tree.any(&mut |part| {
+            part.symbol().or(part.defined()).is_some_and(is_inline) || definitions::has_inline_param(part)
+        })
+    };
+    let has_inline = |unit: &Unit| !unit.inline_ifs.is_empty() || unit.trees.iter().any(mentions_inline);
+    if !units.iter().any(has_inline) {
+        return Ok(Bodies::default());
+    }
+    units.iter_mut().for_each(conditions::mark);
+    let own = units.iter_mut().map(definitions::take).collect::<Result<Vec<_>>>()?;
+    let all: Vec<_> = own.iter().chain(earlier.iter().copied()).collect();
+    for (unit, local) in units.iter_mut().zip(&own) {
+        expand::unit(unit, local, &all)?;
+    }
+    Ok(own.into_iter().flatten().collect())
+}
+
+fn is_inline(sym: Sym) -> bool {
+    sym.is(Flags::INLINE) && !sym.is(Flags::PARAM)
+}
