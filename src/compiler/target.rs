@@ -145,14 +145,32 @@ pub struct Checks {
 pub struct Matching {
     /// How a serializable object stays single.
     pub module_serialization: ModuleSerialization,
-    /// Whether `productElement` leaves a bad index to `Statics.ioobe`.
-    pub runtime_reports_bad_index: bool,
+    /// What `productElement` does with an index out of range.
+    pub bad_index: BadIndex,
     /// Whether a case class's `equals` compares its primitive fields before the others.
     pub compares_primitives_first: bool,
     /// Whether its comparisons are joined as `(a && b) && (c && d)`, and not from the left.
     pub balances_comparisons: bool,
     /// Whether a case class's name is part of its `hashCode`.
     pub hashes_class_name: bool,
+    /// Whether companions and case objects are `Mirror`s.
+    pub has_mirrors: bool,
+    /// Whether a static object gets `writeReplace` even if it is not serializable.
+    pub every_object_is_replaced: bool,
+    /// Whether a case object has its own `productElementName`.
+    pub objects_name_elements: bool,
+    /// Whether a value class hashes a reference with `Objects.hashCode`.
+    pub value_hash_allows_null: bool,
+    /// Whether `equals` compares every field, `Unit`s too, inside the match that tests the type.
+    pub equals_is_one_match: bool,
+    /// Whether a case class is its own extractor's result, read through `_1`, `_2` and so on.
+    pub has_numbered_accessors: bool,
+    /// Whether those methods, and `writeReplace`, come before the author's own.
+    pub synthetic_members_lead: bool,
+    /// The methods that a case class gets, in order.
+    pub case_members: &'static [&'static str],
+    /// How a match becomes tests.
+    pub strategy: MatchStrategy,
     /// Whether matches are expanded after `refchecks`, which then does not simplify what they become.
     pub expands_matches_late: bool,
     /// Whether `null` fails to match before `unapply` is called, and a value class is known not to be `null`.
@@ -177,6 +195,16 @@ pub struct Matching {
     pub plain_formats_concatenate: bool,
     /// Whether an `f` string puts each value in a local first.
     pub formats_store_values: bool,
+    /// What has unboxed variants.
+    pub specialization: Specialization,
+    /// Whether a partial function has `isDefinedAt` before `applyOrElse`.
+    pub defined_at_leads: bool,
+    /// Whether a method of a sealed class that no child overrides counts as final.
+    pub seals_tail_calls: bool,
+    /// Whether a tail call assigns the parameters that change, and not all of them through a jump; `return` then makes any call a tail call.
+    pub tail_calls_assign: bool,
+    /// Whether an `f` string calls `format` even if it has no specifier, and widens numbers by their implicit conversions.
+    pub formats_always: bool,
     /// Whether `%b` rejects anything but a `Boolean` or `null`.
     pub boolean_format_needs_boolean: bool,
     /// Whether a trait's specialised subtraits have unboxed copies of its concrete methods.
@@ -185,6 +213,32 @@ pub struct Matching {
     pub specializes_abstract_methods: bool,
     /// Whether a specialised subclass keeps a field for a plain parameter even if only its constructor reads it.
     pub subclasses_keep_parameters: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MatchStrategy {
+    /// Each case is a label that jumps to the next, and only opening tests are shared.
+    Chained,
+    /// A failed case falls through, and neighbours share whatever they begin with.
+    Merged,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BadIndex {
+    /// `new IndexOutOfBoundsException(n.toString)`.
+    ThrowText,
+    /// `Statics.ioobe(n)`.
+    CallRuntime,
+    /// `new IndexOutOfBoundsException(n)`.
+    ThrowNumber,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Specialization {
+    /// Whatever is marked `@specialized`, in the library or by the author.
+    Annotated,
+    /// Only functions and tuples: the annotation means nothing.
+    FunctionsAndTuples,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -454,10 +508,28 @@ pub static SCALA_2_12: Target = Target {
     // How matches are expanded.
     matching: Matching {
         module_serialization: ModuleSerialization::ReadResolve,
-        runtime_reports_bad_index: false,
+        bad_index: BadIndex::ThrowText,
         compares_primitives_first: false,
         balances_comparisons: false,
         hashes_class_name: false,
+        has_mirrors: false,
+        every_object_is_replaced: false,
+        objects_name_elements: false,
+        value_hash_allows_null: false,
+        equals_is_one_match: false,
+        has_numbered_accessors: false,
+        synthetic_members_lead: false,
+        case_members: &[
+            "productPrefix",
+            "productArity",
+            "productElement",
+            "productIterator",
+            "canEqual",
+            "hashCode",
+            "toString",
+            "equals",
+        ],
+        strategy: MatchStrategy::Chained,
         expands_matches_late: false,
         extractors_never_get_null: false,
         switches_on_strings: false,
@@ -470,6 +542,11 @@ pub static SCALA_2_12: Target = Target {
         interpolations_are_constants: false,
         plain_formats_concatenate: false,
         formats_store_values: true,
+        specialization: Specialization::Annotated,
+        defined_at_leads: false,
+        seals_tail_calls: true,
+        tail_calls_assign: false,
+        formats_always: false,
         boolean_format_needs_boolean: true,
         specializes_trait_methods: false,
         specializes_abstract_methods: true,
@@ -608,10 +685,29 @@ pub static SCALA_2_13: Target = Target {
     // How matches are expanded.
     matching: Matching {
         module_serialization: ModuleSerialization::Proxy,
-        runtime_reports_bad_index: true,
+        bad_index: BadIndex::CallRuntime,
         compares_primitives_first: true,
         balances_comparisons: true,
         hashes_class_name: true,
+        has_mirrors: false,
+        every_object_is_replaced: false,
+        objects_name_elements: false,
+        value_hash_allows_null: false,
+        equals_is_one_match: false,
+        has_numbered_accessors: false,
+        synthetic_members_lead: false,
+        case_members: &[
+            "productPrefix",
+            "productArity",
+            "productElement",
+            "productIterator",
+            "canEqual",
+            "productElementName",
+            "hashCode",
+            "toString",
+            "equals",
+        ],
+        strategy: MatchStrategy::Chained,
         expands_matches_late: true,
         extractors_never_get_null: true,
         switches_on_strings: true,
@@ -624,6 +720,11 @@ pub static SCALA_2_13: Target = Target {
         interpolations_are_constants: true,
         plain_formats_concatenate: true,
         formats_store_values: false,
+        specialization: Specialization::Annotated,
+        defined_at_leads: false,
+        seals_tail_calls: true,
+        tail_calls_assign: false,
+        formats_always: false,
         boolean_format_needs_boolean: false,
         specializes_trait_methods: true,
         specializes_abstract_methods: false,
@@ -762,10 +863,28 @@ pub static SCALA_3: Target = Target {
     // How matches are expanded.
     matching: Matching {
         module_serialization: ModuleSerialization::Proxy,
-        runtime_reports_bad_index: true,
+        bad_index: BadIndex::ThrowNumber,
         compares_primitives_first: true,
-        balances_comparisons: true,
+        balances_comparisons: false,
         hashes_class_name: true,
+        has_mirrors: true,
+        every_object_is_replaced: true,
+        objects_name_elements: true,
+        value_hash_allows_null: true,
+        equals_is_one_match: true,
+        has_numbered_accessors: true,
+        synthetic_members_lead: true,
+        case_members: &[
+            "hashCode",
+            "equals",
+            "toString",
+            "canEqual",
+            "productArity",
+            "productPrefix",
+            "productElement",
+            "productElementName",
+        ],
+        strategy: MatchStrategy::Merged,
         expands_matches_late: true,
         extractors_never_get_null: true,
         switches_on_strings: true,
@@ -775,9 +894,14 @@ pub static SCALA_3: Target = Target {
         rest_is_immutable_seq: true,
         non_fatal_is_a_guard: true,
         singleton_leads_comparison: true,
-        interpolations_are_constants: true,
-        plain_formats_concatenate: true,
+        interpolations_are_constants: false,
+        plain_formats_concatenate: false,
         formats_store_values: false,
+        specialization: Specialization::FunctionsAndTuples,
+        defined_at_leads: true,
+        seals_tail_calls: false,
+        tail_calls_assign: true,
+        formats_always: true,
         boolean_format_needs_boolean: false,
         specializes_trait_methods: true,
         specializes_abstract_methods: false,

@@ -20,6 +20,7 @@ mod interpolators;
 mod lambda_lift;
 mod late_access;
 mod loops;
+mod main_methods;
 mod mixin;
 mod outer;
 mod partial_functions;
@@ -46,6 +47,7 @@ use super::tree::{Tree, TreeKind, Unit};
 const PHASES: &[Phase] = &[
     // Sugar that the typer left becomes plain methods, conditions and jumps.
     synthetics::PHASE,          // Case classes get `equals`, `hashCode` and the methods of `Product`.
+    main_methods::PHASE,        // A `@main` method gets a class that the JVM can start.
     partial_functions::PHASE,   // A partial function becomes a class.
     interpolators::PHASE,       // `s"…"` becomes a concatenation, and `f"…"` a call of `format`.
     loops::PHASE,               // `while` becomes a label and a jump.

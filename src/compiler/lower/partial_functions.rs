@@ -17,7 +17,7 @@ use super::patmat::fallback_case;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::FreshNames;
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::tree::{Case, Copier, Function, Match, Pattern, PatternKind, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, TypeKind};
 
@@ -67,7 +67,11 @@ impl Literal {
         }
         let apply_or_else = self.member("applyOrElse", Flags::FINAL | Flags::OVERRIDE);
         let is_defined_at = self.is_defined_at(&function, &cases)?;
-        Ok(self.class.instance(vec![self.apply_or_else(apply_or_else, &function, cases), is_defined_at]))
+        let mut methods = vec![self.apply_or_else(apply_or_else, &function, cases), is_defined_at];
+        if target().matching.defined_at_leads {
+            methods.reverse();
+        }
+        Ok(self.class.instance(methods))
     }
 
     fn member(&self, name: &str, flags: Flags) -> Sym {

@@ -6,7 +6,7 @@
 use super::Phase;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, TypeKind};
 
@@ -63,7 +63,8 @@ fn can_be_overridden(method: Sym) -> bool {
         let child = child.module_class();
         child.is_effectively_final() && method.matching_in(child, Type::this(child)).is_none()
     };
-    !(method.is_effectively_final() || class.is(Flags::SEALED) && class.children().into_iter().all(leaves_it))
+    !(method.is_effectively_final()
+        || target().matching.seals_tail_calls && class.is(Flags::SEALED) && class.children().into_iter().all(leaves_it))
 }
 
 struct Loop {
@@ -75,6 +76,9 @@ struct Loop {
     /// The ends of matches that are in tail position: so is the argument of a jump to one.
     exits: Vec<Sym>,
     is_used: bool,
+    /// Whether a call assigns the parameters itself, so that the label has none.
+    assigns: bool,
+    changes_this: bool,
 }
 
 impl Loop {
@@ -83,9 +87,19 @@ impl Loop {
         let class = method.enclosing_class().expect("a method lies in a class");
         let this = Sym::new(SymKind::Value, "_$this", method, Flags::SYNTHETIC).with_info(class.self_type());
         let params: Vec<_> = std::iter::once(this).chain(definition.params.concat()).collect();
-        let signature = Type::method(&params, method.info().final_result());
+        let assigns = target().matching.tail_calls_assign;
+        let signature = Type::method(if assigns { &[] } else { &params }, method.info().final_result());
         let label = Sym::new(SymKind::Label, format!("_{}", method.name()), method, Flags::empty());
-        Self { method, class, label: label.with_info(signature), params, exits: Vec::new(), is_used: false }
+        Self {
+            method,
+            class,
+            label: label.with_info(signature),
+            params,
+            exits: Vec::new(),
+            is_used: false,
+            assigns,
+            changes_this: false,
+        }
     }
 
     fn wrap(mut self, body: &mut Tree) {
@@ -94,7 +108,8 @@ impl Loop {
             let span = body.span;
             let this = Tree::val_def(self.params[0], Tree::this(self.class, span), span);
             let result = body.take().ascribed(self.label.info().result());
-            *body = Tree::block(vec![this], Tree::label(self.label, self.params, result));
+            let repeated = Tree::label(self.label, if self.assigns { Vec::new() } else { self.params }, result);
+            *body = Tree::block(Vec::from_iter((self.changes_this || !self.assigns).then_some(this)), repeated);
         }
     }
 
@@ -115,6 +130,8 @@ impl Loop {
             TreeKind::Try { catches, finalizer, .. } if finalizer.is_empty() => {
                 catches.iter_mut().for_each(|case| self.rewrite(&mut case.body, is_tail))
             }
+            TreeKind::Return { method, value } if self.assigns => self.rewrite(value, *method == self.method),
+            TreeKind::Throw(_) | TreeKind::Assign(..) if self.assigns => {}
             TreeKind::Try { .. } | TreeKind::Select(..) => {}
             TreeKind::Apply(..) => self.rewrite_call(tree, is_tail),
             _ => tree.for_each_child_mut(&mut |child| self.rewrite(child, is_tail)),
@@ -128,19 +145,49 @@ impl Loop {
             Some(operator) if is_tail && is_short_circuit(operator) => self.rewrite(&mut args[0], true),
             Some(method) if is_tail && method == self.method => {
                 let Some(receiver) = self.receiver(function) else { return };
-                let args = args.drain(..).zip(&self.params[1..]).map(|(arg, param)| conform(arg, param.info()));
-                *call = Tree::jump(self.label, std::iter::once(receiver).chain(args).collect(), call.span);
+                let args = std::iter::once(receiver).chain(args.drain(..)).collect();
+                *call = if self.assigns { self.assign_and_jump(args, call.span) } else { self.jump(args, call.span) };
                 self.is_used = true;
             }
             _ => {}
         }
     }
 
+    fn jump(&self, mut args: Vec<Tree>, span: Span) -> Tree {
+        args.iter_mut().zip(&self.params).skip(1).for_each(|(arg, param)| *arg = conform(arg.take(), param.info()));
+        Tree::jump(self.label, args, span)
+    }
+
+    /// Several new values are all computed before any is assigned.
+    fn assign_and_jump(&mut self, args: Vec<Tree>, span: Span) -> Tree {
+        let changes = |(param, arg): &(Sym, Tree)| match *arg.kind {
+            TreeKind::This(_) => *param != self.params[0],
+            TreeKind::Ident(same) => same != *param,
+            _ => true,
+        };
+        let mut changed: Vec<_> = self.params.iter().copied().zip(args).filter(changes).collect();
+        self.changes_this |= changed.first().is_some_and(|(param, _)| *param == self.params[0]);
+        let mut statements = Vec::new();
+        if changed.len() > 1 {
+            for (param, arg) in &mut changed {
+                let next = Sym::new(SymKind::Value, param.name().append("$tmp"), self.method, Flags::SYNTHETIC);
+                next.with_info(param.info()).set_erased(param.erased());
+                statements.push(Tree::val_def(next, std::mem::replace(arg, Tree::ident(next, span)), span));
+            }
+        }
+        statements.extend(changed.into_iter().map(|(param, arg)| Tree::ident(param, span).assign(arg)));
+        Tree::block(statements, Tree::jump(self.label, Vec::new(), span))
+    }
+
     /// What `this` becomes in the next round, which must be of the same type.
     fn receiver(&self, function: &Tree) -> Option<Tree> {
         match function.receiver() {
             None => Some(Tree::this(self.class, function.span)),
-            Some(receiver) => receiver.ty.widen().is_same(self.class.self_type().widen()).then(|| receiver.clone()),
+            Some(receiver) => {
+                let is_alike = receiver.ty.widen().is_same(self.class.self_type().widen());
+                (is_alike || self.assigns && !matches!(*receiver.kind, TreeKind::Super { .. }))
+                    .then(|| receiver.clone())
+            }
         }
     }
 }

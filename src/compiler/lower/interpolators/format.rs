@@ -19,7 +19,7 @@ impl Interpolation {
                 self.texts = pattern.split("%s").map(Into::into).collect();
                 return Ok(self.concatenate());
             }
-        } else if !pattern.contains('%') {
+        } else if !pattern.contains('%') && !target().matching.formats_always {
             return Ok(Tree::string(&pattern, self.span).ascribed(Type::string()));
         }
         let mut definitions = Vec::new();
@@ -93,7 +93,14 @@ fn convert(value: &mut Tree, specifier: &Specifier<'_>) -> Result<Type> {
         return Ok(ty);
     }
     if let Some(wider) = accepted.iter().find(|&&ty| value.ty.weakly_conforms_to(ty)).and_then(|ty| ty.primitive()) {
-        *value = value.take().widened_to(wider);
+        *value = match value.ty.primitive().filter(|_| target().matching.formats_always && value.constant().is_none()) {
+            Some(own) => {
+                let span = value.span;
+                let conversion = format!("{}2{}", own.name(), wider.name()).to_lowercase();
+                Tree::call_static(&format!("scala.{}", own.name()), &conversion, vec![value.take()], span)
+            }
+            None => value.take().widened_to(wider),
+        };
         return Ok(wider.ty());
     }
     Err(match value.ty.builtin() {

@@ -41,7 +41,7 @@ fn expand(tree: &mut Tree, owner: Sym, fresh: &mut FreshNames) -> Result<()> {
     let span = tree.span;
     let TreeKind::Apply(function, values) = &mut *tree.kind else { return Ok(()) };
     let Some(method) = function.symbol().filter(|&method| is_standard_interpolator(method)) else { return Ok(()) };
-    let is_macro = method.is(Flags::MACRO);
+    let is_macro = method.is(Flags::MACRO) || target().matching.formats_always;
     let Some(texts) = literal_texts(function, values) else {
         let call = Diagnostic::unsupported(span, format!("calling `StringContext.{}` by hand", method.name()));
         return if is_macro { Err(call) } else { Ok(()) };

@@ -1,43 +1,23 @@
 //! Turns pattern matching into tests and jumps.
 //!
-//! before: `opt match { case Some(n) if n > 0 => n; case _ => 0 }`
-//! after:
-//! ```scala
-//! val x1 = opt
-//! case5() {
-//!   if (x1.isInstanceOf[Some[Int]]) {
-//!     val x2 = x1.asInstanceOf[Some[Int]]
-//!     val n = x2.value
-//!     if (n > 0) matchEnd4(n) else case6()
-//!   } else case6()
-//! }
-//! case6() { matchEnd4(0) }
-//! matchEnd4(x: Int) { x }
-//! ```
+//! before: `opt match { case Some(n) => n; case _ => 0 }`
+//! after:  `val x1 = opt; if (x1.isInstanceOf[Some[Int]]) leave(x1.asInstanceOf[Some[Int]].value); leave(0)`
 //!
-//! There is no decision tree: as in scalac, the cases are tried in turn (specification, section 8.4). [`plan`] flattens
-//! each pattern into steps, and [`emit`] nests them. Two things are optimised: cases that begin with the same test
-//! make it once ([`sharing`]), and a match on constants becomes a [`switch`].
+//! Neither Scala builds a decision tree: both try the cases in turn (specification, section 8.4), and then save some
+//! work. They do it differently enough to need a strategy each, [`chained`] and [`merged`].
 
-mod catches;
-mod emit;
-mod extractors;
-mod plan;
-mod sharing;
-mod switch;
+mod chained;
+mod merged;
+mod parts;
 mod type_tests;
 
 use super::Phase;
-use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
-use crate::compiler::target::Matching;
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_class};
+use crate::compiler::target::MatchStrategy;
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind, Unit};
-use crate::compiler::types::{Type, TypeKind, Types};
-use plan::{Plan, Subject};
-use sharing::OpeningTests;
+use crate::compiler::types::{Type, TypeKind};
 
 /// The phase has two places in the list, and each target uses one.
 pub(super) const EARLY_PHASE: Phase = Phase {
@@ -61,88 +41,33 @@ pub(super) fn fallback_case(body: Tree, owner: Sym) -> Case {
     Case { pattern: pattern(PatternKind::Bind(marker, pattern(PatternKind::Wildcard))), guard: Tree::empty(), body }
 }
 
+fn take_fallback(cases: &mut Vec<Case>) -> Option<Tree> {
+    let is_fallback =
+        |case: &mut Case| matches!(*case.pattern.kind, PatternKind::Bind(sym, _) if sym.name() == FALLBACK);
+    cases.pop_if(is_fallback).map(|case| case.body)
+}
+
 fn run(unit: &mut Unit) -> Result<()> {
-    Tree::rewrite_owned(&mut unit.trees, &mut |tree, owner| {
-        let (ty, span) = (tree.ty, tree.span);
-        match &mut *tree.kind {
-            TreeKind::Match(Match { selector, cases, .. }) => {
-                *tree = Matcher::new(owner, ty, span).translate(selector.take(), std::mem::take(cases));
+    let Unit { trees, fresh, target, .. } = unit;
+    Tree::rewrite_owned(trees, &mut |tree, owner| {
+        let (ty, span) = (tree.ty.without_constant(), tree.span);
+        let chained = || chained::Matcher::new(owner, ty, span);
+        let mut merged = merged::Matcher { owner, result: ty, span, fresh };
+        match (&mut *tree.kind, target.matching.strategy) {
+            (TreeKind::Match(Match { selector, cases, .. }), strategy) => {
+                let (selector, cases) = (selector.take(), std::mem::take(cases));
+                *tree = match strategy {
+                    MatchStrategy::Chained => chained().translate(selector, cases),
+                    MatchStrategy::Merged => merged.translate(selector, cases),
+                };
             }
-            TreeKind::Try { catches, .. } => Matcher::new(owner, ty, span).translate_catches(catches),
-            TreeKind::TypeApply(..) => type_tests::expand_singleton_test(tree),
+            (TreeKind::Try { catches, .. }, MatchStrategy::Chained) => chained().translate_catches(catches),
+            (TreeKind::Try { catches, .. }, MatchStrategy::Merged) => merged.translate_catches(catches),
+            (TreeKind::TypeApply(..), _) => type_tests::expand_singleton_test(tree),
             _ => {}
         }
         Ok(())
     })
-}
-
-/// The translation of one match.
-struct Matcher {
-    rules: &'static Matching,
-    owner: Sym,
-    result: Type,
-    span: Span,
-    /// One count numbers all that a match invents. A captured name reaches the class file.
-    count: u32,
-    /// Locals that get their numbers once every case is planned.
-    unnumbered: Vec<Sym>,
-    opening_tests: OpeningTests,
-}
-
-impl Matcher {
-    fn new(owner: Sym, result: Type, span: Span) -> Self {
-        let (rules, result) = (&target().matching, result.without_constant());
-        Self { rules, owner, result, span, count: 0, unnumbered: Vec::new(), opening_tests: OpeningTests::default() }
-    }
-
-    fn translate(mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
-        let scrutinee = self.local("x", selector.ty.widen().value_type());
-        let subject = match constant_value(&selector).filter(|_| self.rules.inlines_constant_scrutinee) {
-            Some(value) => Subject::constant(scrutinee, value, self.span),
-            None => Subject::stored(scrutinee, self.span),
-        };
-        let is_fallback =
-            |case: &mut Case| matches!(*case.pattern.kind, PatternKind::Bind(sym, _) if sym.name() == FALLBACK);
-        let fallback = cases.pop_if(is_fallback).map_or_else(|| match_error(subject.read()), |case| case.body);
-        let definition = Tree::val_def(scrutinee, selector, self.span);
-
-        let plans = self.plan_cases(&mut cases, &subject);
-        let default = self.next_name("default");
-        match switch::arms(&cases, scrutinee.info().plain()) {
-            Some(arms) => Tree::block(
-                vec![definition],
-                self.emit_switch(scrutinee, subject.read(), cases, arms, default, fallback),
-            ),
-            None => self.emit_cases(definition, cases, plans, fallback),
-        }
-    }
-
-    fn plan_cases(&mut self, cases: &mut [Case], subject: &Subject) -> Vec<Plan> {
-        self.opening_tests = OpeningTests::default();
-        let plans = cases.iter_mut().map(|case| self.plan_case(case, subject)).collect();
-        for local in std::mem::take(&mut self.unnumbered) {
-            local.set_name(self.next_name("x"));
-        }
-        plans
-    }
-
-    fn next_name(&mut self, prefix: &str) -> Name {
-        self.count += 1;
-        format!("{prefix}{}", self.count).into()
-    }
-
-    fn local(&mut self, prefix: &str, ty: Type) -> Sym {
-        let name = self.next_name(prefix);
-        self.local_named(name, ty)
-    }
-
-    fn local_named(&self, name: impl Into<Name>, ty: Type) -> Sym {
-        Sym::new(SymKind::Value, name, self.owner, Flags::SYNTHETIC).with_info(ty)
-    }
-
-    fn label(&self, name: Name, params: &[Sym], result: Type) -> Sym {
-        Sym::new(SymKind::Label, name, self.owner, Flags::SYNTHETIC).with_info(Type::method(params, result))
-    }
 }
 
 fn match_error(value: Tree) -> Tree {
@@ -158,28 +83,21 @@ fn constant_value(tree: &Tree) -> Option<Constant> {
     }
 }
 
+/// A constant as a switch holds it, if it can.
+fn switch_key(constant: Constant) -> Option<Constant> {
+    match constant {
+        Constant::Byte(number) => Some(Constant::Int(number.into())),
+        Constant::Short(number) => Some(Constant::Int(number.into())),
+        Constant::Char(number) => Some(Constant::Int(number.into())),
+        Constant::Int(_) | Constant::String(_) | Constant::Null => Some(constant),
+        _ => None,
+    }
+}
+
 /// What is left of a pattern without its `x @`.
 fn without_binders(pattern: &Pattern) -> &Pattern {
     match &*pattern.kind {
         PatternKind::Bind(_, inner) => without_binders(inner),
         _ => pattern,
     }
-}
-
-/// Makes each use of a pattern's variable a use of the local that holds its value.
-fn replace_variables(tree: &mut Tree, holders: &[(Sym, Sym)]) {
-    if holders.iter().all(|(variable, holder)| variable == holder) {
-        return;
-    }
-    let (variables, locals): (Vec<_>, Vec<_>) = holders.iter().copied().unzip();
-    tree.rewrite(&mut |tree| match *tree.kind {
-        TreeKind::Ident(used) if let Some(index) = variables.iter().position(|&variable| variable == used) => {
-            *tree = Tree::ident(locals[index], tree.span);
-        }
-        // The outer instance of a new object is read from the prefix of its type.
-        TreeKind::New => tree.ty = tree.ty.rename(&variables, &locals),
-        TreeKind::ClassDef(class, _) => class
-            .set_parents(&class.parents().iter().map(|parent| parent.rename(&variables, &locals)).collect::<Types>()),
-        _ => {}
-    });
 }

@@ -1,100 +1,23 @@
-//! Tests of a value's type (specification, section 8.2).
+//! What both strategies need to test a value's type (specification, section 8.2).
 
-use super::Matcher;
-use super::plan::{Plan, Step, Subject, Test};
-use super::sharing::Fact;
-use crate::compiler::symbols::{Flags, Sym, SymKind, target};
-use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, glb};
-
-impl Matcher {
-    /// `_: T`.
-    pub(super) fn plan_typed(&mut self, tested: Type, subject: &Subject, plan: &mut Plan) -> Subject {
-        let is_narrower = tested.conforms_to(subject.ty);
-        let known = if self.rules.typed_variables_keep_scrutinee_type && !is_narrower {
-            glb(&[subject.ty, tested])
-        } else {
-            tested
-        };
-        let passed = self.rarely_needed_local(known);
-        self.plan_type_test(tested, passed, subject, plan)
-    }
-
-    /// What a case class or an extractor needs before it can take the subject apart.
-    pub(super) fn plan_instance_of(&mut self, expected: Type, subject: Subject, plan: &mut Plan) -> Subject {
-        if !is_surely_instance(subject.ty, expected) {
-            return self.plan_conversion(expected, &subject, plan);
-        }
-        let is_never_null = expected.class().is_some_and(Sym::is_value_class) && self.rules.extractors_never_get_null;
-        if !is_never_null {
-            plan.steps.push(Step::Check(subject.read().is_not_null()));
-        }
-        subject
-    }
-
-    pub(super) fn plan_conversion(&mut self, expected: Type, subject: &Subject, plan: &mut Plan) -> Subject {
-        let passed = self.local("x", expected);
-        self.plan_type_test(expected, passed, subject, plan)
-    }
-
-    fn plan_type_test(&mut self, tested: Type, passed: Sym, subject: &Subject, plan: &mut Plan) -> Subject {
-        let (condition, fact) = condition(tested, subject);
-        let value = match subject.ty.conforms_to(passed.info()) {
-            true => subject.read(),
-            false => subject.read().cast(passed.info()).ascribed(passed.info()),
-        };
-        self.plan_test(Test { condition, passed, value }, fact, plan)
-    }
-}
+use super::without_binders;
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
+use crate::compiler::tree::{Pattern, PatternKind, Tree, TreeKind};
+use crate::compiler::types::Type;
 
 /// Type arguments are not tested, so they do not count where nothing else could differ.
-fn is_surely_instance(known: Type, expected: Type) -> bool {
+pub(super) fn is_surely_instance(known: Type, expected: Type) -> bool {
     let is_plain = |class: &Sym| class.is_static() && class.builtin().is_none();
     known.conforms_to(expected) || expected.class().filter(is_plain).is_some_and(|class| known.derives_from(class))
 }
 
-pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>) {
-    let value = subject.read();
-    let is_known = subject.ty.conforms_to(tested);
-    if let Some(only) = Tree::path(tested, value.span).filter(|_| !is_known) {
-        let fact = if only.symbol().is_some_and(Sym::is_method) { Fact::IsMember } else { Fact::Equals };
-        let condition = if only.constant().is_some() { only.is_equal_to(value) } else { value.is_identical_to(only) };
-        return (condition, Some(fact(tested.dealias())));
-    }
-    if let TypeKind::Refined { parents: &[known, only], .. } = tested.kind()
-        && only.is_singleton()
-        && subject.ty.conforms_to(known)
-    {
-        let mut test = value.is_instance_of(only);
-        expand_singleton_test(&mut test);
-        return (test, Some(Fact::InstanceOf(tested)));
-    }
-    if is_known && tested.primitive().is_some() {
-        return (Tree::boolean(true, value.span), None);
-    }
-    if is_known && tested.conforms_to(Type::any_ref()) {
-        return (value.is_not_null(), None);
-    }
-    let condition = outer_tests(tested, subject).into_iter().fold(value.is_instance_of(tested.widen()), Tree::and);
-    (condition, Some(Fact::InstanceOf(tested)))
-}
-
 /// An `a.Inner` is an `Inner` whose outer instance is `a`.
-fn outer_tests(tested: Type, subject: &Subject) -> Vec<Tree> {
-    if let TypeKind::Refined { parents, .. } = tested.dealias().kind() {
-        return parents.iter().flat_map(|&parent| outer_tests(parent, subject)).collect();
-    }
-    let Some(class) = tested.class().filter(|&class| has_outer_instance(class)) else { return Vec::new() };
-    if subject.ty.conforms_to(tested) || has_same_outer(subject.ty, tested, class) {
-        return Vec::new();
-    }
-    let value = subject.read();
-    let outer = Tree::path(tested.prefix(), value.span).map(|expected| {
-        let accessor = Sym::new(SymKind::Method, "<outer>", class, Flags::SYNTHETIC | Flags::ARTIFACT);
-        let accessor = accessor.with_info(Type::nullary(tested.prefix().widen()));
-        value.cast(tested).ascribed(tested).select(accessor).is_identical_to(expected)
-    });
-    Vec::from_iter(outer)
+pub(super) fn outer_test(value: Tree, tested: Type) -> Option<Tree> {
+    let class = tested.class().filter(|&class| has_outer_instance(class))?;
+    let expected = Tree::path(tested.prefix(), value.span)?;
+    let accessor = Sym::new(SymKind::Method, "<outer>", class, Flags::SYNTHETIC | Flags::ARTIFACT);
+    let accessor = accessor.with_info(Type::nullary(tested.prefix().widen()));
+    Some(value.cast(tested).ascribed(tested).select(accessor).is_identical_to(expected))
 }
 
 fn has_outer_instance(class: Sym) -> bool {
@@ -102,12 +25,9 @@ fn has_outer_instance(class: Sym) -> bool {
     !class.is(Flags::JAVA) && home.is_some_and(Sym::is_class)
 }
 
-/// A value of `a.Base` that is a `Derived` is an `a.Derived`, if `Derived` extends the `Base` beside it.
-fn has_same_outer(known: Type, tested: Type, class: Sym) -> bool {
-    let Some(&base) = known.base_classes().first() else { return false };
-    let prefix_at_base = |ty: Type| ty.base_type(base).map(Type::prefix).filter(|prefix| !prefix.is_none());
-    prefix_at_base(class.own_type()) == Some(class.own_prefix())
-        && prefix_at_base(known).is_some_and(|prefix| prefix.is_same(tested.prefix()))
+/// The pattern `_: only.type`.
+pub(super) fn singleton_test(value: Tree, only: Tree) -> Tree {
+    if only.constant().is_some() { only.is_equal_to(value) } else { value.is_identical_to(only) }
 }
 
 /// Rewrites `x.isInstanceOf[a.type]` into a comparison with `a`.
@@ -123,4 +43,22 @@ pub(super) fn expand_singleton_test(tree: &mut Tree) {
         None if target().matching.singleton_leads_comparison => only.is_identical_to(value.take()),
         None => value.take().is_identical_to(only),
     };
+}
+
+/// The class that the JVM can test for this pattern, or `Some(None)` if it takes everything.
+pub(super) fn caught_class(pattern: &Pattern) -> Option<Option<Type>> {
+    let is_testable =
+        |class: Sym| !class.is_trait() && (class.is_local() || class.owner().is_static() || class.is_static());
+    match &*without_binders(pattern).kind {
+        PatternKind::Wildcard => Some(None),
+        PatternKind::Typed { tested, tag } if tag.is_empty() && !tested.dealias().is_singleton() => {
+            let is_exception = |&class: &Sym| class.is_subclass_of(known_class("java.lang.Throwable"));
+            tested.class().filter(is_exception).is_some_and(is_testable).then_some(Some(*tested))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn throwable() -> Type {
+    Type::known("java.lang.Throwable", &[])
 }

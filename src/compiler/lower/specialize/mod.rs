@@ -5,6 +5,7 @@
 
 mod calls;
 mod choice;
+mod functions;
 mod initialization;
 mod limits;
 mod overrides;
@@ -18,6 +19,7 @@ use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, known_class};
+use crate::compiler::target::Specialization;
 use crate::compiler::tree::{Copier, DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, Types};
 use choice::{Choice, specialized_params};
@@ -27,11 +29,8 @@ pub(super) const PHASE: Phase = Phase { name: "specialize", run, leaves: |_| tru
 
 /// The method of a `JFunction1$mcII$sp` or the like, if a lambda of this signature can implement one.
 pub fn function_method(params: &[Type], result: Type) -> Option<Sym> {
-    let function = (params.len() <= 2).then(|| Type::function(params, result))?;
-    let class = function.class()?;
-    let choice = Choice::between(class.own_type(), function).restricted_to(class.type_params());
-    let choice = choice.filter(|choice| !choice.is_empty())?;
-    known_class(&format!("scala.runtime.java8.J{}", choice.rename(class.name()))).term(choice.rename("apply".into()))
+    let suffix = functions::function_suffix(params, result)?;
+    known_class(&format!("scala.runtime.java8.JFunction{}{suffix}", params.len())).term(format!("apply{suffix}"))
 }
 
 #[derive(Default)]
@@ -55,6 +54,14 @@ struct Specializer {
 }
 
 fn run(unit: &mut Unit) -> Result<()> {
+    match unit.target.matching.specialization {
+        Specialization::Annotated => return follow_annotations(unit),
+        Specialization::FunctionsAndTuples => functions::run(unit),
+    }
+    Ok(())
+}
+
+fn follow_annotations(unit: &mut Unit) -> Result<()> {
     let mut definitions = Vec::new();
     unit.trees.iter().for_each(|tree| tree.walk(&mut |tree| definitions.extend(tree.defined())));
     definitions.iter().try_for_each(|&sym| limits::check(sym))?;

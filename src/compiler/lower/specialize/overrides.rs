@@ -58,7 +58,7 @@ fn choice_of(inherited: Sym, method: Sym) -> Option<Choice> {
 }
 
 /// Makes `definition` that of `variant`, and gives a new one for its method. The two swap their parameters.
-fn hand_over(definition: &mut Tree, variant: Sym) -> Tree {
+pub(super) fn hand_over(definition: &mut Tree, variant: Sym) -> Tree {
     let TreeKind::DefDef(DefDef { sym, body, .. }) = &mut *definition.kind else {
         unreachable!("a method's definition")
     };

@@ -2,7 +2,7 @@
 
 use super::Members;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -10,6 +10,11 @@ use crate::compiler::types::Type;
 pub fn case_accessors(class: Sym) -> Vec<Sym> {
     let accessor = |(index, name)| class.term(public_name(name, index)).or_else(|| getter(class, name));
     field_names(class).enumerate().filter_map(accessor).collect()
+}
+
+/// Like [`case_accessors`], but the getters themselves, whether or not they are public.
+pub fn field_getters(class: Sym) -> Vec<Sym> {
+    field_names(class).filter_map(|name| getter(class, name)).collect()
 }
 
 pub(super) fn field_names(class: Sym) -> impl Iterator<Item = Name> {
@@ -25,9 +30,12 @@ fn public_name(field: Name, index: usize) -> Name {
     field.append(format_args!("$access${index}"))
 }
 
-impl Members<'_> {
-    pub(super) fn add_public_accessors(&mut self) {
+impl Members {
+    pub(super) fn public_accessors(&self) -> Vec<Tree> {
         let mut accessors = Vec::new();
+        if !self.class.is(Flags::CASE) || target().matching.has_numbered_accessors {
+            return accessors;
+        }
         for (index, name) in field_names(self.class).enumerate() {
             let is_hidden = |getter: &Sym| getter.is(Flags::PRIVATE | Flags::PROTECTED) || getter.within().is_some();
             let Some(getter) = getter(self.class, name).filter(is_hidden) else { continue };
@@ -36,7 +44,7 @@ impl Members<'_> {
             let accessor = accessor.with_info(Type::nullary(getter.info().final_result()));
             accessors.push(Tree::def_def(accessor, self.this().select(getter), self.span));
         }
-        self.body.splice(0..0, accessors);
+        accessors
     }
 }
 

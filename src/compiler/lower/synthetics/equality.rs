@@ -1,32 +1,56 @@
 //! `equals` and `hashCode`.
 
 use super::Members;
+use crate::compiler::constant::string_hash;
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
-use crate::compiler::tree::{PatternKind, Tree};
+use crate::compiler::tree::{Pattern, PatternKind, Tree};
 use crate::compiler::types::{Primitive, Type};
 
 /// Where MurmurHash3 starts for a product.
 const SEED: i32 = 0xcafe_babe_u32 as i32;
 
-impl Members<'_> {
-    /// `(this eq that) || that.isInstanceOf[C] && { val C$1 = that.asInstanceOf[C]; x == C$1.x && C$1.canEqual(this) }`
+impl Members {
     pub(super) fn equals(&self, that: Sym) -> Tree {
         let that = Tree::ident(that, self.span);
-        let is_instance = self.is_instance(that.clone());
-        let cast = that.clone().cast(self.class.own_type());
-        if self.fields.is_empty() {
-            return self.can_equal(cast).into_iter().fold(is_instance, Tree::and);
-        }
-        let other = self.local(&self.class.name().append("$1"), self.class.own_type(), Flags::empty());
-        let read_other = || Tree::ident(other, self.span);
-        let compare = |field| are_equal(self.this().select(field), read_other().select(field));
-        let checks = self.compared_fields().into_iter().map(compare).chain(self.can_equal(read_other()));
-        let all_hold = self.conjunction(checks.collect());
-        let is_equal = is_instance.and(Tree::block(vec![Tree::val_def(other, cast, self.span)], all_hold));
+        let is_equal = if target().matching.equals_is_one_match {
+            self.match_and_compare(that.clone())
+        } else if self.fields.is_empty() {
+            let cast = that.clone().cast(self.class.own_type());
+            return self.can_equal(cast).into_iter().fold(self.is_instance(that), Tree::and);
+        } else {
+            self.test_and_compare(that.clone())
+        };
         match self.class.is_value_class() {
             true => is_equal,
             false => self.this().is_identical_to(that.cast(Type::object())).or(is_equal),
         }
+    }
+
+    /// `that.isInstanceOf[C] && { val C$1 = that.asInstanceOf[C]; x == C$1.x && C$1.canEqual(this) }`
+    fn test_and_compare(&self, that: Tree) -> Tree {
+        let other = self.local(&self.class.name().append("$1"), self.class.own_type(), Flags::empty());
+        let definition = Tree::val_def(other, that.clone().cast(other.info()), self.span);
+        self.is_instance(that).and(Tree::block(vec![definition], self.compare_with(other)))
+    }
+
+    /// `that match { case x$0: C => x == x$0.x && x$0.canEqual(this); case _ => false }`
+    fn match_and_compare(&self, that: Tree) -> Tree {
+        let other = self.local("x$0", self.class.own_type(), Flags::empty());
+        let test =
+            Pattern::new(PatternKind::Typed { tested: other.info(), tag: Tree::empty() }, other.info(), self.span);
+        let cases = [
+            (PatternKind::Bind(other, test), self.compare_with(other)),
+            (PatternKind::Wildcard, Tree::boolean(false, self.span)),
+        ];
+        self.match_on(that, cases, Type::boolean())
+    }
+
+    fn compare_with(&self, other: Sym) -> Tree {
+        let read_other = || Tree::ident(other, self.span);
+        let compare = |field| are_equal(self.this().select(field), read_other().select(field));
+        let nothing_differs = self.fields.is_empty().then(|| Tree::boolean(true, self.span));
+        let fields = nothing_differs.into_iter().chain(self.compared_fields().into_iter().map(compare));
+        self.conjunction(fields.chain(self.can_equal(read_other())).collect())
     }
 
     fn conjunction(&self, mut checks: Vec<Tree>) -> Tree {
@@ -44,9 +68,10 @@ impl Members<'_> {
         self.match_on(that, cases.map(|(pattern, answer)| (pattern, Tree::boolean(answer, self.span))), Type::boolean())
     }
 
-    /// Leaves out those whose type has at most one value.
+    /// Scala 2 leaves out those whose type has at most one value.
     fn compared_fields(&self) -> Vec<Sym> {
-        let can_differ = |ty: Type| !(ty.is_unit() || ty.is_null() || ty.is_nothing());
+        let can_differ =
+            |ty: Type| target().matching.equals_is_one_match || !(ty.is_unit() || ty.is_null() || ty.is_nothing());
         let mut fields: Vec<_> = self.fields.iter().copied().filter(|&field| can_differ(field_type(field))).collect();
         if target().matching.compares_primitives_first {
             fields.sort_by_key(|&field| field_type(field).primitive().is_none());
@@ -62,7 +87,11 @@ impl Members<'_> {
     }
 
     pub(super) fn underlying_hash(&self) -> Tree {
-        self.this().select(self.fields[0]).call("hashCode", Vec::new())
+        let value = self.this().select(self.fields[0]);
+        match target().matching.value_hash_allows_null && value.ty.primitive().is_none() {
+            true => Tree::call_static("java.util.Objects", "hashCode", vec![value], self.span),
+            false => value.call("hashCode", Vec::new()),
+        }
     }
 
     /// The library would box primitives, so with any of those the hash is written out.
@@ -108,7 +137,7 @@ impl Members<'_> {
     }
 
     pub(super) fn name_hash(&self) -> i32 {
-        crate::compiler::constant::string_hash(&self.class.name().decode())
+        string_hash(&self.class.name().decode())
     }
 
     fn call_statics(&self, method: &str, args: Vec<Tree>) -> Tree {

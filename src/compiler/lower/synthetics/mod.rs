@@ -4,10 +4,12 @@
 //! after:  `case class P(x: Int) { def productArity = 1; …; override def equals(x$1: Any) = … }`
 
 mod accessors;
+mod enum_values;
 mod equality;
+mod mirrors;
 mod product;
 
-pub use accessors::case_accessors;
+pub use accessors::{case_accessors, field_getters};
 
 use super::Phase;
 use crate::compiler::Span;
@@ -31,16 +33,15 @@ fn add_members(tree: &mut Tree) {
         *member = synthetic_override(receiver, *member).unwrap_or(*member);
     }
     let TreeKind::ClassDef(class, body) = &mut *tree.kind else { return };
-    let mut members = Members { class: *class, fields: Vec::new(), body, span: tree.span };
-    if members.class.is(Flags::CASE) {
-        members.add_public_accessors();
-        members.fields = case_accessors(members.class);
-        members.add_product_methods();
-    } else if members.class.is_value_class() {
-        members.fields = members.class.param_accessors();
-    }
-    members.add_object_methods();
-    members.add_serialization();
+    let mut members = Members { class: *class, fields: Vec::new(), added: Vec::new(), span: tree.span };
+    let accessors = members.public_accessors();
+    let leads = target().matching.synthetic_members_lead;
+    members.add_all(leads);
+    let mirror = target().matching.has_mirrors.then(|| members.become_mirror()).flatten();
+    let place = if leads { 0 } else { body.len() };
+    body.splice(place..place, members.added);
+    body.splice(0..0, accessors);
+    body.extend(mirror);
 }
 
 /// In scalac, code that follows a class sees its synthetic members, so erasure casts a receiver to that class.
@@ -53,32 +54,50 @@ fn synthetic_override(receiver: &Tree, member: Sym) -> Option<Sym> {
 }
 
 /// A class, as its synthetic members are added.
-struct Members<'a> {
+struct Members {
     class: Sym,
     /// What equality and `Product` look at.
     fields: Vec<Sym>,
-    body: &'a mut Vec<Tree>,
+    added: Vec<Tree>,
     span: Span,
 }
 
-impl Members<'_> {
-    fn add_object_methods(&mut self) {
-        let inherited = |name| Type::any().member(name).expect("a builtin method");
-        let (hash_code, equals, to_string) = (inherited("hashCode"), inherited("equals"), inherited("toString"));
-        if self.class.is_value_class() {
-            self.implement(hash_code, |this, _| this.underlying_hash());
-            self.implement(equals, |this, params| this.equals(params[0]));
+impl Members {
+    fn add_all(&mut self, serialization_leads: bool) {
+        if serialization_leads {
+            self.add_serialization();
         }
-        if !self.class.is(Flags::CASE) {
-            return;
+        if self.class.is(Flags::CASE) {
+            self.fields = case_accessors(self.class);
+            target().matching.case_members.iter().for_each(|name| self.add_case_member(name));
+        } else if self.class.is_value_class() {
+            self.fields = self.class.param_accessors();
+            self.add_case_member("hashCode");
+        } else if self.is_enum_value() {
+            self.add_enum_methods();
         }
-        if self.class.is_module_class() {
-            self.implement(hash_code, |this, _| Tree::int(this.name_hash(), this.span));
-            self.implement(to_string, |this, _| this.name());
-        } else {
-            self.implement(hash_code, |this, _| this.hash_code());
-            self.implement(to_string, |this, _| this.call_runtime("_toString"));
-            self.implement(equals, |this, params| this.equals(params[0]));
+        if !serialization_leads {
+            self.add_serialization();
+        }
+    }
+
+    fn add_case_member(&mut self, name: &str) {
+        let is_object = self.class.is_module_class();
+        let inherited = Type::any().member(name).or_else(|| Type::known("scala.Product", &[]).member(name));
+        let inherited = inherited.expect("a method of every Product");
+        match name {
+            "hashCode" if is_object => self.implement(inherited, |this, _| Tree::int(this.name_hash(), this.span)),
+            "hashCode" if self.class.is_value_class() => {
+                self.implement(inherited, |this, _| this.underlying_hash());
+                self.add_case_member("equals");
+            }
+            "hashCode" => self.implement(inherited, |this, _| this.hash_code()),
+            "toString" if is_object => self.implement(inherited, |this, _| this.name()),
+            "toString" => self.implement(inherited, |this, _| this.call_runtime("_toString")),
+            "equals" if is_object => {}
+            "equals" => self.implement(inherited, |this, params| this.equals(params[0])),
+            "productElementName" if is_object && !target().matching.objects_name_elements => {}
+            _ => self.implement(inherited, |this, params| this.product_method(name, params)),
         }
     }
 
@@ -91,7 +110,8 @@ impl Members<'_> {
             ModuleSerialization::Proxy => "writeReplace",
         };
         let is_written = || self.class.own_type().members(name).iter().any(|method| !method.is(Flags::DEFERRED));
-        if !self.class.is_subclass_of(known_class("java.io.Serializable")) || is_written() {
+        let is_serializable = || self.class.is_subclass_of(known_class("java.io.Serializable"));
+        if !(target().matching.every_object_is_replaced || is_serializable()) || is_written() {
             return;
         }
         let body = match style {
@@ -102,8 +122,12 @@ impl Members<'_> {
                 Tree::construct(proxy.own_type(), proxy.constructors()[0], self.span).apply(vec![class])
             }
         };
+        self.add_private(name, body);
+    }
+
+    fn add_private(&mut self, name: &str, body: Tree) {
         let method = self.new_method(name, Flags::PRIVATE).with_info(Type::method(&[], Type::object()));
-        self.body.push(Tree::def_def(method, body, self.span));
+        self.added.push(Tree::def_def(method, body, self.span));
     }
 
     /// Overrides `inherited`, unless the author has. `body` is given the new method's parameters.
@@ -120,7 +144,7 @@ impl Members<'_> {
             method.with_info(if params.is_empty() { signature } else { Type::method(&params, signature.result()) });
         let body = body(self, &params);
         body.change_owner(self.class, method);
-        self.body.push(Tree::def_def(method, body, self.span));
+        self.added.push(Tree::def_def(method, body, self.span));
     }
 
     fn is_overridden(&self, inherited: Sym) -> bool {

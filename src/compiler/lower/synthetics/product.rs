@@ -2,35 +2,44 @@
 
 use super::Members;
 use super::accessors::field_names;
-use crate::compiler::symbols::{Sym, known_class, known_module, target};
+use crate::compiler::symbols::{Sym, known_module, target};
+use crate::compiler::target::BadIndex;
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::Type;
 
-impl Members<'_> {
-    pub(super) fn add_product_methods(&mut self) {
-        let product = known_class("scala.Product").own_type();
-        let inherited = |name| product.member(name).expect("a method of every Product");
-        self.implement(inherited("productPrefix"), |this, _| this.name());
-        self.implement(inherited("productArity"), |this, _| Tree::int(this.fields.len() as i32, this.span));
-        self.implement(inherited("productElement"), |this, params| {
-            this.by_index(params[0], this.fields.iter().map(|&field| this.this().select(field)), Type::any())
-        });
-        self.implement(inherited("productIterator"), |this, _| {
-            let runtime = Tree::reference(known_module("scala.runtime.ScalaRunTime"), this.span);
-            runtime.select_named("typedProductIterator").apply_types(&[Type::any()]).apply(vec![this.this()])
-        });
-        self.implement(inherited("canEqual"), |this, params| {
-            // scalac's test is on the erased type, which for a value class is what it wraps.
-            let wrapped = this.fields.first().filter(|_| this.class.is_value_class());
-            let tested = wrapped.map_or(this.class.own_type(), |field| field.info().final_result());
-            Tree::ident(params[0], this.span).is_instance_of(tested)
-        });
-        if let Some(element_name) = product.member("productElementName").filter(|_| !self.class.is_module_class()) {
-            self.implement(element_name, |this, params| {
-                let names = field_names(this.class).map(|name| Tree::string(&name.decode(), this.span));
-                this.by_index(params[0], names, Type::string())
-            });
+impl Members {
+    /// The body of the method of this name.
+    pub(super) fn product_method(&self, name: &str, params: &[Sym]) -> Tree {
+        match name {
+            "productPrefix" => self.name(),
+            "productArity" => Tree::int(self.fields.len() as i32, self.span),
+            "productElement" => self.by_index(
+                params[0],
+                (1..).zip(&self.fields).map(|(number, &field)| self.element(number, field)),
+                Type::any(),
+            ),
+            "productElementName" => {
+                let names = field_names(self.class).map(|name| Tree::string(&name.decode(), self.span));
+                self.by_index(params[0], names, Type::string())
+            }
+            "productIterator" => {
+                let runtime = Tree::reference(known_module("scala.runtime.ScalaRunTime"), self.span);
+                runtime.select_named("typedProductIterator").apply_types(&[Type::any()]).apply(vec![self.this()])
+            }
+            "canEqual" => Tree::ident(params[0], self.span).is_instance_of(self.comparable_type()),
+            _ => unreachable!("a target lists only the methods of Product"),
         }
+    }
+
+    fn element(&self, number: usize, field: Sym) -> Tree {
+        let numbered = target().matching.has_numbered_accessors.then(|| self.class.term(format!("_{number}")));
+        self.this().read(numbered.flatten().unwrap_or(field))
+    }
+
+    /// Scala 2's test is on the erased type, which for a value class is what it wraps.
+    fn comparable_type(&self) -> Type {
+        let is_erased = self.class.is_value_class() && !target().matching.equals_is_one_match;
+        self.fields.first().filter(|_| is_erased).map_or(self.class.own_type(), |field| field.info().final_result())
     }
 
     /// `index match { case 0 => results(0); … }`
@@ -43,12 +52,16 @@ impl Members<'_> {
     }
 
     fn out_of_bounds(&self, index: Tree, ty: Type) -> Tree {
-        if target().matching.runtime_reports_bad_index {
-            let statics = Tree::reference(known_module("scala.runtime.Statics"), self.span);
-            return statics.select_named("ioobe").apply_types(&[ty]).apply(vec![index]);
-        }
+        let argument = match target().matching.bad_index {
+            BadIndex::CallRuntime => {
+                let statics = Tree::reference(known_module("scala.runtime.Statics"), self.span);
+                return statics.select_named("ioobe").apply_types(&[ty]).apply(vec![index]);
+            }
+            BadIndex::ThrowText => index.call("toString", Vec::new()),
+            BadIndex::ThrowNumber => index,
+        };
         let exception = Tree::new(TreeKind::New, Type::known("java.lang.IndexOutOfBoundsException", &[]), self.span);
-        exception.call("<init>", vec![index.call("toString", Vec::new())]).throw()
+        exception.call("<init>", vec![argument]).throw()
     }
 
     pub(super) fn match_on(

@@ -3,15 +3,16 @@
 //! before: `catch { case e: IOException if retry => … }`
 //! after:  `catch { case ex6 => ex6 match { case e: IOException if retry => …; case _ => throw ex6 } }`
 
+use super::Matcher;
 use super::plan::Subject;
 use super::switch::{Arm, Overlap, group};
-use super::{Matcher, without_binders};
-use crate::compiler::symbols::{Sym, known_class};
+use crate::compiler::lower::patmat::type_tests::{caught_class, throwable};
+use crate::compiler::symbols::Sym;
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
 use crate::compiler::types::Type;
 
 impl Matcher {
-    pub(super) fn translate_catches(mut self, catches: &mut Vec<Case>) {
+    pub fn translate_catches(mut self, catches: &mut Vec<Case>) {
         if catches.iter().all(|case| case.guard.is_empty() && caught_class(&case.pattern).is_some()) {
             return;
         }
@@ -83,22 +84,4 @@ fn handlers(cases: &[Case]) -> Option<Vec<Arm<Type>>> {
     })?;
     (cases.len() > 1 && !is_null_test && arms.iter().all(|arm| arm.key.is_none() || !arm.can_fail(cases)))
         .then_some(arms)
-}
-
-/// The class that the JVM can test for this pattern, or `Some(None)` if it takes everything.
-fn caught_class(pattern: &Pattern) -> Option<Option<Type>> {
-    let is_testable =
-        |class: Sym| !class.is_trait() && (class.is_local() || class.owner().is_static() || class.is_static());
-    match &*without_binders(pattern).kind {
-        PatternKind::Wildcard => Some(None),
-        PatternKind::Typed { tested, tag } if tag.is_empty() && !tested.dealias().is_singleton() => {
-            let is_exception = |&class: &Sym| class.is_subclass_of(known_class("java.lang.Throwable"));
-            tested.class().filter(is_exception).is_some_and(is_testable).then_some(Some(*tested))
-        }
-        _ => None,
-    }
-}
-
-fn throwable() -> Type {
-    Type::known("java.lang.Throwable", &[])
 }

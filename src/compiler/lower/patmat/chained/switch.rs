@@ -5,6 +5,7 @@
 
 use super::{Matcher, constant_value, replace_variables, without_binders};
 use crate::compiler::constant::Constant;
+use crate::compiler::lower::patmat::switch_key;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Sym, target};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
@@ -62,14 +63,7 @@ fn distinct_keys(patterns: &[Pattern]) -> Option<Vec<Constant>> {
 
 fn key(pattern: &Pattern) -> Option<Constant> {
     let PatternKind::Value(value) = &*without_binders(pattern).kind else { return None };
-    let constant = constant_value(value)?;
-    match constant {
-        Constant::Byte(number) => Some(Constant::Int(number.into())),
-        Constant::Short(number) => Some(Constant::Int(number.into())),
-        Constant::Char(number) => Some(Constant::Int(number.into())),
-        Constant::Int(_) | Constant::String(_) | Constant::Null => Some(constant),
-        _ => None,
-    }
+    switch_key(constant_value(value)?)
 }
 
 /// Gathers the cases that have the same key. `None` if one can never be reached, or if they overlap in any other way.

@@ -3,10 +3,11 @@
 use super::plan::{Plan, Step, Subject};
 use super::type_tests::condition;
 use super::{Matcher, without_binders};
+use crate::compiler::lower::patmat::parts::{applied_to, has_repeated_field, product_parts, read_member, tag_call};
 use crate::compiler::lower::synthetics::case_accessors;
 use crate::compiler::symbols::Sym;
-use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type, TypeKind};
+use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
+use crate::compiler::types::{Primitive, Type};
 
 /// A piece of a value, and its type.
 type Part = (Tree, Type);
@@ -23,8 +24,7 @@ impl Matcher {
         let accessors = case_accessors(class).into_iter().zip(fields);
         let mut parts: Vec<_> =
             accessors.map(|(accessor, ty)| (whole.read().select(accessor), ty.value_type())).collect();
-        let last_param = class.constructors()[0].info().params().last();
-        if last_param.is_some_and(|param| matches!(param.ty.kind(), TypeKind::Repeated(_))) {
+        if has_repeated_field(class) {
             self.spread_sequence(&mut parts, args, plan);
         }
         self.plan_parts(parts, args, plan);
@@ -39,12 +39,7 @@ impl Matcher {
         plan: &mut Plan,
     ) -> Subject {
         let subject = self.plan_argument(param.info(), subject, plan);
-        let mut call = plan.adopt(call);
-        call.rewrite(&mut |tree| {
-            if matches!(*tree.kind, TreeKind::Ident(sym) if sym == param) {
-                *tree = subject.name();
-            }
-        });
+        let call = applied_to(plan.adopt(call), param, &subject.name());
         if call.ty.primitive() == Some(Primitive::Boolean) {
             self.count += 1;
             plan.steps.push(Step::Check(call));
@@ -52,7 +47,7 @@ impl Matcher {
         }
         let is_sequence = call.calls("unapplySeq");
         let whole = self.plan_call(call, plan);
-        let mut parts = product_parts(&whole);
+        let mut parts = product_parts(&whole).into_iter().map(part).collect::<Vec<_>>();
         if parts.is_empty() || !is_sequence && args.len() == 1 {
             parts = vec![part(whole)];
         }
@@ -66,10 +61,7 @@ impl Matcher {
     /// `_: T` with a `ClassTag[T]` in scope means `tag(_: T)`.
     pub(super) fn plan_class_tag(&mut self, tested: Type, tag: &Tree, subject: Subject, plan: &mut Plan) -> Subject {
         let subject = self.plan_argument(Type::any(), subject, plan);
-        let tag = plan.adopt(tag);
-        let takes_anything = |method: &Sym| method.info().params()[0].ty.is_any();
-        let unapply = tag.ty.members("unapply").into_iter().find(takes_anything).expect("a ClassTag is an extractor");
-        let (value, ty) = part(self.plan_call(tag.select(unapply).apply(vec![subject.name()]), plan));
+        let (value, ty) = part(self.plan_call(tag_call(plan.adopt(tag), subject.name()), plan));
         self.count += 1;
         self.rarely_needed_local(tested);
         plan.steps.push(Step::Check(condition(tested, &Subject::computed(value, ty)).0));
@@ -168,16 +160,6 @@ impl Matcher {
 fn part(value: Tree) -> Part {
     let ty = value.ty.widen();
     (value, ty)
-}
-
-/// `_1`, `_2` and so on, as far as they go.
-fn product_parts(whole: &Tree) -> Vec<Part> {
-    (1..).map_while(|number| read_member(whole, &format!("_{number}"))).map(part).collect()
-}
-
-fn read_member(value: &Tree, name: &str) -> Option<Tree> {
-    let member = value.ty.members(name).into_iter().find(|member| member.info().params().is_empty())?;
-    Some(value.clone().read(member))
 }
 
 fn compare_length(sequence: Tree, length: Tree) -> Tree {

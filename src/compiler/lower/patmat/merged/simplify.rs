@@ -1,0 +1,139 @@
+//! Merges neighbouring plans that begin alike, and then does without the temporaries that are read at most once.
+
+use rustc_hash::FxHashMap;
+
+use super::{Local, Plan};
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Tree, TreeKind};
+
+impl Plan {
+    pub(super) fn simplified(mut self) -> Self {
+        self.merge();
+        let mut reads = FxHashMap::default();
+        self.count_reads(&mut reads);
+        self.inline(&reads, &mut FxHashMap::default());
+        self
+    }
+
+    pub(super) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::Sequence(Vec::new()))
+    }
+
+    fn merge(&mut self) {
+        if let Self::Sequence(plans) = self {
+            let mut merged: Vec<Plan> = Vec::new();
+            for plan in plans.drain(..) {
+                let apart = match merged.last_mut() {
+                    Some(previous) => previous.absorb(plan),
+                    None => Some(plan),
+                };
+                merged.extend(apart);
+            }
+            *plans = merged;
+        }
+        self.parts().1.iter_mut().for_each(Self::merge);
+        if let Self::Sequence(plans) = self {
+            plans.truncate(plans.iter().position(|plan| !plan.can_fall_through()).map_or(usize::MAX, |last| last + 1));
+        }
+    }
+
+    /// Takes over what follows the first step of `next`, if that step is this one. Otherwise gives `next` back.
+    fn absorb(&mut self, next: Plan) -> Option<Plan> {
+        let (ours, theirs) = match (self, next) {
+            (Self::Test(condition, ours), Self::Test(other, theirs)) if is_same(condition, &other) => (ours, theirs),
+            (Self::Let(Local::Temporary(local), value, ours), Self::Let(Local::Temporary(twin), other, mut theirs))
+                if is_same(value, &other) =>
+            {
+                theirs.replace(&FxHashMap::from_iter([(twin, Tree::ident(*local, other.span))]));
+                (ours, theirs)
+            }
+            (_, next) => return Some(next),
+        };
+        match &mut **ours {
+            Self::Sequence(plans) => plans.push(*theirs),
+            first => *first = Self::Sequence(vec![first.take(), *theirs]),
+        }
+        None
+    }
+
+    fn replace(&mut self, replacements: &FxHashMap<Sym, Tree>) {
+        let (expression, next) = self.parts();
+        expression.into_iter().for_each(|tree| replace_in(tree, replacements));
+        next.iter_mut().for_each(|plan| plan.replace(replacements));
+    }
+
+    /// A step counts once however often it names a local, and not at all if it defines one that is never read.
+    fn count_reads(&mut self, reads: &mut FxHashMap<Sym, usize>) {
+        self.parts().1.iter_mut().for_each(|plan| plan.count_reads(reads));
+        if matches!(self, Self::Let(Local::Temporary(local), ..) if !reads.contains_key(local)) {
+            return;
+        }
+        let mut locals = Vec::new();
+        self.parts().0.iter().for_each(|tree| tree.walk(&mut |part| locals.extend(temporary(part))));
+        locals.dedup();
+        locals.into_iter().for_each(|local| *reads.entry(local).or_default() += 1);
+    }
+
+    fn inline(&mut self, reads: &FxHashMap<Sym, usize>, dropped: &mut FxHashMap<Sym, Tree>) {
+        self.parts().0.into_iter().for_each(|tree| replace_in(tree, dropped));
+        if let Self::Let(Local::Temporary(local), value, body) = self
+            && reads.get(local).is_none_or(|&count| count <= 1)
+            && is_pure(value)
+        {
+            dropped.insert(*local, value.take());
+            *self = body.take();
+            return self.inline(reads, dropped);
+        }
+        self.parts().1.iter_mut().for_each(|plan| plan.inline(reads, dropped));
+    }
+}
+
+/// The temporary that this tree reads.
+pub(super) fn temporary(tree: &Tree) -> Option<Sym> {
+    match *tree.kind {
+        TreeKind::Ident(local) if local.flags().contains(Flags::CASE | Flags::SYNTHETIC) && local.is_local() => {
+            Some(local)
+        }
+        _ => None,
+    }
+}
+
+fn replace_in(tree: &mut Tree, replacements: &FxHashMap<Sym, Tree>) {
+    tree.rewrite(&mut |part| {
+        if let Some(replacement) = temporary(part).and_then(|local| replacements.get(&local)) {
+            *part = replacement.clone().at(part.span);
+        }
+    });
+}
+
+fn is_pure(tree: &Tree) -> bool {
+    match &*tree.kind {
+        TreeKind::Ident(_) => true,
+        TreeKind::Select(qualifier, member) => member.is_stable() && !member.is(Flags::LAZY) && is_pure(qualifier),
+        TreeKind::TypeApply(..) => tree.calls("asInstanceOf") && tree.receiver().is_some_and(is_pure),
+        _ => false,
+    }
+}
+
+fn is_same(first: &Tree, second: &Tree) -> bool {
+    match (&*first.kind, &*second.kind) {
+        (TreeKind::Literal(ours), TreeKind::Literal(theirs)) => ours == theirs,
+        (TreeKind::Ident(ours), TreeKind::Ident(theirs)) | (TreeKind::This(ours), TreeKind::This(theirs)) => {
+            ours == theirs
+        }
+        (TreeKind::Typed(ours), TreeKind::Typed(theirs)) => is_same(ours, theirs),
+        // Each outer test has a placeholder of its own.
+        (TreeKind::Select(ours, member), TreeKind::Select(theirs, other)) => {
+            (member == other || member.name() == "<outer>" && member.owner() == other.owner()) && is_same(ours, theirs)
+        }
+        (TreeKind::Apply(ours, args), TreeKind::Apply(theirs, others)) => {
+            args.len() == others.len()
+                && is_same(ours, theirs)
+                && args.iter().zip(others).all(|(arg, other)| is_same(arg, other))
+        }
+        (TreeKind::TypeApply(ours, args), TreeKind::TypeApply(theirs, others)) => {
+            is_same(ours, theirs) && args.iter().zip(others).all(|(arg, &other)| arg.is_same(other))
+        }
+        _ => false,
+    }
+}
