@@ -50,6 +50,10 @@ fn move_methods(siblings: &mut [Tree]) -> Result<()> {
         if class.is_module_class() {
             move_methods(body)?;
         } else if class.is_value_class() {
+            let wrapped = erasure::wrapped_getter(*class).info().final_result();
+            if wrapped.is_unit() || wrapped.is_nothing() || wrapped.is_null() {
+                return Err(Diagnostic::unsupported(span, format!("a value class around `{wrapped}`")));
+            }
             let missing = || Diagnostic::bug(span, "a value class has no companion");
             let companion = class.companion().ok_or_else(missing)?;
             let extensions = extend(*class, body, companion);

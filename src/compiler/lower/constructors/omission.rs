@@ -8,8 +8,9 @@ use crate::compiler::tree::{Tree, TreeKind};
 
 /// Says whether the `$outer` field went.
 pub(super) fn drop_unused(class: Sym, members: &mut Vec<Tree>, statements: &[Tree]) -> bool {
-    // A subclass elsewhere may need the outer accessor, and so may a trait of the same name.
-    let overrides = |accessor: &Sym| class.mixins().iter().any(|mixin| mixin.term(accessor.name()).is_some());
+    // A subclass elsewhere may need the outer accessor, and so may a parent of the same name.
+    let overrides =
+        |accessor: &Sym| class.linearization()[1..].iter().any(|mixin| mixin.term(accessor.name()).is_some());
     let accessor = outer::accessor(class).filter(|accessor| outer::is_final(class) && !overrides(accessor));
     let mut unused: FxHashSet<Sym> = members.iter().filter_map(Tree::defined).filter(is_private_holder).collect();
     unused.extend(accessor);

@@ -117,6 +117,7 @@ impl Layout {
     fn trait_setter(&self, getter: Sym, is_final: bool) -> Sym {
         let mut flags = Flags::ACCESSOR | Flags::PROTECTED | Flags::THIS_ONLY | Flags::DEFERRED | Flags::NEEDS_FIELD;
         flags.set(Flags::FINAL, is_final);
+        flags |= getter.flags() & Flags::ARTIFACT;
         let name = privacy::trait_setter_name(self.class, getter.name());
         let setter = declare::method(name, self.class, flags, &[getter.info().final_result()], Type::unit());
         setter.set_alias(getter);

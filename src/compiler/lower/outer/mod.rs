@@ -113,7 +113,9 @@ impl Outers {
         if method.sym.is_constructor() && erasure::outer_class(place.class).is_some() {
             place.outer_param = Some(method.params[0][0]);
         }
-        place.is_inline = !target().members.outer_only_if_used && method.sym.annotation("scala.inline").is_some();
+        place.is_inline = !target().members.outer_only_if_used
+            && !method.sym.is(Flags::ACCESSOR)
+            && method.sym.annotation("scala.inline").is_some();
         self.visit(&mut method.body, place)
     }
 

@@ -107,7 +107,8 @@ pub(super) fn class_copier(generic: Sym, subclass: Sym, choice: &Choice) -> Copi
 }
 
 pub(super) fn copy_member(member: Sym, name: Name, owner: Sym, mut copier: Copier) -> Sym {
-    let kept = Flags::PROTECTED | Flags::FINAL | Flags::SYNTHETIC | Flags::ARTIFACT | Flags::PRIVATE;
+    let kept =
+        Flags::SYNCHRONIZED | Flags::PROTECTED | Flags::FINAL | Flags::SYNTHETIC | Flags::ARTIFACT | Flags::PRIVATE;
     let flags = if member.is_method() { member.flags() & kept } else { member.flags() - Flags::SPECIALIZED };
     let copy = Sym::new(member.kind(), name, owner, flags);
     copy.with_info(copy_signature(member.info(), copy, &mut copier))

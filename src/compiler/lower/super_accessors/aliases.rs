@@ -35,6 +35,7 @@ fn record_class(constructor: &DefDef) -> Option<()> {
             && constructor.params.iter().flatten().any(|&own| own == passed)
             && !matches!(param.ty.kind(), TypeKind::Repeated(_))
             && let Some(alias) = keeper(inherited.owner(), param.sym)
+            && alias.within().is_none_or(|boundary| alias.is(Flags::PROTECTED) || constructor.sym.is_inside(boundary))
             && let Some(own) = constant_holder(constructor.sym.owner(), passed)
             && (!target().members.forwards_only_namesakes
                 || own.is(Flags::PRIVATE) && passed.name() == param.sym.name())

@@ -60,6 +60,12 @@ impl Accessors {
                     self.visit(arg, if is_by_name { moved } else { place })
                 })
             }
+            // Patterns are left as they are.
+            TreeKind::Match(matched) => {
+                self.visit(&mut matched.selector, place)?;
+                let mut parts = matched.cases.iter_mut().flat_map(|case| [&mut case.guard, &mut case.body]);
+                parts.try_for_each(|part| self.visit(part, place))
+            }
             TreeKind::Assign(..) => {
                 self.protected_assignment(tree, place)?;
                 tree.try_each_child_mut(&mut |child| self.visit(child, place))

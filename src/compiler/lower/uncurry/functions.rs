@@ -149,11 +149,13 @@ fn is_plain_interface(ty: Type) -> bool {
             || class.is_trait() && (class.is(Flags::JAVA) || needs_no_code(*class))
     };
     let is_specialized = |class: Sym| {
-        let mut args = class.type_params().iter().zip(ty.args());
+        let mut args = class.type_params().iter().zip(ty.base_type(class).map_or(&[][..], Type::args));
         args.any(|(param, arg)| arg.primitive().is_some() && param.annotation("scala.specialized").is_some())
     };
     let class = erasure::erase(ty).class();
-    class.is_some_and(|class| class.is_trait() && class.linearization().iter().all(is_plain) && !is_specialized(class))
+    class.is_some_and(|class| {
+        class.is_trait() && class.linearization().iter().all(|it| is_plain(it) && !is_specialized(*it))
+    })
 }
 
 fn needs_no_code(class: Sym) -> bool {

@@ -15,7 +15,6 @@ pub(super) use functions::is_lambda_body;
 
 use rustc_hash::FxHashMap;
 
-use super::extension_methods::has_extension;
 use super::{Phase, declare};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::{FreshNames, Name};
@@ -180,8 +179,12 @@ impl Uncurry<'_> {
         let is_jump = tree.symbol().is_some_and(|callee| callee.kind() == SymKind::Label);
         let is_applied = matches!(*tree.kind, TreeKind::Apply(..));
         let among_args = if is_applied && !is_jump { place.among_operands() } else { place };
-        let becomes_argument = tree.symbol().is_some_and(has_extension);
-        let at_receiver = if target().members.lifts_try_as_receiver || becomes_argument { among_args } else { place };
+        let at_receiver = match tree.receiver().and_then(|receiver| receiver.ty.class()) {
+            // It will be an argument, of an extension method or of its box's constructor.
+            Some(class) if class.is_value_class() => place.among_operands(),
+            _ if target().members.lifts_try_as_receiver => among_args,
+            _ => place,
+        };
         let mut args = Vec::new();
         let callee = self.callee(tree.take(), &mut args, at_receiver, among_args)?;
         *tree = match callee.symbol().filter(|_| !matches!(*callee.kind, TreeKind::Apply(..))) {
