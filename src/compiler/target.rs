@@ -72,6 +72,8 @@ pub struct Syntax {
     pub for_filters_only_on_case: bool,
     /// Whether `val (a, b) = e` keeps the tuple that `e` gives, in a value named like `$1$`, and builds no second one.
     pub tuples_are_kept_whole: bool,
+    /// Whether a block can declare `type T` with no definition.
+    pub local_abstract_types: bool,
     /// What the parameter behind a `_` is called.
     pub placeholder_prefix: &'static str,
     /// What the left operand of `::` is called while the right one is evaluated.
@@ -138,6 +140,18 @@ pub struct Typing {
 pub struct Checks {
     /// Whether a `private[this] def` counts as overriding, which is then an error.
     pub private_methods_override: bool,
+    /// Whether a private top-level class must stay out of public signatures.
+    pub top_level_private_escapes: bool,
+    /// Whether `1.isInstanceOf[String]` is allowed.
+    pub primitives_are_boxed_for_tests: bool,
+    /// Whether Scala 2's restrictions on compound types hold: volatile types, and the parameters of structural methods.
+    pub volatile_types: bool,
+    /// Whether a method that calls another overload of itself needs a result type.
+    pub overloads_need_all_signatures: bool,
+    /// Whether `@throws`, `@elidable` and constant annotations are checked.
+    pub annotations_are_strict: bool,
+    /// Whether `@volatile val` is an error.
+    pub only_variables_are_volatile: bool,
 }
 
 /// How case classes, matches and interpolated strings are expanded.
@@ -472,6 +486,7 @@ pub static SCALA_2_12: Target = Target {
         evidence_is_a_using_list: false,
         for_filters_only_on_case: false,
         tuples_are_kept_whole: false,
+        local_abstract_types: true,
         placeholder_prefix: "x$",
         right_operand_prefix: "x$",
     },
@@ -504,7 +519,15 @@ pub static SCALA_2_12: Target = Target {
         has_trait_parameters: false,
     },
     // What is then rejected.
-    checks: Checks { private_methods_override: false },
+    checks: Checks {
+        private_methods_override: false,
+        top_level_private_escapes: true,
+        primitives_are_boxed_for_tests: false,
+        volatile_types: true,
+        overloads_need_all_signatures: true,
+        annotations_are_strict: false,
+        only_variables_are_volatile: true,
+    },
     // How matches are expanded.
     matching: Matching {
         module_serialization: ModuleSerialization::ReadResolve,
@@ -649,6 +672,7 @@ pub static SCALA_2_13: Target = Target {
         evidence_is_a_using_list: false,
         for_filters_only_on_case: false,
         tuples_are_kept_whole: false,
+        local_abstract_types: false,
         placeholder_prefix: "x$",
         right_operand_prefix: "rassoc$",
     },
@@ -681,7 +705,15 @@ pub static SCALA_2_13: Target = Target {
         has_trait_parameters: false,
     },
     // What is then rejected.
-    checks: Checks { private_methods_override: true },
+    checks: Checks {
+        private_methods_override: true,
+        top_level_private_escapes: true,
+        primitives_are_boxed_for_tests: false,
+        volatile_types: true,
+        overloads_need_all_signatures: true,
+        annotations_are_strict: true,
+        only_variables_are_volatile: true,
+    },
     // How matches are expanded.
     matching: Matching {
         module_serialization: ModuleSerialization::Proxy,
@@ -827,6 +859,7 @@ pub static SCALA_3: Target = Target {
         evidence_is_a_using_list: true,
         for_filters_only_on_case: true,
         tuples_are_kept_whole: true,
+        local_abstract_types: true,
         placeholder_prefix: "_$",
         right_operand_prefix: "elem$",
     },
@@ -859,7 +892,15 @@ pub static SCALA_3: Target = Target {
         has_trait_parameters: true,
     },
     // What is then rejected.
-    checks: Checks { private_methods_override: true },
+    checks: Checks {
+        private_methods_override: true,
+        top_level_private_escapes: false,
+        primitives_are_boxed_for_tests: true,
+        volatile_types: false,
+        overloads_need_all_signatures: false,
+        annotations_are_strict: false,
+        only_variables_are_volatile: false,
+    },
     // How matches are expanded.
     matching: Matching {
         module_serialization: ModuleSerialization::Proxy,

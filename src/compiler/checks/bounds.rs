@@ -1,8 +1,9 @@
 //! Type arguments must have the kind of their parameters and lie within their bounds (specification, section 3.2.4).
 
+use super::refinements::{is_volatile, unknown_parameter_class};
 use super::{Report, describe};
 use crate::compiler::Span;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Variance};
 
@@ -15,9 +16,10 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
         TreeKind::ClassDef(class, _) => {
             class.parents().iter().copied().chain(class.type_params().iter().map(|param| param.info())).for_each(check)
         }
-        TreeKind::TypeApply(function, args) => {
-            let params = function.ty.type_params();
-            if let Some(message) = misfit(params, args, |param| param.info()) {
+        // What is inferred has been checked by the typer.
+        TreeKind::TypeApply(function, args) if tree.span != function.span => {
+            args.iter().copied().for_each(check);
+            if let Some(message) = misfit(function.ty.type_params(), args, |param| param.info()) {
                 report.error(CODE, tree.span, message);
             }
         }
@@ -27,7 +29,14 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
             .into_iter()
             .for_each(|sym| check(sym.info())),
     }
-    if let Some(definition) = tree.defined() {
+    if let TreeKind::Block(..) = *tree.kind
+        && let TypeKind::Refined { parents, members } = tree.ty.kind()
+        && let Some(message) = unknown_parameter_class(parents, members).filter(|_| target().checks.volatile_types)
+    {
+        report.error("illegal-type", tree.span, message);
+    }
+    // A method's bounds need only agree where it is called.
+    if let Some(definition) = tree.defined().filter(|sym| sym.is_type()) {
         let abstract_types = definition.type_params().iter().chain([&definition]).filter(|sym| sym.is_abstract_type());
         abstract_types.for_each(|&sym| check_order(sym, report));
     }
@@ -51,7 +60,22 @@ fn check_type(ty: Type, span: Span, report: &mut Report) {
     {
         report.error(CODE, span, message);
     }
+    if let Some(message) = unsound(ty).filter(|_| target().checks.volatile_types) {
+        report.error("illegal-type", span, message);
+    }
     ty.for_each_place(&mut |part, _| check_type(part, span, report));
+}
+
+fn unsound(ty: Type) -> Option<String> {
+    match ty.kind() {
+        TypeKind::Ref { prefix, sym, .. }
+            if sym.is_abstract_type() && !matches!(prefix.kind(), TypeKind::This(_)) && is_volatile(prefix) =>
+        {
+            Some(format!("{} cannot be selected from the volatile type `{}`", describe(sym), prefix.widen()))
+        }
+        TypeKind::Refined { parents, members } => unknown_parameter_class(parents, members),
+        _ => None,
+    }
 }
 
 /// A wildcard takes its parameter's bounds.
@@ -62,7 +86,9 @@ fn is_unknown(ty: Type) -> bool {
 fn misfit(params: &[Sym], args: &[Type], info: impl Fn(Sym) -> Type) -> Option<String> {
     params.iter().zip(args).find_map(|(&param, &arg)| {
         let name = || param.name().decode();
-        if !has_kind(arg, param) {
+        let given = if arg.type_params().is_empty() { arg.dealias().type_params() } else { arg.type_params() };
+        let has_any_kind = arg.is_any() || arg.is_nothing() || matches!(arg.kind(), TypeKind::Poly { .. });
+        if !has_kind(given, param.type_params()) && !has_any_kind {
             return Some(format!("`{arg}` does not take the type parameters that `{}` takes", name()));
         }
         let own_args = Type::references(param.type_params());
@@ -81,14 +107,12 @@ fn misfit(params: &[Sym], args: &[Type], info: impl Fn(Sym) -> Type) -> Option<S
     })
 }
 
-/// `Any` and `Nothing` have every kind.
-fn has_kind(arg: Type, param: Sym) -> bool {
-    let (given, wanted) = (arg.type_params(), param.type_params());
-    let given = if given.is_empty() && !wanted.is_empty() { arg.dealias().type_params() } else { given };
+/// Whether a type constructor with the parameters `given` can stand for one with the parameters `wanted`.
+pub(super) fn has_kind(given: &[Sym], wanted: &[Sym]) -> bool {
     let fits = |(&given, &wanted): (&Sym, &Sym)| {
         let variance = Variance::of(wanted);
         (variance == Variance::Invariant || variance == Variance::of(given))
-            && given.type_params().len() == wanted.type_params().len()
+            && has_kind(wanted.type_params(), given.type_params())
     };
-    given.len() == wanted.len() && given.iter().zip(wanted).all(fits) || arg.is_any() || arg.is_nothing()
+    given.len() == wanted.len() && given.iter().zip(wanted).all(fits)
 }

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::{Report, describe, describe_member};
-use crate::compiler::symbols::{Flags, Sym};
-use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, erasure};
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::tree::{DefDef, Tree, TreeKind};
+use crate::compiler::types::{Type, erasure};
 
 const CODE: &str = "double-definition";
 
@@ -22,8 +22,12 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
         }
         TreeKind::TypeDef(sym) => check_distinct(sym.type_params().iter().copied(), report),
         TreeKind::ClassDef(class, _) => {
-            let types = class.decls().into_iter().filter(|member| member.is_type() && !member.is_module_class());
-            check_distinct(class.type_params().iter().copied().chain(types), report);
+            check_distinct(class.type_params().iter().copied(), report);
+            check_distinct(
+                class.decls().into_iter().filter(|member| member.is_type() && !member.is_module_class()),
+                report,
+            );
+            check_companion_classes(*class, report);
             class
                 .decls()
                 .into_iter()
@@ -35,7 +39,7 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
 }
 
 /// For places where nothing can be overloaded.
-pub(super) fn check_distinct(syms: impl Iterator<Item = Sym>, report: &mut Report) {
+fn check_distinct(syms: impl Iterator<Item = Sym>, report: &mut Report) {
     let mut seen = FxHashSet::default();
     for sym in syms.filter(|sym| sym.name() != "_" && !sym.is(Flags::SYNTHETIC) && !sym.is_anonymous_class()) {
         let package = sym.is_top_level().then(|| sym.owner());
@@ -59,7 +63,8 @@ fn check_overloads(member: Sym, report: &mut Report) {
         if is_plain_param(other) && is_written_method(member) || is_plain_param(member) && is_written_method(other) {
             continue;
         }
-        if this.members_match(member, other) {
+
+        if this.members_match(member, other) && !is_renamed(member) && !is_renamed(other) {
             report_twice(member, report);
         } else if has_defaults(member) && has_defaults(other) {
             report.at(CODE, member, format!("only one overload of {} can have default arguments", describe(member)));
@@ -71,7 +76,7 @@ fn check_overloads(member: Sym, report: &mut Report) {
             );
         }
     }
-    if member.is_method() && !member.is_constructor() && !member.is(Flags::PRIVATE | Flags::SYNTHETIC) {
+    if member.is_method() && !member.is_constructor() && !member.is(Flags::SYNTHETIC) && !member.is(Flags::THIS_ONLY) {
         check_inherited_overloads(member, report);
     }
 }
@@ -90,15 +95,54 @@ fn check_inherited_overloads(member: Sym, report: &mut Report) {
     }
 }
 
+/// Both `class A { class B }` and `object A { class B }` would write `A$B.class`.
+fn check_companion_classes(class: Sym, report: &mut Report) {
+    let Some(companion) = class.companion().filter(|_| class.is_module_class()) else { return };
+    let has_class_file = |member: Sym| member.is_class() || member.is_module();
+    for member in class.decls().into_iter().filter(|&member| has_class_file(member)) {
+        if companion.decls_named(member.name()).iter().any(|other| other.kind() == member.kind()) {
+            report.at(CODE, member, format!("{} is defined in both a class and its companion", describe(member)));
+        }
+    }
+}
+
+/// To choose among overloads takes the signatures of them all, so one that is being inferred must not call another.
+pub(super) fn check_inferred_overload(method: &DefDef, report: &mut Report) {
+    let sym = method.sym;
+    if !sym.is(Flags::INFERRED)
+        || sym.is_local()
+        || sym.is(Flags::SYNTHETIC)
+        || !target().checks.overloads_need_all_signatures
+    {
+        return;
+    }
+    let is_overload = &mut |tree: &Tree| matches!(&*tree.kind, TreeKind::Select(receiver, callee) if callee.name() == sym.name() && receiver.ty.members(sym.name()).contains(&sym));
+    if method.body.any(is_overload) && sym.overridden().is_empty() {
+        report.at(
+            "cyclic",
+            sym,
+            format!("{} calls another overload of itself, so it needs a result type", describe(sym)),
+        );
+    }
+}
+
+fn is_renamed(method: Sym) -> bool {
+    method.annotation("scala.annotation.targetName").is_some()
+}
+
 fn has_defaults(method: Sym) -> bool {
     method.info().param_lists().into_iter().flatten().any(|param| param.sym.is(Flags::DEFAULT))
 }
 
-fn erases_alike(first: Sym, second: Sym) -> bool {
+pub(super) fn erases_alike(first: Sym, second: Sym) -> bool {
     let descriptor = |method: Sym| {
         let erased = erasure::signature(method);
-        let types = erased.params().iter().map(|param| param.ty).chain([erased.final_result()]);
-        types.map(|ty| if let TypeKind::ErasedValue { underlying, .. } = ty.kind() { underlying } else { ty })
+        erased.params().iter().map(|param| param.ty).chain([erased.final_result()])
     };
-    first.is_method() && second.is_method() && descriptor(first).eq(descriptor(second))
+
+    first.is_method()
+        && second.is_method()
+        && !is_renamed(first)
+        && !is_renamed(second)
+        && descriptor(first).eq(descriptor(second))
 }

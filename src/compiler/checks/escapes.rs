@@ -1,7 +1,7 @@
 //! A private class must not appear in the signature of something that is visible further out.
 
 use super::{Report, describe};
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::types::{Type, TypeKind};
 
 pub(super) fn check(class: Sym, report: &mut Report) {
@@ -26,6 +26,14 @@ fn escaping(ty: Type, definition: Sym) -> Option<Sym> {
                 .and_then(|expansion| escaping(expansion, definition)),
             _ => Some(sym),
         },
+        TypeKind::Ref { prefix, .. }
+            if let TypeKind::Single { sym, .. } = prefix.kind()
+                && ty.dealias() == ty
+                && is_hidden(sym, definition)
+                && !definition.is(Flags::PARAM_ACCESSOR) =>
+        {
+            Some(sym)
+        }
         TypeKind::Single { .. } | TypeKind::Refined { .. } | TypeKind::Existential { .. }
             if definition.is(Flags::INFERRED) =>
         {
@@ -43,15 +51,18 @@ fn escaping(ty: Type, definition: Sym) -> Option<Sym> {
 /// Whether `definition` can be seen from somewhere that `sym` cannot.
 fn is_hidden(sym: Sym, definition: Sym) -> bool {
     let is_private = |sym: Sym| sym.is(Flags::PRIVATE) || sym.module().is_some_and(|module| module.is(Flags::PRIVATE));
-    if !is_private(sym) || sym.kind() == SymKind::TypeParam {
+    if !is_private(sym)
+        || sym.kind() == SymKind::TypeParam
+        || sym.is_top_level() && !target().checks.top_level_private_escapes
+    {
         return false;
     }
     let home = sym.owner();
     let confines = |owner: Sym| {
-        is_private(owner)
-            || owner.is_local()
-            || owner.within().is_some_and(|within| within.is_inside(home))
-            || home.is_class() && Some(owner) == home.companion()
+        is_private(owner) || owner.is_local() || owner.within().is_some_and(|within| within.is_inside(home))
     };
-    definition.owners().find(|&owner| owner == home || confines(owner)) == Some(home)
+    let is_home = |owner: Sym| {
+        owner == home || home.is_class() && Some(owner) == home.companion() && !definition.is_constructor()
+    };
+    definition.owners().find(|&owner| is_home(owner) || confines(owner)).is_some_and(is_home)
 }

@@ -2,7 +2,7 @@
 
 use super::{Report, describe, describe_member};
 use crate::compiler::Span;
-use crate::compiler::symbols::{Builtin, Flags, Sym};
+use crate::compiler::symbols::{Builtin, Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -18,7 +18,18 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
         TreeKind::TypeApply(function, args)
             if function.symbol().is_some_and(|method| method.is_named("scala.Any.isInstanceOf")) =>
         {
-            args.iter().for_each(|&tested| check_type_test(tested, tree.span, report));
+            let is_primitive = tree.receiver().is_some_and(|value| value.ty.primitive().is_some());
+            if is_primitive && args[0].conforms_to(Type::any_ref()) && !target().checks.primitives_are_boxed_for_tests {
+                report.error(
+                    "type-test",
+                    tree.span,
+                    format!("a primitive value cannot be tested for the class `{}`", args[0]),
+                );
+            }
+            // `x.isInstanceOf` with no type at all is inferred, and passes.
+            if tree.span != function.span {
+                check_type_test(args[0], tree.span, report);
+            }
         }
         _ => {}
     }
@@ -34,6 +45,8 @@ fn illegal_super(class: Sym, mix: Option<Sym>, member: Sym) -> Option<String> {
         && !matches!(member.name().as_str(), "eq" | "ne" | "synchronized")
     {
         Some(format!("{} cannot be called on `super`", describe(member)))
+    } else if class.is_trait() && mix.is_some_and(|parent| !parent.is_trait()) {
+        Some("a trait cannot name a class in `super[…]`".to_owned())
     } else if member.is(Flags::DEFERRED) && !member.is(Flags::BUILTIN) && (mix.is_some() || !is_stacked()) {
         Some(format!(
             "{} is abstract, so only an `abstract override` of it can call it on `super`",

@@ -7,6 +7,7 @@ use super::{Report, describe};
 use crate::compiler::Span;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::TypeKind;
 
 pub(super) fn check(tree: &Tree, report: &mut Report) {
     Search { places: FxHashMap::default(), furthest: Vec::new(), report }.visit(tree);
@@ -32,7 +33,10 @@ impl Search<'_> {
         match &*tree.kind {
             TreeKind::Block(statements, result) => self.block(statements, result),
             TreeKind::Ident(sym) => self.refer(sym.module_class(), tree.span),
-            TreeKind::New => tree.ty.class().into_iter().for_each(|class| self.refer(class, tree.span)),
+            TreeKind::New => {
+                let outer = if let TypeKind::Single { sym, .. } = tree.ty.prefix().kind() { Some(sym) } else { None };
+                tree.ty.class().into_iter().chain(outer).for_each(|sym| self.refer(sym, tree.span));
+            }
             // Making an instance of a case class does not touch its companion.
             TreeKind::Select(_, method)
                 if method.is(Flags::CASE) && method.name() == "apply" && method.owner().is_local() =>

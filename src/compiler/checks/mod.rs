@@ -1,7 +1,10 @@
 //! Rejects typed programs that break a rule which typing alone does not notice. Nothing here changes the tree.
 
 mod abstract_members;
+mod annotations;
 mod bounds;
+mod bridges;
+mod constructors;
 mod duplicates;
 mod escapes;
 mod expressions;
@@ -9,6 +12,7 @@ mod forward_references;
 mod inheritance;
 mod overriding;
 mod patterns;
+mod refinements;
 mod value_classes;
 mod variance;
 
@@ -33,11 +37,15 @@ pub fn check(unit: &Unit) -> Vec<Diagnostic> {
 }
 
 fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
+    tree.defined().into_iter().for_each(|sym| annotations::check(sym, report));
     bounds::check(tree, report);
     duplicates::check(tree, report);
     expressions::check(tree, report);
     match &*tree.kind {
         TreeKind::ClassDef(class, body) => check_class(*class, body, top_level, report),
+        TreeKind::DefDef(method) if method.sym.is_constructor() => constructors::check(method, report),
+        TreeKind::DefDef(method) => duplicates::check_inferred_overload(method, report),
+        TreeKind::Function(function) => patterns::check_generator(function, report),
         TreeKind::Match(Match { cases, .. }) | TreeKind::Try { catches: cases, .. } => {
             cases.iter().for_each(|case| patterns::check(&case.pattern, report));
         }
@@ -68,16 +76,20 @@ impl Report {
         self.errors.push_mut(Diagnostic::error(code, span, message))
     }
 
+    fn decline(&mut self, sym: Sym, construct: &str) {
+        self.errors.push(Diagnostic::unsupported(name_span(sym), construct));
+    }
+
     /// An error at the name of a definition.
     fn at(&mut self, code: &'static str, sym: Sym, message: impl Into<String>) -> &mut Diagnostic {
-        let span = sym.owners().find_map(|owner| owner.span().or_else(|| owner.module()?.span())).unwrap_or_default();
-        let end = if sym.is_anonymous_class() {
-            span.point + "new".len() as u32
-        } else {
-            span.point + sym.name().decode().len() as u32
-        };
-        self.error(code, Span { start: span.point, end: end.min(span.end).max(span.point), ..span }, message)
+        self.error(code, name_span(sym), message)
     }
+}
+
+fn name_span(sym: Sym) -> Span {
+    let span = sym.owners().find_map(Sym::span).unwrap_or_default();
+    let length = if sym.is_anonymous_class() { "new".len() } else { sym.name().decode().len() };
+    Span { start: span.point, end: (span.point + length as u32).min(span.end).max(span.point), ..span }
 }
 
 /// Such as ``method `f` ``.

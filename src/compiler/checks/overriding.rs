@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 
 use super::abstract_members::is_incomplete;
-use super::{Report, describe, describe_member};
+use super::bounds::has_kind;
+use super::refinements::is_volatile;
+use super::{Report, bridges, describe, describe_member};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, Syms, target};
 use crate::compiler::types::{Type, TypeKind};
@@ -22,6 +24,7 @@ pub(super) fn check(class: Sym, report: &mut Report) {
                 let (member, other) = (describe_member(pair.member), describe_member(pair.other));
                 report.at(CODE, place, format!("{member} cannot override {other}: {problem}"));
             }
+            bridges::check(class, pair.member, pair.other, report);
         }
     }
     for member in class.decls().into_iter().filter(|&member| overrides_nothing(member)) {
@@ -79,7 +82,9 @@ impl Pair {
     fn meets_in_a_parent(&self) -> bool {
         let has_both =
             |parent: &Type| parent.derives_from(self.member.owner()) && parent.derives_from(self.other.owner());
-        self.class.parents().iter().any(has_both)
+        // Traits may be mixed in another order, or at other types, than where they first met. The library's are trusted.
+        let is_written = self.member.span().is_some() && self.other.span().is_some();
+        self.class.parents().iter().take(if is_written { 1 } else { usize::MAX }).any(has_both)
     }
 
     fn problem(&self) -> Option<String> {
@@ -147,6 +152,12 @@ impl Pair {
             "only a `val` or an object can override a `val`"
         } else if is_concrete && other.is(Flags::STABLE) && member.is(Flags::LAZY) && !other.is(Flags::LAZY) {
             "a lazy value cannot override a strict one"
+        } else if target().checks.volatile_types
+            && other.is(Flags::STABLE)
+            && is_volatile(member.info().final_result())
+            && !is_volatile(other.info().final_result())
+        {
+            "its type is volatile"
         } else if is_concrete && other.is(Flags::LAZY) && !member.is(Flags::LAZY) && !member.is_module() {
             "only a lazy value can override a lazy one"
         } else {
@@ -164,8 +175,8 @@ impl Pair {
             });
         }
         let params = self.member.type_params();
-        if params.len() != self.other.type_params().len() {
-            return Some("they take different numbers of type parameters".to_owned());
+        if params.len() != self.other.type_params().len() || !has_kind(params, self.other.type_params()) {
+            return Some("their type parameters differ".to_owned());
         }
         let args = Type::references(params);
         let ours = Type::reference(this, self.member, &args);
@@ -190,9 +201,9 @@ fn signature_conforms(ours: Type, theirs: Type) -> bool {
             let admits = |(param, their_param): (&Sym, &Sym)| {
                 let (lower, upper) = param.info().bounds_of();
                 let (their_lower, their_upper) = their_param.info().rename(their_params, params).bounds_of();
-                !param.type_params().is_empty()
-                    || lower.conforms_to(their_lower) && their_upper.conforms_to(upper)
-                    || upper.is_any() && lower.is_nothing()
+                let is_higher = !param.type_params().is_empty();
+                is_higher && has_kind(their_param.type_params(), param.type_params())
+                    || !is_higher && lower.conforms_to(their_lower) && their_upper.conforms_to(upper)
             };
             params.iter().zip(their_params).all(admits)
                 && signature_conforms(result, their_result.rename(their_params, params))

@@ -3,7 +3,7 @@
 
 use super::{Report, describe};
 use crate::compiler::symbols::{Flags, Sym, SymKind};
-use crate::compiler::types::{Type, Variance};
+use crate::compiler::types::{Type, TypeKind, Variance};
 
 pub(super) fn check(class: Sym, report: &mut Report) {
     // What only the instance itself can reach is safe, so that ends the search for parameters in scope.
@@ -21,7 +21,16 @@ pub(super) fn check(class: Sym, report: &mut Report) {
     let is_exempt = |member: &Sym| {
         member.is_class() || member.is_constructor() || member.is(Flags::SYNTHETIC | Flags::UNCHECKED_VARIANCE)
     };
-    for member in class.decls().into_iter().filter(is_reachable).filter(|member| !is_exempt(member)) {
+    let is_unchecked_param = |member: &Sym| {
+        member.is(Flags::PARAM_ACCESSOR)
+            && class.constructors().iter().any(|constructor| constructor.is(Flags::UNCHECKED_VARIANCE))
+    };
+    for member in class
+        .decls()
+        .into_iter()
+        .filter(is_reachable)
+        .filter(|member| !is_exempt(member) && !is_unchecked_param(member))
+    {
         let is_alias = member.kind() == SymKind::Alias;
         let is_variable = member.is(Flags::MUTABLE);
         let place = if is_alias || is_variable { Variance::Invariant } else { Variance::Covariant };
@@ -35,7 +44,8 @@ pub(super) fn check(class: Sym, report: &mut Report) {
 fn check_type(definition: Sym, ty: Type, place: Variance, params: &[Sym], report: &mut Report) {
     for &param in params {
         let (declared, used) = (Variance::of(param), place.then(ty.variance_in(param)));
-        if declared.and(used) != declared {
+        let is_unchecked_alias = &mut |part: Type| matches!(part.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias && sym.is(Flags::UNCHECKED_VARIANCE));
+        if declared.and(used) != declared && !ty.any_open_part(is_unchecked_alias) {
             let (name, definition_name) = (param.name().decode(), describe(definition));
             let message = format!(
                 "`{name}` is {}, but {definition_name} uses it in {} position",

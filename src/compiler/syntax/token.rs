@@ -70,7 +70,8 @@ impl<'a> Token<'a> {
 
     /// Whether a pattern of this name alone binds a variable.
     pub fn is_variable(&self) -> bool {
-        self.kind == Kind::Name && self.text.starts_with(|first: char| first == '_' || first.is_lowercase())
+        self.kind == Kind::Name
+            && self.text.starts_with(|first: char| first == '_' || first.is_lowercase() && !first.is_numeric())
     }
 
     pub fn is_arrow(&self) -> bool {

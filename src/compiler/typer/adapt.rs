@@ -145,7 +145,9 @@ impl Context {
             Ok(converted) => return Ok(converted),
             Err(tree) => tree,
         };
+        // `null` is an `Integer`, yet it must not be unboxed.
         if self.allows_views
+            && !(tree.ty.is_null() && expected.primitive().is_some())
             && let Some(view) = self.find_view(tree.ty, &Wanted::Type(expected), span)?
         {
             return Ok(self.without_views().adapt(Head::One(view.applied_to(tree)), Mode::Value, expected)?.tree);

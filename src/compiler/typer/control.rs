@@ -146,7 +146,11 @@ impl Context {
 
     pub(super) fn return_expression(&self, value: Option<&Expr>, span: Span) -> Result<Tree> {
         let misplaced = |message: &str| Diagnostic::error("misplaced-return", span, message);
-        let method = self.owner.owners().find(|owner| owner.is_method() && !owner.is(Flags::ACCESSOR));
+        let method = self
+            .owner
+            .owners()
+            .take_while(|owner| !owner.is_class())
+            .find(|owner| owner.is_method() && !owner.is(Flags::ACCESSOR));
         let method = method
             .filter(|method| !method.is_constructor())
             .ok_or_else(|| misplaced("`return` can only be used in a method"))?;

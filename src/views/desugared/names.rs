@@ -129,7 +129,7 @@ pub(super) fn spell(name: Name) -> String {
     let written = if name.starts_with("$lessinit") { name.to_string() } else { name.decode() };
     let is_plain = name_length(&written) == written.len() && (!is_reserved(&written) || written == "_");
     match written.as_str() {
-        _ if written.starts_with("_$") && written.ends_with(|last: char| last.is_ascii_digit()) => "_".to_owned(),
+        _ if written.starts_with("_$$") => "_".to_owned(),
         _ if is_plain => written,
         _ if name.contains("$default$") => name.to_string(),
         _ => format!("`{written}`"),

@@ -188,7 +188,7 @@ fn after_definitions(enumerators: &[Enumerator]) -> &[Enumerator] {
 fn always_matches(pattern: &Pattern) -> bool {
     match &*pattern.kind {
         PatternKind::Wildcard => true,
-        PatternKind::Bind(_, inner) => always_matches(inner),
+        PatternKind::Bind(_, inner) => matches!(*inner.kind, PatternKind::Wildcard),
         PatternKind::Value(value) => matches!(*value.kind, ExprKind::Ident(_)),
         _ => false,
     }

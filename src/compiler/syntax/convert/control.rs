@@ -77,7 +77,9 @@ impl Converter<'_> {
             return Err(self.error(clause, "the cases after `catch` need braces"));
         }
         match self.only_child(clause)? {
-            cases if cases.rule == "case_block" => self.cases(cases),
+            cases if cases.rule == "case_block" || cases.rule == "block" && cases.children.is_empty() => {
+                self.cases(cases)
+            }
             handler => {
                 let handler = self.expression(handler)?;
                 if self.rules.total_catch_handlers && matches!(*handler.kind, ExprKind::Function(..)) {

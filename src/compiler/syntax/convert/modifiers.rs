@@ -40,7 +40,14 @@ impl Converter<'_> {
             }
             Place::Package => "only classes, traits, objects and imports can stand outside a class or an object",
             _ if is_package => "a package cannot be inside a class, an object or a block",
-            Place::Block if is_declaration => "only a member of a class or a trait can be declared without a body",
+            Place::Block
+                if is_declaration
+                    || node.rule == "type_definition"
+                        && node.child("type").is_none()
+                        && !self.rules.local_abstract_types =>
+            {
+                "only a member of a class or a trait can be declared without a body"
+            }
             Place::Refinement if !is_declaration && !is_structural_method && node.rule != "type_definition" => {
                 "a structural type holds only declarations"
             }

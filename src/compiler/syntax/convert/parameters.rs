@@ -156,6 +156,9 @@ impl Converter<'_> {
         {
             return Err(self.error(repeated, "a list with a repeated parameter cannot have default arguments"));
         }
+        if let Some(repeated) = repeated.filter(|_| kind.contains(Modifiers::GIVEN)) {
+            return Err(self.error(repeated, "a `using` parameter cannot be repeated"));
+        }
         if !kind.is_empty() && list.children.is_empty() {
             return Err(self.error(list, "an implicit list needs a parameter"));
         }

@@ -64,7 +64,8 @@ impl Converter<'_> {
     fn curried_function(&mut self, nodes: &[Concrete], place: Place) -> Result<Expr> {
         let (body, headers) = (&nodes[nodes.len() - 1], &nodes[..nodes.len() - 1]);
         self.check_placement(body, place)?;
-        if self.is_header(body) || self.rules.legacy_constructs && !self.first(&nodes[0]).is("(") {
+        self.require_legacy(&nodes[0], "a function cannot be a statement of a class, except in parentheses")?;
+        if self.is_header(body) || !self.first(&nodes[0]).is("(") {
             return Err(self.error(&nodes[0], "as a statement of a class, a function is written `(x: T) => body`"));
         }
         if headers.len() > MAX_NESTING {
@@ -89,6 +90,7 @@ impl Converter<'_> {
             "object_definition" => self.object(node, place)?,
             "package_object" => self.package_object(node)?,
             "package_clause" => self.packaging(node)?,
+            _ if place != Place::Block && !self.rules.legacy_constructs => Statement::Expr(self.open_expression(node)?),
             _ => Statement::Expr(self.expression(node)?),
         }))
     }

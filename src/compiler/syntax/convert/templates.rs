@@ -91,6 +91,15 @@ impl Converter<'_> {
             "a case class needs a parameter list: add `()`, or make it a `case object`"
         } else if is_case && explicit.is_some_and(|list| list.children.iter().any(by_name)) {
             "a case class cannot take its parameters by name"
+        } else if is_case
+            && explicit.is_some_and(|list| {
+                list.children
+                    .iter()
+                    .any(|param| self.first(param).is("private") && self.tokens[param.first + 2].is("this"))
+            })
+            && self.rules.legacy_constructs
+        {
+            "a case class's parameter cannot be `private[this]`"
         } else if modifiers & (Modifiers::IMPLICIT | Modifiers::GIVEN) == Modifiers::IMPLICIT
             && explicit.is_none_or(|list| list.children.len() != 1)
         {

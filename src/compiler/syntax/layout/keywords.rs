@@ -2,6 +2,7 @@
 
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::Result;
+use crate::compiler::syntax::syntax_error;
 use crate::compiler::syntax::token::{Gap, Kind, Token};
 
 pub(super) fn recognise(tokens: &mut [Token]) -> Result<()> {
@@ -31,6 +32,9 @@ pub(super) fn recognise(tokens: &mut [Token]) -> Result<()> {
         };
         match token.kind {
             Kind::Name if is_keyword => tokens[index].kind = Kind::Reserved,
+            Kind::Reserved if token.text == "forSome" && next.is("{") => {
+                return Err(syntax_error(token.span, "in Scala 3, there is no `forSome`: use `?`"));
+            }
             Kind::Reserved if token.text == "forSome" => tokens[index].kind = Kind::Name,
             _ => {}
         }
