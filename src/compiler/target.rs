@@ -133,6 +133,10 @@ pub struct Typing {
     pub wraps_array_tags: bool,
     /// A trait can have a constructor.
     pub has_trait_parameters: bool,
+    /// A receiver that a method's parameters depend on is first stored in a local.
+    pub names_unstable_prefixes: bool,
+    /// A block with no effects that ends in a constant is that constant.
+    pub folds_pure_blocks: bool,
 }
 
 /// What is rejected after typing.
@@ -517,6 +521,8 @@ pub static SCALA_2_12: Target = Target {
         case_classes_are_their_own_extractors: false,
         wraps_array_tags: false,
         has_trait_parameters: false,
+        names_unstable_prefixes: false,
+        folds_pure_blocks: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -703,6 +709,8 @@ pub static SCALA_2_13: Target = Target {
         case_classes_are_their_own_extractors: false,
         wraps_array_tags: false,
         has_trait_parameters: false,
+        names_unstable_prefixes: true,
+        folds_pure_blocks: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -890,6 +898,8 @@ pub static SCALA_3: Target = Target {
         case_classes_are_their_own_extractors: true,
         wraps_array_tags: true,
         has_trait_parameters: true,
+        names_unstable_prefixes: false,
+        folds_pure_blocks: false,
     },
     // What is then rejected.
     checks: Checks {

@@ -234,7 +234,7 @@ impl Tree {
             && self.receiver().is_some_and(|it| it.ty.class().is_some_and(is_list) && it.is_safe_to_inline())
     }
 
-    fn is_pure_definition(&self) -> bool {
+    pub fn is_pure_definition(&self) -> bool {
         match &*self.kind {
             TreeKind::ValDef(sym, value) => !sym.is(Flags::MUTABLE) && value.is_safe_to_inline(),
             kind => self.defined().is_some() || matches!(kind, TreeKind::Empty | TreeKind::Import(_)),

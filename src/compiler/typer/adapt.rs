@@ -82,6 +82,13 @@ impl Context {
     fn finished(&self, tree: Tree) -> Result<Tree> {
         let span = tree.span;
         Ok(match &*tree.kind {
+            TreeKind::Select(..)
+                if tree.is_path()
+                    && let TypeKind::Single { sym, .. } = tree.ty.underlying().kind()
+                    && sym.is(Flags::JAVA_ENUM) =>
+            {
+                Tree::reference(sym, span)
+            }
             TreeKind::Ident(_) | TreeKind::Select(..) => match (tree.constant_value(), tree.receiver()) {
                 (Some(value), receiver) if receiver.is_none_or(Tree::is_safe_to_inline) => Tree::literal(value, span),
                 _ => tree,
@@ -161,7 +168,7 @@ impl Typed {
     pub(super) fn instantiated(mut self) -> Self {
         if let TypeKind::Poly { params, .. } = self.tree.ty.kind() {
             let params = copy_symbols(params);
-            self.tree = self.tree.apply_types(&Type::references(&params));
+            self.tree = self.tree.apply_types_inside(&Type::references(&params));
             self.undetermined.extend(params);
         }
         self
@@ -169,6 +176,12 @@ impl Typed {
 }
 
 impl Tree {
+    /// A method may stand at the end of the block that evaluates its receiver.
+    pub(super) fn apply_types_inside(self, args: &[Type]) -> Tree {
+        let (statements, method) = super::calls::split_block(self);
+        Tree::block(statements, method.apply_types(args))
+    }
+
     /// The value of a reference to a constant, or of an operator on one.
     fn constant_value(&self) -> Option<Constant> {
         if let TreeKind::Select(operand, operator) = &*self.kind
@@ -179,7 +192,7 @@ impl Tree {
         let ty = if matches!(self.ty.kind(), TypeKind::Single { .. }) { self.ty.underlying() } else { self.ty };
         match ty.kind() {
             TypeKind::Constant(value)
-                if !self.symbol()?.is(Flags::LAZY | Flags::MUTABLE) && self.symbol()?.is_stable() =>
+                if !self.symbol()?.is(Flags::LAZY | Flags::MUTABLE | Flags::PARAM) && self.symbol()?.is_stable() =>
             {
                 Some(value)
             }

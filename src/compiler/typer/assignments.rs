@@ -26,6 +26,18 @@ impl Context {
 
     fn assign(&self, target: Tree, value: Argument, span: Span) -> Result<Head> {
         match (target.symbol(), target.receiver()) {
+            (Some(method), Some(receiver))
+                if method.name() == "selectDynamic"
+                    && let [name] = target.arguments()[..] =>
+            {
+                let update = self.select(receiver.clone().into(), Name::new("updateDynamic"), span)?;
+                self.apply(
+                    self.apply(update, &[Argument::typed(name.clone())], Type::wildcard(), span)?,
+                    &[value],
+                    Type::wildcard(),
+                    span,
+                )
+            }
             (Some(variable), _) if is_variable(variable) => {
                 let value = self.argument(&value, Mode::Value, target.ty)?.tree;
                 Ok(target.assign(value).at(span).into())
@@ -58,6 +70,9 @@ impl Context {
     ) -> Option<Result<Head>> {
         let operator = Name::new(operator.strip_suffix("$eq").filter(|_| is_assignment_operator(operator))?);
         let sym = target.symbol()?;
+        if sym.name() == "selectDynamic" || sym.name() == "applyDynamic" {
+            return Some(Err(self.unsupported(span, "an assignment operator on a `Dynamic` member")));
+        }
         let is_element = sym.name() == "apply" && matches!(*target.kind, TreeKind::Apply(..));
         if !is_element && !is_variable(sym) && !target.receiver().is_some_and(|receiver| has_setter(receiver, sym)) {
             return None;
@@ -98,12 +113,13 @@ impl Context {
             TreeKind::TypeApply(function, _) => self.evaluate_once(function, statements, indices),
             TreeKind::Apply(function, args) => {
                 self.evaluate_once(function, statements, indices);
+                if function.ty.is_implicit_method() {
+                    return;
+                }
                 for (index, arg) in args.iter_mut().enumerate() {
                     once(arg, function.ty.params().get(index).map(|param| param.sym.name()), statements);
                 }
-                if !function.ty.is_implicit_method() {
-                    indices.clone_from(args);
-                }
+                indices.clone_from(args);
             }
             _ => {}
         }

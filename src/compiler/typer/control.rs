@@ -43,6 +43,12 @@ impl Context {
         {
             inline_operand(&mut trees, &mut result.tree);
         }
+        if target().typing.folds_pure_blocks
+            && result.tree.constant().is_some_and(|value| !matches!(value, Constant::Unit | Constant::Null))
+            && trees.iter().all(Tree::is_pure_definition)
+        {
+            return Ok(result);
+        }
         let locals: Vec<Sym> =
             items.iter().filter_map(Item::symbol).flat_map(|sym| [Some(sym), sym.module()]).flatten().collect();
         let own = if expected.is_singleton() { result.tree.ty } else { result.tree.ty.without_constant() };
@@ -102,7 +108,7 @@ impl Context {
             None => self.convert(Tree::unit(span), expected)?,
         };
         let common = then.ty.widen();
-        let ty = match common.is_same(otherwise.ty.widen()) && common.conforms_to(expected) {
+        let ty = match expected.has_wildcards() && common.is_same(otherwise.ty.widen()) {
             true => common,
             false => self.join(&mut [&mut then, &mut otherwise], expected)?,
         };

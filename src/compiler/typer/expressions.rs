@@ -52,7 +52,14 @@ impl Context {
         }
         let tree = match &*expr.kind {
             ExprKind::Ident(name) => return self.simple_name(*name, span),
-            ExprKind::Select(qualifier, name) => return self.select(self.qualifier(qualifier)?, *name, span),
+            ExprKind::Select(qualifier, name) => {
+                return match self.qualifier(qualifier)? {
+                    receiver if self.is_dynamic(&receiver.tree, *name) => {
+                        self.dynamic(receiver, "selectDynamic", *name, span)
+                    }
+                    receiver => self.select(receiver, *name, span),
+                };
+            }
             ExprKind::New(class) => return self.instantiation(class, span),
             ExprKind::Apply(function, args) => return self.application(function, args, mode, expected, span),
             ExprKind::TypeApply(function, args) => return self.type_application(function, args, span),

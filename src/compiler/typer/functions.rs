@@ -325,7 +325,7 @@ impl Context {
             statements = std::mem::take(lifted);
             method.tree = call.take();
         }
-        self.lift_operands(&mut method.tree, &mut statements);
+        self.lift_operands(&mut method.tree, &mut statements)?;
         let formals = method.tree.ty.params();
         let is_repeated = |ty: Type| matches!(ty.kind(), TypeKind::Repeated(_));
         let parameter = |formal: &crate::compiler::types::Param| {
@@ -355,7 +355,7 @@ impl Context {
     }
 
     /// What a method has been given so far is evaluated now, not at each call.
-    fn lift_operands(&self, method: &mut Tree, statements: &mut Vec<Tree>) {
+    fn lift_operands(&self, method: &mut Tree, statements: &mut Vec<Tree>) -> Result<()> {
         let lift = |operand: &mut Tree, param, statements: &mut Vec<Tree>| {
             self.hoist(
                 operand,
@@ -367,24 +367,29 @@ impl Context {
         };
         match &mut *method.kind {
             TreeKind::Select(qualifier, _) => lift(qualifier, None, statements),
-            TreeKind::TypeApply(function, _) => self.lift_operands(function, statements),
+            TreeKind::TypeApply(function, _) => self.lift_operands(function, statements)?,
             TreeKind::Apply(function, args) => {
                 let receiver_first = target().typing.evaluates_eta_receiver_first;
                 if receiver_first {
-                    self.lift_operands(function, statements);
+                    self.lift_operands(function, statements)?;
                 }
-                let is_by_name = |index: usize| {
-                    function.ty.params().get(index).is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)))
-                };
-                args.iter_mut().enumerate().filter(|(index, _)| !is_by_name(*index)).for_each(|(index, arg)| {
-                    lift(arg, function.ty.params().get(index).map(|param| param.sym.name()), statements)
-                });
+                for (index, arg) in args.iter_mut().enumerate() {
+                    let param = function.ty.params().get(index);
+                    if !param.is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_))) {
+                        lift(arg, param.map(|param| param.sym.name()), statements);
+                    } else if !target().typing.stores_only_effects && !arg.is_safe_to_inline() {
+                        let mut thunk = self.thunk(arg.take())?;
+                        lift(&mut thunk, None, statements);
+                        *arg = thunk.select_named("apply").apply(Vec::new());
+                    }
+                }
                 if !receiver_first {
-                    self.lift_operands(function, statements);
+                    self.lift_operands(function, statements)?;
                 }
             }
             _ => {}
         }
+        Ok(())
     }
 }
 

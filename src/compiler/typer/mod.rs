@@ -16,6 +16,7 @@ mod context;
 mod control;
 mod creators;
 mod definitions;
+mod dynamic;
 mod escape;
 mod expressions;
 mod extensions;

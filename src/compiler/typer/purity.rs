@@ -18,7 +18,7 @@ pub(super) enum Hazard {
 impl Context {
     pub(super) fn needs_local(&self, operand: &Tree, hazard: Hazard) -> bool {
         match hazard {
-            _ if !target().typing.stores_only_effects => !operand.is_safe_to_inline(),
+            _ if !target().typing.stores_only_effects => !operand.is_safe_to_inline() && !operand.is_empty_list(),
             Hazard::Moved => !self.is_pure(operand),
             Hazard::Repeated => !(self.is_pure(operand) && (operand.is_path() || operand.constant().is_some())),
         }

@@ -7,7 +7,7 @@ use super::lookup::Namespace;
 use super::{Head, Overloads, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, known_class, target, universe};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, target, universe};
 use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, copy_symbols};
@@ -90,6 +90,9 @@ impl Context {
         if qualifier.tree.is_value()
             && let Some(view) = self.find_view(qualifier.tree.ty, &Wanted::Member(name), span)?
         {
+            if qualifier.tree.ty.array_element().is_some_and(Type::is_nothing) {
+                return Err(self.unsupported(span, "operations on an `Array[Nothing]`"));
+            }
             return self.select_directly(view.applied_to(qualifier.tree), name, span);
         }
         self.select_directly(qualifier, name, span)
@@ -102,7 +105,7 @@ impl Context {
         }
         Err(match qualifier.tree.ty.member(name) {
             Some(hidden) => inaccessible(hidden, span),
-            None if qualifier.tree.ty.derives_from(known_class("scala.Dynamic")) => self.unsupported(span, "`Dynamic`"),
+            None if self.is_dynamic(&qualifier.tree, name) => self.unsupported(span, "this use of `Dynamic`"),
             None => self.not_a_member(qualifier.tree.ty, name, span),
         })
     }
@@ -163,6 +166,19 @@ impl Context {
             Some(package_object) => Tree::ident(package_object, qualifier.span),
             None => qualifier,
         };
+        if target().typing.names_unstable_prefixes && !qualifier.is_path() && parameters_depend_on(&qualifier, member) {
+            if qualifier.any(&mut |part| part.is_empty() && !part.ty.is_none()) {
+                return Err(self.unsupported(span, "a converted receiver that the method's parameters depend on"));
+            }
+            let mut statements = Vec::new();
+            let stable = self.hold(
+                self.fresh_name("stabilizer$"),
+                Flags::SYNTHETIC | Flags::ARTIFACT,
+                qualifier,
+                &mut statements,
+            );
+            return Ok(Tree::block(statements, stable.select(member).at(span)).at(span));
+        }
         let receiver = qualifier.ty;
         let mut tree = qualifier.select(member).at(span);
         if member.name() == "getClass"
@@ -325,4 +341,11 @@ pub(super) fn fresh_parameters(constructor: Type) -> Vec<Sym> {
         copies.iter().for_each(|copy| copy.set_info(copy.info().seen_from(prefix, sym.owner())));
     }
     copies
+}
+
+fn parameters_depend_on(receiver: &Tree, method: Sym) -> bool {
+    let is_receiver = &mut |part: Type| matches!(part.kind(), TypeKind::This(class) if receiver.ty.derives_from(class));
+    !method.is_constructor()
+        && !receiver.ty.is_singleton()
+        && method.info().param_lists().concat().iter().any(|param| param.ty.any_open_part(is_receiver))
 }

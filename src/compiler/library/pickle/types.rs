@@ -74,7 +74,7 @@ impl Pickle {
     fn constant_type(&'static self, index: usize) -> Option<Type> {
         match self.table.entry(index)? {
             (tag::CLASS_OF, mut row) => Some(Type::known("java.lang.Class", &[self.ty(row.index()?)?])),
-            (tag::ENUM, mut row) => Some(self.symbol(row.index()?)?.info()),
+            (tag::ENUM, mut row) => Some(Type::single(Type::none(), self.symbol(row.index()?)?)),
             _ => self.constant(index).map(Type::constant),
         }
     }

@@ -92,6 +92,9 @@ impl Context {
         let callee = match &*function.kind {
             ExprKind::Select(qualifier, name) => {
                 let (qualifier, args) = (self.qualifier(qualifier)?, Argument::all(args));
+                if self.is_dynamic(&qualifier.tree, *name) {
+                    return self.dynamic_call(qualifier, *name, &args, expected, span);
+                }
                 if is_assignment_operator(*name)
                     && qualifier.tree.ty.member(*name).is_none()
                     && !self.has_view(qualifier.tree.ty, &Wanted::Member(*name))
@@ -443,6 +446,11 @@ impl Context {
 
     pub(super) fn type_application(&self, function: &Expr, args: &[TypeExpr], span: Span) -> Result<Head> {
         let head = match self.head(function, Mode::Open, Type::wildcard())? {
+            Head::One(value)
+                if value.tree.calls("selectDynamic") && matches!(*value.tree.kind, TreeKind::Apply(..)) =>
+            {
+                return Err(self.unsupported(span, "type arguments for a `Dynamic` member"));
+            }
             Head::One(value) if !value.tree.ty.is_method() => self.select_apply(value, span)?,
             head => head,
         };
@@ -484,7 +492,7 @@ impl Context {
                 ));
             }
         }
-        Ok(Typed { tree: method.tree.apply_types(args).at(span), ..method })
+        Ok(Typed { tree: method.tree.apply_types_inside(args).at(span), ..method })
     }
 }
 

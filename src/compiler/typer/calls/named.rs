@@ -78,7 +78,7 @@ pub(super) fn has_default(method: Option<Sym>, param: Sym) -> bool {
 impl Context {
     pub(super) fn plan_call(&self, method: &Typed, args: &[Argument], expected: Type, span: Span) -> Result<Plan> {
         let params = method.tree.ty.params();
-        let is_lifted = matches!(*method.tree.kind, TreeKind::Block(..));
+        let is_lifted = matches!(&*method.tree.kind, TreeKind::Block(locals, _) if !locals.iter().all(is_stabilizer));
         let sym = innermost(&method.tree).symbol();
         if let Some(assignments) = as_assignments(params, args) {
             return self.plan_call(method, &assignments, expected, span);
@@ -108,7 +108,7 @@ impl Context {
         let (is_in_order, sparing) = (positions.is_sorted(), target().typing.stores_only_effects);
         if is_in_order && missing.is_empty() {
             let (args, solution) = self.typed_arguments(method, args, expected, span)?;
-            let order = (is_lifted && !method.tree.ty.is_implicit_method() && !sparing).then_some(positions);
+            let order = (is_lifted && !sparing).then_some(positions);
             return Ok(Plan { lifted: None, statements: Vec::new(), args, order, solution });
         }
 
@@ -329,4 +329,8 @@ fn simplified(function: Tree, args: Vec<Tree>, span: Span) -> Tree {
 fn hazard_of(method: Sym) -> Hazard {
     let has_defaults = method.info().param_lists().concat().iter().any(|param| has_default(Some(method), param.sym));
     if has_defaults { Hazard::Repeated } else { Hazard::Moved }
+}
+
+fn is_stabilizer(statement: &Tree) -> bool {
+    statement.defined().is_some_and(|local| local.name().starts_with("stabilizer$"))
 }

@@ -132,6 +132,16 @@ impl Context {
                     solution.extend(&found.solution);
                     found.typed.tree
                 }
+                None if param.sym.is(Flags::DEFAULT)
+                    && (!method.tree.arguments().is_empty()
+                        || method
+                            .tree
+                            .receiver()
+                            .is_some_and(|receiver| !method.tree.calls("<init>") && !receiver.is_safe_to_inline())
+                        || matches!(*method.tree.kind, TreeKind::Block(..))) =>
+                {
+                    return Err(self.unsupported(span, "a default for an implicit parameter after other operands"));
+                }
                 None if param.sym.is(Flags::DEFAULT) => self.default_argument(&method.tree, index, span)?,
                 None if matches!(param.ty.kind(), TypeKind::ByName(_)) && self.shared.searches.has_diverged.get() => {
                     return Err(self.unsupported(span, "recursive by-name implicits"));
@@ -153,6 +163,9 @@ impl Context {
     }
 
     fn implicit_argument(&self, ty: Type, undetermined: &[Sym], span: Span) -> Result<Option<Found>> {
+        if matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.name() == "ClassManifest") {
+            return Err(self.unsupported(span, "`ClassManifest`"));
+        }
         let goal = Goal::Value { ty, undetermined };
         if let Some(found) = self.best_of(self.implicits_in_scope(), goal, span)? {
             return Ok(Some(found));

@@ -74,16 +74,21 @@ impl Context {
             return Ok(is_concrete(ty).then(|| Tree::class_tag(ty.widen(), span)));
         };
         let tag_of = |ty| Type::known("scala.reflect.ClassTag", &[ty]);
-        let element_class = match element.class() {
-            Some(_) if !is_generic_array(element) => Tree::class_of(element, span),
-            _ => match self.implicit_argument(tag_of(element), &[], span)? {
-                Some(found) => found.typed.tree.select_named("runtimeClass"),
-                None => return Ok(None),
-            },
-        };
-        let class = Tree::call_static("scala.runtime.ScalaRunTime", "arrayClass", vec![element_class], span);
+        let Some(class) = self.array_class(element, span)? else { return Ok(None) };
         let factory = Tree::ident(known_module("scala.reflect.ClassTag"), span).select_named("apply");
         Ok(Some(factory.apply_types(&[ty]).apply(vec![class]).ascribed(tag_of(ty))))
+    }
+
+    fn array_class(&self, element: Type, span: Span) -> Result<Option<Tree>> {
+        let element_class = match element.array_element() {
+            Some(inner) => self.array_class(inner, span)?,
+            None if is_concrete(element) => Some(Tree::class_of(element, span)),
+            None => {
+                let tag = self.implicit_argument(Type::known("scala.reflect.ClassTag", &[element]), &[], span)?;
+                tag.map(|found| found.typed.tree.select_named("runtimeClass"))
+            }
+        };
+        Ok(element_class.map(|class| Tree::call_static("scala.runtime.ScalaRunTime", "arrayClass", vec![class], span)))
     }
 
     fn manifest(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
@@ -141,10 +146,6 @@ fn predefined(ty: Type) -> Option<&'static str> {
         Builtin::Object => "Object",
         Builtin::Singleton | Builtin::String | Builtin::Array => return None,
     })
-}
-
-fn is_generic_array(ty: Type) -> bool {
-    ty.array_element().is_some_and(|element| !is_concrete(element) || is_generic_array(element))
 }
 
 /// Whether its class is known without a tag.

@@ -6,7 +6,7 @@
 
 use super::Item;
 use super::classes::serializable;
-use super::defaults::as_method;
+use super::defaults::{as_method, sort_default_getters};
 use super::signatures::method_type;
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
@@ -199,6 +199,7 @@ impl Context {
             return;
         }
         members.push(self.enter_factory(class, "copy", Flags::empty()));
+        let first = members.len();
         for (index, field) in case_fields(class).into_iter().enumerate() {
             let sign = move |context: &Context, getter| {
                 context.require_signature(field, span)?;
@@ -213,6 +214,7 @@ impl Context {
                 move |_| Tree::this(class, span).select(field),
             ));
         }
+        sort_default_getters(&mut members[first..]);
     }
 }
 

@@ -47,7 +47,7 @@ impl Context {
                 syntax.name,
                 Flags::IMPLICIT | finality | (class.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::THIS_ONLY)),
             ));
-            self.enter_default_getters(&as_method(syntax), syntax.name, items);
+            self.enter_default_getters(&as_method(syntax), syntax.name, &mut companions.postponed);
         }
         if needs_companion(syntax) && !companions.objects.contains_key(&syntax.name) {
             let access = syntax.header.modifiers & (Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS);
@@ -259,13 +259,13 @@ impl Context {
         let companion =
             class.companion().filter(|_| class.is_module_class()).and_then(|class| Some((class, self.plan_of(class)?)));
         if let Some((companion, plan)) = companion {
-            let defaults_come_last = target().typing.case_classes_are_their_own_extractors;
-            let mut defaults = Vec::new();
-            self.enter_constructor_defaults(&plan.syntax, if defaults_come_last { &mut defaults } else { members });
             if companion.is(Flags::CASE) {
                 self.enter_case_companion_members(companion, &plan.syntax, members, span);
             }
-            members.extend(defaults);
+            let mut defaults = Vec::new();
+            self.enter_constructor_defaults(&plan.syntax, &mut defaults);
+            let place = if target().typing.case_classes_are_their_own_extractors { members.len() } else { 0 };
+            members.splice(place..place, defaults);
         }
         self.enter_bean_accessors(plan, members);
         if class.is(Flags::CASE) && !class.is_module_class() {

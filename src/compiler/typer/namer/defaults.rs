@@ -5,7 +5,7 @@
 
 use super::Item;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::Flags;
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::syntax::ast::{
     ClassDef, DefDef, Header, Modifiers, Node, Statement, TypeDef, TypeExprKind, ValDef,
 };
@@ -14,6 +14,7 @@ use crate::compiler::typer::context::Context;
 
 impl Context {
     pub(super) fn enter_default_getters(&self, method: &DefDef, name: Name, items: &mut Vec<Item>) {
+        let first = items.len();
         let in_order =
             method.params.iter().enumerate().flat_map(|(list, params)| params.iter().map(move |param| (list, param)));
         for (index, (list, param)) in in_order.enumerate().filter(|(_, (_, param))| param.kind.value.is_some()) {
@@ -44,6 +45,7 @@ impl Context {
                 items,
             );
         }
+        sort_default_getters(&mut items[first..]);
     }
 
     /// A constructor's defaults live in the companion, since there is no instance yet.
@@ -80,4 +82,11 @@ fn invariant(param: &Node<TypeDef>) -> Node<TypeDef> {
 
 fn without_default(param: &Node<ValDef>) -> Node<ValDef> {
     Node::new(ValDef { value: None, ..(*param.kind).clone() }, param.span)
+}
+
+/// Scala 2 puts `f$default$10` before `f$default$2`.
+pub(super) fn sort_default_getters(getters: &mut [Item]) {
+    if !target().typing.case_classes_are_their_own_extractors {
+        getters.sort_by_key(|getter| getter.symbol().map(Sym::name));
+    }
 }

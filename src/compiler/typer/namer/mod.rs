@@ -92,6 +92,7 @@ impl Context {
                 Statement::Object(object) => items.push(context.enter_object(object, &mut companions)),
             }
         }
+        items.extend(companions.postponed);
         items
     }
 
@@ -164,6 +165,8 @@ struct Companions {
     /// The objects that the author wrote, each with its symbol once it has been entered.
     objects: FxHashMap<Name, Option<Sym>>,
     classes: FxHashMap<Name, Sym>,
+    /// What an implicit class adds at the end of the scope.
+    postponed: Vec<Item>,
 }
 
 impl Companions {
@@ -172,7 +175,7 @@ impl Companions {
             Statement::Object(object) => Some((object.kind.name, None)),
             _ => None,
         });
-        Self { objects: objects.collect(), classes: FxHashMap::default() }
+        Self { objects: objects.collect(), classes: FxHashMap::default(), postponed: Vec::new() }
     }
 
     fn add(&mut self, sym: Sym) {

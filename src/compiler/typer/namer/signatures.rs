@@ -72,6 +72,12 @@ impl Context {
             && !sym.is(Flags::MUTABLE | Flags::LAZY)
             && !sym.is_local()
             && (!sym.is_method() || sym.is(Flags::STABLE));
+        if keeps_constant
+            && tree.symbol().is_some_and(|value| value.is(Flags::JAVA_ENUM))
+            && !target().typing.inherits_result_types
+        {
+            return Err(self.unsupported(body.span, "a `final val` that is a constant of a Java enum"));
+        }
         let is_inherited = target().typing.inherits_result_types && !expected.has_wildcards();
         let keeps_singleton = sym.is_local()
             && !sym.is_method()
