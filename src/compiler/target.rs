@@ -381,6 +381,7 @@ pub struct Classes {
     pub object_init: ObjectInit,
     pub fence: Fence,
     pub literals: Literals,
+    pub release: Release,
     /// Whether the body of a `DelayedInit` is handed to `delayedInit`.
     pub delays_initialization: bool,
     /// Whether a trait has an `$init$` as soon as it has any concrete member, even if that is a method.
@@ -435,6 +436,15 @@ pub enum Fence {
     Never,
     ExceptInStaticObjects,
     Always,
+}
+
+/// Which private fields a lazy value sets to `null` once it is computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Release {
+    /// Those that it reads once, and that nothing reads after the constructor.
+    ReadOnce,
+    /// Those that nothing but its initializer mentions.
+    UsedByOneInitializer,
 }
 
 /// Which calls of `List.apply`, `Seq.apply` and `Array.apply` are spelled out.
@@ -629,7 +639,7 @@ pub static SCALA_2_12: Target = Target {
         member_order: MemberOrder::ConstructorsLast,
         object_init: ObjectInit::InConstructor,
         fence: Fence::Never,
-        literals: Literals::Objects,
+        literals: Literals::Objects, release: Release::ReadOnce,
         delays_initialization: true,
         concrete_traits_initialize: true,
         hoists_super_arguments: false,
@@ -818,7 +828,7 @@ pub static SCALA_2_13: Target = Target {
         member_order: MemberOrder::ConstructorsLast,
         object_init: ObjectInit::InStaticInitializer { lazy_fields_too: true },
         fence: Fence::ExceptInStaticObjects,
-        literals: Literals::ObjectsAndPrimitiveArrays,
+        literals: Literals::ObjectsAndPrimitiveArrays, release: Release::ReadOnce,
         delays_initialization: true,
         concrete_traits_initialize: true,
         hoists_super_arguments: false,
@@ -1006,7 +1016,7 @@ pub static SCALA_3: Target = Target {
         member_order: MemberOrder::ConstructorFirst,
         object_init: ObjectInit::InStaticInitializer { lazy_fields_too: false },
         fence: Fence::Always,
-        literals: Literals::KnownClasses,
+        literals: Literals::KnownClasses, release: Release::UsedByOneInitializer,
         delays_initialization: false,
         concrete_traits_initialize: false,
         hoists_super_arguments: true,

@@ -73,6 +73,7 @@ const PHASES: &[Phase] = &[
     // Nesting disappears, until only flat classes of fields and methods are left.
     closure_bridges::PHASE,     // Some targets fit a lambda to its interface here.
     trait_init::PHASE,          // A trait gets an `$init$` method, and its classes call it.
+    release_fields::EARLY_PHASE, // Some targets decide here which fields a lazy value lets go of.
     constructors::EARLY_PHASE,  // Some targets assemble constructors before lifting.
     lambda_lift::PHASE,         // Local methods and classes become members, and are passed what they capture.
     constructors::PHASE,        // Initializers and statements move into the constructor.

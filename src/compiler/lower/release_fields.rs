@@ -8,66 +8,110 @@ use rustc_hash::FxHashMap;
 use super::privacy::field_named;
 use super::{Phase, erased};
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::target::Release;
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 
-pub(super) const PHASE: Phase = Phase { name: "releasefields", run, leaves: |_| true };
+pub(super) const EARLY_PHASE: Phase =
+    Phase { name: "earlyreleasefields", run: |unit| run_if(Release::UsedByOneInitializer, unit), leaves: |_| true };
 
-fn run(unit: &mut Unit) -> Result<()> {
+pub(super) const PHASE: Phase =
+    Phase { name: "releasefields", run: |unit| run_if(Release::ReadOnce, unit), leaves: |_| true };
+
+fn run_if(rule: Release, unit: &mut Unit) -> Result<()> {
+    if rule != target().classes.release {
+        return Ok(());
+    }
     super::for_each_class(unit, &mut |class, members| {
         if members.iter().filter_map(Tree::defined).any(computes_lazy_val) {
-            let readers = sole_readers(class, members);
-            members.iter_mut().for_each(|member| release_in(member, &readers));
+            let mut uses = Uses { class, rule, sole_user: FxHashMap::default() };
+            members.iter().for_each(|member| uses.record(member, None));
+            let releasable = uses.into_fields();
+            members.iter_mut().for_each(|member| release_in(member, &releasable));
         }
         Ok(())
     })
 }
 
+/// A transient one is computed again after serialization.
 fn computes_lazy_val(method: Sym) -> bool {
-    let lazy_val = method.name().strip_suffix("$lzycompute").and_then(|name| field_named(method.owner(), name.into()));
-    lazy_val.is_some_and(|field| field.annotation("scala.transient").is_none())
+    let name = method.name();
+    let field = name.strip_suffix("$lzycompute").map_or_else(|| name.replace("$lzyINIT", "$lzy"), str::to_owned);
+    let field = field_named(method.owner(), field.into()).filter(|field| field.is(Flags::LAZY) && field.name() != name);
+    field.is_some_and(|field| field.annotation("scala.transient").is_none())
 }
 
-/// The private fields that are read in just one place, each with the method that reads it.
-fn sole_readers(class: Sym, members: &[Tree]) -> Vec<(Sym, Sym)> {
-    let mut readers: FxHashMap<Sym, Option<Sym>> = FxHashMap::default();
-    for member in members {
-        let TreeKind::DefDef(DefDef { sym: reader, body, .. }) = &*member.kind else { continue };
-        for_each_read(body, &mut |read| {
-            let is_own_getter = reader.is_getter() && reader.name() == read.name();
-            if read.owner() == class && is_releasable(read) && !is_own_getter {
-                readers.entry(read).and_modify(|sole| *sole = None).or_insert(Some(*reader));
-            }
-        });
-    }
-    let field_and_reader = |(read, reader): (Sym, Option<Sym>)| Some((field_named(class, read.name())?, reader?));
-    let mut sole: Vec<_> = readers.into_iter().filter_map(field_and_reader).collect();
-    let order = class.decls();
-    sole.sort_by_key(|(field, _)| order.iter().position(|member| member == field));
-    sole
+struct Uses {
+    class: Sym,
+    rule: Release,
+    /// `None` for a field or a getter that has another use.
+    sole_user: FxHashMap<Sym, Option<Sym>>,
 }
 
-fn for_each_read(tree: &Tree, visit: &mut impl FnMut(Sym)) {
-    match &*tree.kind {
-        TreeKind::Assign(_, value) => return for_each_read(value, visit),
-        TreeKind::Select(_, member) => visit(*member),
-        _ => {}
+impl Uses {
+    fn record(&mut self, tree: &Tree, mut user: Option<Sym>) {
+        match (&*tree.kind, self.rule) {
+            (TreeKind::Assign(_, value), Release::ReadOnce) => return self.record(value, user),
+            (TreeKind::DefDef(method), _) => user = Some(method.sym),
+            (TreeKind::ValDef(..) | TreeKind::ClassDef(..), Release::UsedByOneInitializer) => user = None,
+            (&TreeKind::Select(_, member), _) => self.note(member, user),
+            _ => {}
+        }
+        tree.for_each_child(&mut |child| self.record(child, user));
     }
-    tree.for_each_child(&mut |child| for_each_read(child, visit));
+
+    fn note(&mut self, member: Sym, user: Option<Sym>) {
+        let is_own_getter = user.is_some_and(|user| user.is_getter() && user.name() == member.name());
+        if member.owner() == self.class && is_releasable(member) && !is_own_getter {
+            let may_repeat = self.rule == Release::UsedByOneInitializer;
+            let again = |sole: &mut Option<Sym>| *sole = sole.filter(|_| may_repeat && *sole == user);
+            self.sole_user.entry(member).and_modify(again).or_insert(user);
+        }
+    }
+
+    /// Each field with its one user, in the order of definition.
+    fn into_fields(self) -> Vec<(Sym, Sym)> {
+        let field_and_user = |(used, user): (Sym, Option<Sym>)| Some((field_named(self.class, used.name())?, user?));
+        let mut fields: Vec<_> = self.sole_user.into_iter().filter_map(field_and_user).collect();
+        let order = self.class.decls();
+        fields.sort_by_key(|(field, _)| order.iter().position(|member| member == field));
+        fields
+    }
 }
 
 fn is_releasable(member: Sym) -> bool {
     member.is(Flags::PRIVATE)
-        && !member.is(Flags::LAZY)
+        && !member.is(Flags::LAZY | Flags::STATIC | Flags::ARTIFACT)
         && (!member.is_method() || member.is_getter())
         && member.erased().final_result().primitive().is_none()
 }
 
-fn release_in(member: &mut Tree, readers: &[(Sym, Sym)]) {
+fn release_in(member: &mut Tree, releasable: &[(Sym, Sym)]) {
     let TreeKind::DefDef(DefDef { sym, body, .. }) = &mut *member.kind else { return };
-    let TreeKind::Block(statements, _) = &mut *body.kind else { return };
-    for &(field, _) in readers.iter().filter(|(_, reader)| reader == sym && computes_lazy_val(*reader)) {
+    let span = body.span;
+    for &(field, _) in releasable.iter().filter(|(_, user)| user == sym && computes_lazy_val(*user)) {
         field.add_flags(Flags::MUTABLE);
-        statements.push(erased::select(erased::this(field.owner(), body.span), field).assign(Tree::null(body.span)));
+        let release = erased::select(erased::this(field.owner(), span), field).assign(Tree::null(span));
+        after_computing(body).into_iter().for_each(|statements| statements.push(release.clone()));
     }
+}
+
+/// The statements that compute the value: under a lock, or in a `try` inside a loop.
+fn after_computing(body: &mut Tree) -> Option<&mut Vec<Tree>> {
+    if !matches!(*body.kind, TreeKind::Block(..)) {
+        return after_computing(attempted(body)?);
+    }
+    if let TreeKind::Block(statements, _) = &mut *body.kind { Some(statements) } else { None }
+}
+
+/// The body of the first `try`.
+fn attempted(tree: &mut Tree) -> Option<&mut Tree> {
+    let is_try = matches!(*tree.kind, TreeKind::Try { .. });
+    let mut found = None;
+    tree.for_each_child_mut(&mut |child| {
+        if found.is_none() {
+            found = if is_try { Some(child) } else { attempted(child) };
+        }
+    });
+    found
 }
