@@ -382,6 +382,7 @@ pub struct Classes {
     pub fence: Fence,
     pub literals: Literals,
     pub release: Release,
+    pub string_switch: StringSwitch,
     /// Whether the body of a `DelayedInit` is handed to `delayedInit`.
     pub delays_initialization: bool,
     /// Whether a trait has an `$init$` as soon as it has any concrete member, even if that is a method.
@@ -445,6 +446,13 @@ pub enum Release {
     ReadOnce,
     /// Those that nothing but its initializer mentions.
     UsedByOneInitializer,
+}
+
+/// How the arms of a switch on strings are laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StringSwitch {
+    WithEndLabel,
+    InPlace,
 }
 
 /// Which calls of `List.apply`, `Seq.apply` and `Array.apply` are spelled out.
@@ -641,6 +649,7 @@ pub static SCALA_2_12: Target = Target {
         fence: Fence::Never,
         literals: Literals::Objects,
         release: Release::ReadOnce,
+        string_switch: StringSwitch::WithEndLabel,
         delays_initialization: true,
         concrete_traits_initialize: true,
         hoists_super_arguments: false,
@@ -831,6 +840,7 @@ pub static SCALA_2_13: Target = Target {
         fence: Fence::ExceptInStaticObjects,
         literals: Literals::ObjectsAndPrimitiveArrays,
         release: Release::ReadOnce,
+        string_switch: StringSwitch::WithEndLabel,
         delays_initialization: true,
         concrete_traits_initialize: true,
         hoists_super_arguments: false,
@@ -1020,6 +1030,7 @@ pub static SCALA_3: Target = Target {
         fence: Fence::Always,
         literals: Literals::KnownClasses,
         release: Release::UsedByOneInitializer,
+        string_switch: StringSwitch::InPlace,
         delays_initialization: false,
         concrete_traits_initialize: false,
         hoists_super_arguments: true,

@@ -9,12 +9,23 @@ use super::Cleanup;
 use crate::compiler::Span;
 use crate::compiler::constant::{Constant, string_hash};
 use crate::compiler::lower::erased;
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
+use crate::compiler::target::StringSwitch;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
 pub(super) fn is_on_strings(tree: &Tree) -> bool {
     matches!(&*tree.kind, TreeKind::Switch(selector, _) if selector.ty.primitive().is_none())
+}
+
+type Arms = Vec<(Vec<Constant>, Tree)>;
+
+struct Buckets {
+    /// The keys of each hash, each with its body or a jump to it.
+    by_hash: BTreeMap<i32, Vec<(Constant, Tree)>>,
+    /// The labelled bodies of the arms with several keys, and last the default's.
+    shared_bodies: Vec<Tree>,
+    default: Sym,
 }
 
 impl Cleanup<'_> {
@@ -24,26 +35,50 @@ impl Cleanup<'_> {
         if let TreeKind::Typed(variable) = *selector.kind.clone() {
             selector = variable;
         }
+        match target().classes.string_switch {
+            StringSwitch::WithEndLabel => self.with_end_label(&selector, arms, ty, span),
+            StringSwitch::InPlace => self.in_place(&selector, arms, ty),
+        }
+    }
+
+    /// The bodies that several keys share, and then the default, follow the switch.
+    fn with_end_label(&mut self, selector: &Tree, mut arms: Arms, ty: Type, span: Span) -> Tree {
         let result = (!ty.is_unit()).then(|| erased::value("x$1", self.method, Flags::PARAM, ty));
         let end = self.label("matchEnd", result.as_slice(), ty);
-        let default = self.label("defaultCase", &[], ty);
-
-        let mut by_hash: BTreeMap<i32, Vec<(Constant, Tree)>> = BTreeMap::new();
-        let mut shared_bodies = Vec::new();
-        for (keys, body) in arms {
-            let body = leave_through(end, body);
-            let label = if keys.is_empty() { default } else { self.label("case", &[], ty) };
-            if let [only] = keys[..] {
-                by_hash.entry(hash(only)).or_default().push((only, body));
-            } else {
-                keys.into_iter().for_each(|key| by_hash.entry(hash(key)).or_default().push((key, jump(label, span))));
-                shared_bodies.push(Tree::label(label, Vec::new(), body));
-            }
-        }
-        let dispatch = dispatch(&selector, by_hash, jump(default, span));
+        arms.iter_mut().for_each(|(_, body)| *body = leave_through(end, body.take()));
+        let Buckets { by_hash, shared_bodies, default } = self.buckets(arms, ty);
+        let dispatch = dispatch(selector, comparisons(selector, by_hash, default), jump(default, span));
         let value = result.map_or_else(|| Tree::unit(span), |result| erased::ident(result, span));
         let statements = std::iter::once(dispatch).chain(shared_bodies).collect();
         erased::block(statements, Tree::label(end, Vec::from_iter(result), value), span)
+    }
+
+    /// Every body stays inside the switch, and the keys of one hash are compared from the last.
+    fn in_place(&mut self, selector: &Tree, arms: Arms, ty: Type) -> Tree {
+        let Buckets { mut by_hash, mut shared_bodies, default } = self.buckets(arms, ty);
+        by_hash.values_mut().for_each(|keys| keys.reverse());
+        let mut arms = comparisons(selector, by_hash, default);
+        let otherwise = shared_bodies.pop().expect("a switch has a default");
+        if let Some((_, last)) = arms.last_mut() {
+            *last = shared_bodies.into_iter().fold(last.take(), |before, body| Tree::block(vec![before], body));
+        }
+        dispatch(selector, arms, otherwise)
+    }
+
+    fn buckets(&mut self, arms: Arms, ty: Type) -> Buckets {
+        let default = self.label("defaultCase", &[], ty);
+        let mut buckets = Buckets { by_hash: BTreeMap::new(), shared_bodies: Vec::new(), default };
+        for (keys, body) in arms {
+            let label = if keys.is_empty() { default } else { self.label("case", &[], ty) };
+            let mut add = |key, body| buckets.by_hash.entry(hash(key)).or_default().push((key, body));
+            if let [only] = keys[..] {
+                add(only, body);
+            } else {
+                keys.into_iter().for_each(|key| add(key, jump(label, body.span)));
+                buckets.shared_bodies.push(Tree::label(label, Vec::new(), body));
+            }
+        }
+        buckets
     }
 
     fn label(&mut self, prefix: &str, params: &[Sym], result: Type) -> Sym {
@@ -52,13 +87,16 @@ impl Cleanup<'_> {
     }
 }
 
-fn dispatch(selector: &Tree, by_hash: BTreeMap<i32, Vec<(Constant, Tree)>>, fail: Tree) -> Tree {
-    let (ty, span) = (fail.ty, selector.span);
-    let compare = |otherwise, (key, body)| Tree::if_else(is_key(selector.clone(), key), body, otherwise, ty);
-    let arms = by_hash
-        .into_iter()
-        .map(|(hash, keys)| (vec![Constant::Int(hash)], keys.into_iter().rfold(fail.clone(), compare)));
-    let arms = arms.chain([(Vec::new(), fail.clone())]).collect();
+fn comparisons(selector: &Tree, by_hash: BTreeMap<i32, Vec<(Constant, Tree)>>, default: Sym) -> Arms {
+    let fail = jump(default, selector.span);
+    let compare = |otherwise, (key, body)| Tree::if_else(is_key(selector.clone(), key), body, otherwise, fail.ty);
+    let arm = |(hash, keys): (i32, Vec<_>)| (vec![Constant::Int(hash)], keys.into_iter().rfold(fail.clone(), compare));
+    by_hash.into_iter().map(arm).collect()
+}
+
+fn dispatch(selector: &Tree, mut arms: Arms, otherwise: Tree) -> Tree {
+    let (ty, span) = (otherwise.ty, selector.span);
+    arms.push((Vec::new(), otherwise));
     let hash_code = erased::call_named(selector.clone(), "hashCode", Vec::new());
     let hash_code = match selector.constant() {
         Some(_) => hash_code,
@@ -71,7 +109,14 @@ fn is_key(selector: Tree, key: Constant) -> Tree {
     let literal = Tree::literal(key, selector.span);
     match key {
         Constant::Null => erased::call(literal, erased::object_method("eq"), vec![selector]),
-        _ => erased::call_named(literal.with_type(Type::string()), "equals", vec![selector]),
+        _ => {
+            let is_exact = target().classes.string_switch == StringSwitch::WithEndLabel;
+            erased::call_named(
+                literal.with_type(if is_exact { Type::string() } else { Type::object() }),
+                "equals",
+                vec![selector],
+            )
+        }
     }
 }
 

@@ -185,7 +185,12 @@ fn outer_instance(ty: Type, span: Span) -> Result<Tree> {
 }
 
 fn open_if_foreign(member: Sym, place: Place) {
-    if member.is(Flags::PRIVATE) && (member.owner() != place.class || place.is_inline) && !has_extension(member) {
+    let is_due = !target().classes.settles_access_late;
+    if is_due
+        && member.is(Flags::PRIVATE)
+        && (member.owner() != place.class || place.is_inline)
+        && !has_extension(member)
+    {
         privacy::make_not_private(member);
     }
 }

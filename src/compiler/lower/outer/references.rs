@@ -24,7 +24,11 @@ fn reaches_outside(tree: &Tree, class: Sym) -> bool {
     match &*tree.kind {
         TreeKind::This(other) => is_outer(*other),
         // A local method will become a member of the class around it.
-        TreeKind::Ident(sym) => sym.is_method() && is_hosted_outside(*sym),
+        TreeKind::Ident(sym) if sym.is_method() => is_hosted_outside(*sym),
+        // So will a variable that the class around this one captures.
+        TreeKind::Ident(sym) => {
+            sym.is_local() && class.owner().enclosing_class().is_some_and(|it| it.is_inside(sym.owner()))
+        }
         TreeKind::New => tree.ty.class().is_some_and(|created| {
             let is_recursive = created.is_local() && created != class && class.is_inside(created);
             is_hosted_outside(created) || is_recursive || starts_at(tree.ty.prefix(), &is_outer)
