@@ -23,12 +23,13 @@ pub(super) fn has_extension(method: Sym) -> bool {
     method.is_method() && method.owner().is_value_class() && !method.is(excluded) && !method.is_constructor()
 }
 
-/// The companion's method that stands for `method`.
+/// The companion's method that stands for `method`. TASTy does not list these, so it may need declaring.
 pub(super) fn extension_of(method: Sym) -> Option<Sym> {
-    let namesakes = method.owner().companion()?.decls_named(extension_name(method));
+    let companion = method.owner().companion()?;
     let param_types = |method: Sym| method.erased().params().iter().map(|param| param.ty);
-    let is_twin = |&extension: &Sym| namesakes.len() == 1 || param_types(extension).skip(1).eq(param_types(method));
-    namesakes.iter().copied().find(is_twin)
+    let is_twin = |extension: &Sym| param_types(*extension).skip(1).eq(param_types(method));
+    let listed = companion.decls_named(extension_name(method)).into_iter().find(is_twin);
+    listed.or_else(|| Some(permanently(|| declare_extension(method, companion))))
 }
 
 fn overload_index(method: Sym) -> Option<usize> {
