@@ -992,7 +992,7 @@ pub static SCALA_3: Target = Target {
         trait_fields_are_final: false,
         transient_bitmap_comes_first: true,
         ascribes_lazy_getters: true,
-        bridges_may_be_final: true,
+        bridges_may_be_final: false,
         bridges_inline_constants: false,
         traits_reach_protected_through_super: false,
         cloneable_is_universal: true,

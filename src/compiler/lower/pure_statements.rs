@@ -1,4 +1,4 @@
-//! Drops the statements that can have no effect.
+//! Drops the statements of a block that can have no effect. Those of a class stay.
 //!
 //! before: `{ 1; x; Point(1, 2); f() }`, where `Point` is a case class with no statements
 //! after:  `{ f() }`
@@ -12,7 +12,7 @@ pub(super) const PHASE: Phase = Phase { name: "purestats", run, leaves: |_| true
 
 fn run(unit: &mut Unit) -> Result<()> {
     if target().members.drops_pure_statements {
-        unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut drop_pure));
+        unit.trees.iter_mut().for_each(drop_pure);
     }
     Ok(())
 }
@@ -44,7 +44,11 @@ pub(super) fn has_no_inits(class: Sym) -> bool {
 }
 
 fn drop_pure(tree: &mut Tree) {
-    if let TreeKind::Block(statements, _) | TreeKind::ClassDef(_, statements) = &mut *tree.kind {
+    if tree.defined().is_some_and(|sym| sym.is(Flags::BRIDGE)) {
+        return;
+    }
+    tree.for_each_child_mut(&mut drop_pure);
+    if let TreeKind::Block(statements, _) = &mut *tree.kind {
         statements.retain(|statement| !is_pure(statement));
     }
 }
@@ -53,7 +57,7 @@ fn drop_pure(tree: &mut Tree) {
 pub(super) fn is_pure(tree: &Tree) -> bool {
     match &*tree.kind {
         TreeKind::Empty | TreeKind::This(_) | TreeKind::Super { .. } | TreeKind::Literal(_) => true,
-        TreeKind::ClassOf(_) | TreeKind::Function(_) => true,
+        TreeKind::ClassOf(_) | TreeKind::Function(_) | TreeKind::New => true,
         TreeKind::Ident(sym) => is_pure_reference(*sym),
         TreeKind::Select(qualifier, sym) => is_pure_reference(*sym) && is_pure(qualifier),
         TreeKind::Typed(value) => is_pure(value),
@@ -61,7 +65,8 @@ pub(super) fn is_pure(tree: &Tree) -> bool {
             let creates_inert = |apply: Sym| apply.erased().result().class().is_some_and(has_no_inits);
             let is_factory =
                 |method: &Sym| method.is(Flags::CASE) && method.name() == "apply" && method.span().is_some();
-            function.symbol().filter(is_factory).is_some_and(creates_inert)
+            let is_anonymous = |method: &Sym| method.is_constructor() && method.owner().is_anonymous_class();
+            function.symbol().filter(|it| is_factory(it) || is_anonymous(it)).is_some_and(creates_inert)
                 && function.receiver().is_some_and(is_pure)
                 && args.iter().all(is_pure)
         }
@@ -72,8 +77,8 @@ pub(super) fn is_pure(tree: &Tree) -> bool {
 
 fn is_pure_reference(sym: Sym) -> bool {
     match sym.is_module() {
-        true => has_no_inits(sym.module_class()),
-        false => sym.is_package() || !sym.is_method() && !sym.is(Flags::MUTABLE | Flags::LAZY),
+        true => sym.is(Flags::JAVA) || has_no_inits(sym.module_class()),
+        false => sym.is_package() || sym.is_constructor() || !sym.is_method() && !sym.is(Flags::MUTABLE | Flags::LAZY),
     }
 }
 

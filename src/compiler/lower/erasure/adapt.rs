@@ -92,6 +92,7 @@ fn boxed(tree: Tree) -> Tree {
         }
         (_, Some(primitive)) => match already_boxed(tree, primitive) {
             Ok(original) => original,
+            Err(tree) if target().members.casts == Casts::ByErasedTypes => box_call(primitive, "box", tree),
             Err(tree) => box_call(primitive, "box", tree).with_type(Type::object()),
         },
         (_, None) => tree,

@@ -109,7 +109,7 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
     kept |= Flags::CASE | Flags::SYNTHETIC | Flags::STABLE;
     kept.set(Flags::FINAL, target().members.bridges_may_be_final);
     let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
-    let flags = if member.is_module() { flags | Flags::FINAL } else { flags };
+
     let bridge = Sym::new(SymKind::Method, member.name(), class, flags).at(span);
     let declared = inherited.params().iter();
     let params: Vec<_> = declared.map(|it| declare::value(it.sym.name(), bridge, Flags::PARAM, it.ty)).collect();
@@ -122,7 +122,7 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
         TypeKind::Constant(value) if params.is_empty() && target().members.bridges_inline_constants => {
             Tree::literal(value, span).with_type(own.result())
         }
-        _ if member.is_module() => erased::select(erased::this(class, span), member),
+        _ if member.is_module() => Tree::block(vec![erased::this(class, span)], erased::ident(member, span)),
         _ => {
             let args = args.zip(own.params()).map(|(arg, param)| adapt::to(arg, param.ty)).collect();
             erased::apply(erased::select(erased::this(class, span), member).with_type(own), args)

@@ -154,7 +154,13 @@ impl Layout {
             let field = class.enter(self.object_field(getter, inherited));
             self.added.push(Added::Object { getter: class.enter(getter), field });
         } else if let Some(getter) = inherited.alias() {
-            let field = privacy::field_named(class, getter.name()).filter(|_| !self.is_overridden(getter));
+            // On some targets the setter also stores into the field of a `val` that overrides the trait's.
+            let stores = target().members.mixes_in_erased_accessors || !self.is_overridden(getter);
+            let field = privacy::field_named(class, getter.name()).filter(|_| stores);
+            field
+                .into_iter()
+                .filter(|_| !target().members.trait_fields_are_final)
+                .for_each(|field| field.add_flags(Flags::MUTABLE));
             let setter = class.enter(self.implement(inherited));
             setter.remove_flags(if field.is_none() { Flags::FINAL } else { Flags::empty() });
             self.added.push(Added::Setter { setter, field });

@@ -54,7 +54,8 @@ fn held(sym: Sym, value: Tree, fresh: &mut FreshNames, span: Span) -> [Tree; 3] 
         None => Type::known("scala.runtime.LazyRef", &[ty]),
     };
     let holder = declare::value(holder_name, owner, Flags::LAZY | Flags::ARTIFACT, holder_type).at(span);
-    let compute = declare::method(compute_name, owner, Flags::ARTIFACT, &[], ty).at(span);
+    let origin = if is_erased { Flags::SYNTHETIC } else { Flags::ARTIFACT };
+    let compute = declare::method(compute_name, owner, origin, &[], ty).at(span);
     sym.become_method();
     sym.remove_flags(Flags::STABLE);
     value.give_locals_to(compute);

@@ -23,6 +23,7 @@ use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::target::LazyValues;
 use crate::compiler::tree::{Tree, TreeKind, Unit};
+use crate::compiler::types::Type;
 use layout::{Added, Layouts};
 use lazy_members::new_object;
 
@@ -141,6 +142,10 @@ impl Fields<'_> {
                 method(setter, own(field).assign(ascribed(declare::only_param(setter, span), field)))
             }
             Added::Object { getter, field } => method(getter, lazy_members::object(getter, field, span)),
+            Added::Lazy { getter, inherited } if inherited.is(Flags::MODULE) => {
+                let ty = Type::this(getter.owner()).member_type(inherited).final_result();
+                return self.lazy_value(getter, new_object(ty, span), span, body);
+            }
             Added::Lazy { getter, inherited } => {
                 let computation = declare::inherited(getter.owner(), Some(inherited.owner()), span).select(inherited);
                 return self.lazy_value(getter, ascribed(computation.apply(Vec::new()), getter), span, body);

@@ -48,7 +48,7 @@ fn declare_accessor(class: Sym, outer: Sym) -> Sym {
     let mut flags = Flags::SYNTHETIC | Flags::STABLE | Flags::ARTIFACT | Flags::EXPANDED_NAME;
     flags.set(Flags::DEFERRED, class.is_trait());
     flags.set(Flags::FINAL, target().members.outer_only_if_used);
-    let ty = if class.is_trait() { outer.own_type() } else { Type::this(outer) };
+    let ty = if class.is_trait() { outer.own_type() } else { erasure::outer_type(outer) };
     let accessor = declare::method(privacy::expanded_name(Name::new(OUTER), class), class, flags, &[], ty);
     accessor.set_alias(class);
     class.enter(accessor)
@@ -58,7 +58,7 @@ fn declare_field(class: Sym, outer: Sym) -> Sym {
     let access =
         if target().members.outer_only_if_used || is_final(class) { declare::PRIVATE_THIS } else { Flags::PROTECTED };
     let flags = access | Flags::SYNTHETIC | Flags::PARAM_ACCESSOR | Flags::ARTIFACT;
-    class.enter(declare::value(OUTER, class, flags, Type::this(outer)))
+    class.enter(declare::value(OUTER, class, flags, erasure::outer_type(outer)))
 }
 
 /// Not if its superclass is a member of the very same instance.

@@ -98,7 +98,8 @@ impl Outers {
             if let TreeKind::DefDef(method) = &mut *member.kind
                 && let Some(outer) = erasure::outer_class(class).filter(|_| method.sym.is_constructor())
             {
-                let param = declare::value("$outer", method.sym, Flags::PARAM | Flags::ARTIFACT, Type::this(outer));
+                let param =
+                    declare::value("$outer", method.sym, Flags::PARAM | Flags::ARTIFACT, erasure::outer_type(outer));
                 method.params[0].insert(0, param);
                 primary_outer.get_or_insert(param);
             }

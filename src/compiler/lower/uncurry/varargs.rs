@@ -134,20 +134,27 @@ fn is_class_tag(param: &Param) -> bool {
 
 /// Gives Java an array-taking twin of each method that is marked `@varargs`, or that overrides Java's varargs.
 pub(super) fn add_bridges(class: Sym, body: &mut Vec<Tree>) {
-    let methods =
-        body.iter().filter_map(Tree::defined).filter(|sym| sym.is_method() && repeated_element(*sym).is_some());
-    let (mut first, mut last) = (Vec::new(), Vec::new());
+    let is_repeating = |sym: &Sym| sym.is_method() && repeated_element(*sym).is_some();
+    let methods: Vec<Sym> = body.iter().filter_map(Tree::defined).filter(is_repeating).collect();
+    let mut at_front = 0;
     for method in methods {
-        if method.annotation("scala.annotation.varargs").is_some() {
-            let shared = method.flags() & (Flags::FINAL | Flags::PROTECTED | Flags::PRIVATE | Flags::DEFERRED);
-            first.push(bridge(class, method, shared | Flags::SYNTHETIC | Flags::VARARGS));
-        } else if method.overridden().into_iter().any(erasure::has_java_varargs) {
-            let shared = method.flags() & (Flags::FINAL | Flags::PROTECTED | Flags::OVERRIDE);
-            last.push(bridge(class, method, shared));
+        let is_marked = method.annotation("scala.annotation.varargs").is_some();
+        if !is_marked && !method.overridden().into_iter().any(erasure::has_java_varargs) {
+            continue;
         }
+        let follows = target().members.spreads_through_runtime;
+        let mut flags = method.flags() & (Flags::FINAL | Flags::PROTECTED | Flags::PRIVATE | Flags::DEFERRED);
+        flags.set(Flags::VARARGS, is_marked || follows);
+        flags.set(Flags::BRIDGE | Flags::ARTIFACT, !is_marked && follows);
+        flags.set(Flags::SYNTHETIC, is_marked);
+        let index = match () {
+            () if follows => body.iter().position(|member| member.defined() == Some(method)).map_or(0, |own| own + 1),
+            () if is_marked => at_front,
+            () => body.len(),
+        };
+        at_front += usize::from(is_marked);
+        body.insert(index, bridge(class, method, flags));
     }
-    body.splice(0..0, first);
-    body.extend(last);
 }
 
 fn repeated_element(method: Sym) -> Option<Type> {

@@ -141,6 +141,11 @@ pub fn enclosing_instance(class: Sym) -> Option<Sym> {
     Some(enclosing).filter(|enclosing| !enclosing.is_static_owner())
 }
 
+/// The type of a pointer to an instance of `outer`. On some targets it includes the self type.
+pub fn outer_type(outer: Sym) -> Type {
+    if target().members.outer_only_if_used { outer.own_type() } else { Type::this(outer) }
+}
+
 /// Whether a repeated parameter of this method is an array and not a sequence.
 pub fn has_java_varargs(method: Sym) -> bool {
     is_java(method) || method.is(Flags::SUPER_ACCESSOR) && method.alias().is_some_and(is_java)
@@ -152,7 +157,7 @@ fn is_java(sym: Sym) -> bool {
 
 fn outer_param(method: Sym) -> Option<Param> {
     let outer = Some(method).filter(|method| method.is_constructor()).and_then(|method| outer_class(method.owner()))?;
-    let sym = Sym::new(SymKind::Value, "$outer", method, Flags::PARAM | Flags::ARTIFACT).with_info(Type::this(outer));
+    let sym = Sym::new(SymKind::Value, "$outer", method, Flags::PARAM | Flags::ARTIFACT).with_info(outer_type(outer));
     Some(Param { sym, ty: marked(sym.info()) })
 }
 
