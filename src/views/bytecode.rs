@@ -19,6 +19,7 @@ pub(super) fn classes<'a>(classes: &'a [ClassFile<'a>], program: &Program<'a>) -
 fn class(class: &ClassFile, methods: &[Method]) -> Result<Listing> {
     let mut listing = Listing::default();
     listing.push(javap::class_declaration(class)? + " {", None);
+    listing.lines[0].notes.extend(roles::note_for_class(class));
     for field in class.fields() {
         let start = declare(&mut listing, javap::field_declaration(&field)?, field.descriptor, None);
         listing.lines[start].notes.extend(roles::note_for_name(field.name));

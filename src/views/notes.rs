@@ -39,6 +39,8 @@ notes! {
         "This records whether a `lazy val` has been computed yet.",
     LazyCompute "lazy initialiser"
         "The first read of a `lazy val` or a nested object comes here, to compute the value once even if threads race.",
+    LazyState "lazy state"
+        "This one field says whether a `lazy val` is unset, being computed or ready, and is changed by compare-and-set.",
     LazyHolder "lazy holder"
         "A local `lazy val` has no field to live in, so this object holds its value and whether it has been computed.",
     Module "singleton instance"
@@ -71,6 +73,14 @@ notes! {
         "After erasure the JVM knows only a more general type for this result, so it is cast, as by `asInstanceOf`.",
     CaseClassMember "case-class member"
         "Every case class and case object has this member: the compiler writes it unless the author does.",
+    EnumMember "enum member"
+        "An `enum` is a sealed class whose companion makes its simple cases, lists them, and finds them by name or number.",
+    TopLevel "top-level definitions"
+        "The JVM has only classes, so what a file defines outside any goes into an object named after the file.",
+    Given "given instance"
+        "A `given` without a name is named after its type, and passed like any other argument.",
+    InlineAccessor "inline accessor"
+        "An `inline` method's body is compiled where it is called, so it reaches a private member through this method.",
     NonLocalReturn "non-local return"
         "A `return` inside a closure cannot leave the enclosing method, so it throws an exception that the method catches.",
     Concatenation "string concatenation"

@@ -93,7 +93,7 @@ impl<'a> Program<'a> {
         let companion = class.name().strip_suffix('$').and_then(|name| self.class(name));
         let companion = companion.map(CaseClass::of).transpose()?.flatten();
         for (index, method) in methods.iter_mut().enumerate() {
-            let is_case_member = case_class.as_ref().is_some_and(|case| case.generated(index, method))
+            let is_case_member = case_class.as_ref().is_some_and(|case| case.generated(class, index, method))
                 || companion.as_ref().is_some_and(|case| case.generated_in_companion(method));
             method.role = self.role(class, method, is_case_member);
         }
@@ -110,6 +110,7 @@ impl<'a> Program<'a> {
                 (Some(note_for_name(method.member.name).unwrap_or(Note::Bridge)), is_case_member)
             }
             None if is_case_member => (note_for_name(method.member.name).or(Some(Note::CaseClassMember)), true),
+            None if is_enum_member(class, method.member.name) => (Some(Note::EnumMember), false),
             None => match module_plumbing(class, method) {
                 Some(note) => (Some(note), true),
                 None => (note_for_name(method.member.name), method.member.name == "$deserializeLambda$"),
@@ -142,6 +143,16 @@ fn forwarding<'m>(class: &ClassFile, method: &'m Method) -> Option<(Note, &'m st
         _ => return None,
     };
     Some((note, callee.owner))
+}
+
+fn is_enum_member(class: &ClassFile, name: &str) -> bool {
+    ["values", "valueOf", "fromOrdinal", "ordinal"].contains(&name)
+        && class.interfaces().any(|parent| parent == "scala/deriving/Mirror$Sum")
+        && class.methods().any(|method| method.name == "fromOrdinal")
+}
+
+pub(super) fn note_for_class(class: &ClassFile) -> Option<Note> {
+    class.name().ends_with("$package$").then_some(Note::TopLevel)
 }
 
 /// The members of an object that hold nothing of the author's.
@@ -179,11 +190,15 @@ impl CaseClass {
         Ok(find("canEqual").map(|(other, _)| CaseClass { line, index, can_equal_follows: other > index }))
     }
 
-    fn generated(&self, index: usize, method: &Method) -> bool {
+    fn generated(&self, class: &ClassFile, index: usize, method: &Method) -> bool {
         let name = method.member.name;
         let has_generated_name = match name {
             "hashCode" | "toString" | "equals" | "canEqual" => (index > self.index) == self.can_equal_follows,
             "productPrefix" | "productArity" | "productElement" | "productElementName" | "productIterator" => true,
+            // Scala 3 gives each field a numbered accessor.
+            _ if name.starts_with('_') && !self.can_equal_follows => {
+                class.methods().any(|other| other.name.strip_prefix("copy$default$") == Some(&name[1..]))
+            }
             _ => name == "copy" || name.starts_with("copy$default$"),
         };
         has_generated_name && method.first_line() == self.line
@@ -197,7 +212,8 @@ impl CaseClass {
 
 /// The note that the name of a field or a method calls for.
 pub(super) fn note_for_name(name: &str) -> Option<Note> {
-    const MARKS: [(&str, Note); 13] = [
+    const MARKS: [(&str, Note); 15] = [
+        ("inline$", Note::InlineAccessor),
         ("$adapted", Note::Adapted),
         ("$anonfun$", Note::LambdaBody),
         ("$_setter_$", Note::TraitSetter),
@@ -206,6 +222,7 @@ pub(super) fn note_for_name(name: &str) -> Option<Note> {
         ("bitmap$", Note::LazyBitmap),
         ("$lzycompute", Note::LazyCompute),
         ("$lzyINIT", Note::LazyCompute),
+        ("$lzyHandle", Note::LazyState),
         ("MODULE$", Note::Module),
         ("$deserializeLambda$", Note::DeserializeLambda),
         ("$default$", Note::DefaultArgument),
@@ -213,10 +230,14 @@ pub(super) fn note_for_name(name: &str) -> Option<Note> {
         ("$outer", Note::Outer),
     ];
     if !name.contains('$') {
-        return None;
+        return name.starts_with("given_").then_some(Note::Given);
     }
     let marked = MARKS.iter().find(|(mark, _)| name.contains(mark)).map(|&(_, note)| note);
-    marked.or(name.ends_with("$sp").then_some(Note::Specialized))
+    marked.or(match name {
+        "$values" | "$new" => Some(Note::EnumMember),
+        _ if name.trim_end_matches(char::is_numeric).ends_with("$lzy") => Some(Note::LazyState),
+        _ => name.ends_with("$sp").then_some(Note::Specialized),
+    })
 }
 
 /// The idiom that the instruction at `index` is part of.

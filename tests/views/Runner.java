@@ -61,8 +61,12 @@ public class Runner {
   static boolean scalac(ClassLoader scala, List<String> options, List<String> sources) throws Exception {
     List<String> arguments = new ArrayList<>(options);
     arguments.addAll(sources);
-    var process = scala.loadClass("scala.tools.nsc.Main").getMethod("process", String[].class);
-    return (Boolean) process.invoke(null, (Object) arguments.toArray(String[]::new));
+    boolean isScala3 = scala.getResource("dotty/tools/dotc/Main.class") != null;
+    // The programs are written in Scala 2.
+    if (isScala3) arguments.add("-source:3.0-migration");
+    var process = scala.loadClass(isScala3 ? "dotty.tools.dotc.Main" : "scala.tools.nsc.Main").getMethod("process", String[].class);
+    Object result = process.invoke(null, (Object) arguments.toArray(String[]::new));
+    return isScala3 ? result.getClass().getMethod("hasErrors").invoke(result).equals(false) : result.equals(true);
   }
 
   static boolean javac(List<String> options, List<String> sources) throws IOException {

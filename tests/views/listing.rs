@@ -1,7 +1,7 @@
 //! What the lines of both views know: their source, their notes and their members.
 
 use mdbook_scala::classfile::comparable;
-use mdbook_scala::views::{ELIDED, Line, Listing, Note, View};
+use mdbook_scala::views::{ELIDED, Line, Listing, Note, View, render_classes};
 
 use crate::{classes, view};
 
@@ -74,11 +74,25 @@ fn each_generated_member_and_idiom_has_its_note() {
         (Note::Finally, "} finally {"),
         (Note::Elided, "…"),
     ];
-    let java = view(View::Java, &source);
-    for (note, text) in places {
-        assert!(line(&java, text).notes.contains(&note), "{note:?}: {:?}", line(&java, text));
+    let source_3 = "enum Light { case On, Off }
+        given Ordering[Light] = Ordering.by(_.ordinal)
+        class B { lazy val late = 1; private def own = 2; inline def shared = own }";
+    let places_3 = [
+        (Note::EnumMember, "Light $new("),
+        (Note::TopLevel, "class Unit$package$ "),
+        (Note::Given, "final Ordering given_Ordering_Light("),
+        (Note::LazyState, "Object late$lzy1;"),
+        (Note::LazyCompute, "Object late$lzyINIT1("),
+        (Note::InlineAccessor, "int B$$inline$own("),
+    ];
+    let (java, java_3) = (view(View::Java, &source), render_classes(View::Java, &classes("3", source_3)).unwrap());
+    for (java, places) in [(&java, &places[..]), (&java_3, &places_3)] {
+        for (note, text) in places {
+            assert!(line(java, text).notes.contains(note), "{note:?}: {:?}", line(java, text));
+        }
     }
-    let untested: Vec<_> = Note::ALL.iter().filter(|note| places.iter().all(|place| place.0 != **note)).collect();
+    let is_untested = |note: &&Note| places.iter().chain(&places_3).all(|place| place.0 != **note);
+    let untested: Vec<_> = Note::ALL.iter().filter(is_untested).collect();
     assert_eq!(untested, [&Note::Unstructured]);
     let bytecode = view(View::Bytecode, &source);
     assert_eq!(line(&bytecode, "compareTo(java.lang.Object").notes, [Note::Bridge]);

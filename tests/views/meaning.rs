@@ -69,14 +69,19 @@ fn compare(jvm: &mut Jvm, programs: &[Program], work: &Path, release: &str) {
     let (jars, folder) = (scala_jars(release), work.join(release));
     let [original, java, erased, recompiled] = ["original", "java", "erased", "recompiled"].map(|it| folder.join(it));
     let run = |jvm: &mut Jvm, number, classes| jvm.ask("run", &jars, Path::new(&format!("p{number}.Main")), classes);
-    jvm.ask("scalac", &jars, &work.join("scala"), &original).unwrap_or_else(|errors| panic!("{errors}"));
+    if let Err(errors) = jvm.ask("scalac", &jars, &work.join("scala"), &original) {
+        assert!(errors.starts_with("Error while emitting"), "{errors}");
+    }
     let mut expectations = Vec::new();
     for (number, Program { title, .. }) in programs.iter().enumerate() {
         match run(jvm, number, &original) {
             Ok(printed) => expectations.push((number, title, printed)),
-            // scalac leaves values on the stack under a `try` that is inside a finaliser.
-            Err(error) if error.contains("VerifyError") && title.starts_with("seed") => {
-                println!("{title}: the JVM rejects what scalac {release} makes of it");
+            // scalac can leave values on the stack under a `try`, and then the JVM or its own back end refuses the class.
+            Err(error)
+                if title.starts_with("seed")
+                    && ["VerifyError", "ClassNotFound"].iter().any(|it| error.contains(it)) =>
+            {
+                println!("{title}: scalac {release} makes no valid class of it");
             }
             Err(error) => panic!("{title}: {error}"),
         }
@@ -111,34 +116,25 @@ fn write_erased_library(jar: &Path, folder: &Path) {
 
 /// Writes a file for each class of a package, under the imports.
 fn write_java(package: &Path, java: &Path) {
-    let read =
-        |file: std::io::Result<fs::DirEntry>| RawClass::from_bytes(fs::read(file.unwrap().path()).unwrap()).unwrap();
-    let classes: Vec<_> = fs::read_dir(package).unwrap().map(read).collect();
+    let files = fs::read_dir(package).unwrap().map(|file| file.unwrap().path());
+    let files = files.filter(|path| path.extension().is_some_and(|it| it == "class"));
+    let classes: Vec<_> = files.map(|path| RawClass::from_bytes(fs::read(path).unwrap()).unwrap()).collect();
     let listing = views::render_classes(View::Java, &classes).unwrap();
     assert_eq!(listing.lines.iter().find(|line| line.notes.contains(&Note::Unstructured)), None, "{package:?}");
     let lines = expressible(&listing);
     let imports = lines[listing.definitions[0].lines.clone()].join("\n");
     for class in listing.definitions.iter().filter(|it| it.member.is_none()) {
         let text = lines[class.lines.clone()].join("\n");
-        // A trait setter assigns a final field outside the constructor.
-        let has_setter = text.contains("$_setter_$");
-        let text: Vec<_> = text
-            .lines()
-            .map(|it| {
-                if has_setter && !it.contains(['(', '=']) {
-                    it.replace("private final", "private")
-                } else {
-                    it.to_owned()
-                }
-            })
-            .collect();
-        write(&java.join(format!("{}.java", class.class)), format!("{imports}\n{}\n", text.join("\n")));
+        write(&java.join(format!("{}.java", class.class)), format!("{imports}\n{text}\n"));
     }
 }
 
-/// The lines, less the two class shapes that the manual says javac writes for itself or cannot write.
+/// The lines, less the class shapes that the manual says javac writes for itself or cannot write.
 fn expressible(listing: &Listing) -> Vec<String> {
     let mut lines: Vec<_> = listing.lines.iter().map(|line| super_call(&line.text)).collect();
+    for field in lines.iter_mut().filter(|line| line.ends_with(';') && !line.contains(['(', '=', '"'])) {
+        *field = field.replace(" final ", " ");
+    }
     let header = |line: usize| {
         let (before, parameters) = listing.lines[line].text.split_once('(')?;
         let types: Vec<_> = parameters.split_once(')')?.0.split(", ").map(|it| it.split(' ').next()).collect();

@@ -55,7 +55,11 @@ impl Expander<'_> {
             *tree = if holds { then.take() } else { otherwise.take() };
             return self.expand(tree, owner, depth);
         }
-        if depth > 0 && reduce::apply_literal(tree, owner)? {
+        if depth > 0 && reduce::applies_literal(tree) {
+            if let TreeKind::Apply(_, args) = &mut *tree.kind {
+                args.iter_mut().try_for_each(|arg| self.expand(arg, owner, depth))?;
+            }
+            *tree = reduce::apply_literal(tree, owner)?;
             return self.expand(tree, owner, depth);
         }
         let inner = tree.owner_inside(owner);

@@ -20,10 +20,12 @@ pub fn fold_through_ascription(tree: &mut Tree) {
         }
     }
     fold_with(tree, constant);
-    if let TreeKind::If(condition, ..) = &mut *tree.kind
-        && let Some(value) = constant(condition)
+    // Around anything else, an ascription that changes no type has done its job.
+    if let TreeKind::Typed(inner) = &mut *tree.kind
+        && inner.constant().is_none()
+        && inner.ty.widen().is_same(tree.ty.widen())
     {
-        *condition = Tree::literal(value, condition.span);
+        *tree = inner.take();
     }
 }
 
@@ -43,15 +45,14 @@ fn fold_with(tree: &mut Tree, constant: fn(&Tree) -> Option<Constant>) {
     }
 }
 
-/// `(x => x + 1)(a)` is `a + 1`, or `{ val x = a; x + 1 }`. Returns whether `tree` was such a call.
-pub fn apply_literal(tree: &mut Tree, owner: Sym) -> Result<bool> {
-    let Some(TreeKind::Function(function)) = tree.receiver().map(|it| &*it.kind) else { return Ok(false) };
-    if !matches!(*tree.kind, TreeKind::Apply(..))
-        || !tree.calls("apply")
-        || tree.receiver().and_then(|it| it.ty.as_function()).is_none()
-    {
-        return Ok(false);
-    }
+pub fn applies_literal(tree: &Tree) -> bool {
+    let is_literal = |it: &Tree| matches!(*it.kind, TreeKind::Function(_)) && it.ty.as_function().is_some();
+    matches!(*tree.kind, TreeKind::Apply(..)) && tree.calls("apply") && tree.receiver().is_some_and(is_literal)
+}
+
+/// `(x => x + 1)(a)` is `a + 1`, or `{ val x = a; x + 1 }`.
+pub fn apply_literal(tree: &Tree, owner: Sym) -> Result<Tree> {
+    let Some(TreeKind::Function(function)) = tree.receiver().map(|it| &*it.kind) else { return Ok(tree.clone()) };
     let mut bindings = Bindings::new(owner);
     for (&param, arg) in function.params.iter().zip(tree.arguments()) {
         match arg.constant().is_some() || arg.is_path() && !arg.symbol().is_some_and(|sym| sym.is(Flags::LAZY)) {
@@ -60,6 +61,5 @@ pub fn apply_literal(tree: &mut Tree, owner: Sym) -> Result<bool> {
         }
     }
     let body = bindings.instantiate(&function.body, |_| {})?;
-    *tree = bindings.around(body)?;
-    Ok(true)
+    bindings.around(body)
 }

@@ -50,6 +50,7 @@ impl<'a> Printer<'a> {
             if class.is_interface() { " extends " } else { " implements " },
             class.interfaces().collect(),
         );
+        self.note(roles::note_for_class(class));
         self.end_line(" {", None);
     }
 
