@@ -37,6 +37,7 @@ fn row(line: &Line) -> Row<'_> {
 }
 
 fn kind(definition: &Definition, lines: &[Line], wrapper: Option<&str>) -> Option<&'static str> {
+    const WRAPPER: &str = "our wrapper";
     const KINDS: [(Note, &str); 6] = [
         (Note::CaseClassMember, "case-class members"),
         (Note::StaticForwarder, "static forwarders"),
@@ -45,17 +46,18 @@ fn kind(definition: &Definition, lines: &[Line], wrapper: Option<&str>) -> Optio
         (Note::DeserializeLambda, "serialisation"),
         (Note::ModuleSerialization, "serialisation"),
     ];
-    if sets_up_wrapper(definition, wrapper) && lines.iter().all(|line| line.source_line.is_none()) {
-        return Some("our wrapper");
+    let in_wrapper = definition.class.rsplit(['/', '.']).next().map(|name| name.trim_end_matches('$')) == wrapper;
+    let sets_up_instance = matches!(definition.member.as_deref(), Some("MODULE$" | "<init>" | "<clinit>"));
+    if in_wrapper && sets_up_instance && lines.iter().all(|line| line.source_line.is_none()) {
+        return Some(WRAPPER);
     }
     let is_noted = |(note, _): &(Note, _)| lines.iter().any(|line| line.notes.contains(note));
-    let otherwise = if definition.class.is_empty() { "" } else { "generated" };
+    let otherwise = match definition.class.as_str() {
+        "" => "",
+        _ if in_wrapper => WRAPPER,
+        _ => "generated",
+    };
     definition.is_boilerplate.then(|| KINDS.into_iter().find(is_noted).map_or(otherwise, |(_, kind)| kind))
-}
-
-fn sets_up_wrapper(Definition { class, member, .. }: &Definition, wrapper: Option<&str>) -> bool {
-    class.rsplit(['/', '.']).next().map(|name| name.trim_end_matches('$')) == wrapper
-        && matches!(member.as_deref(), Some("MODULE$" | "<init>" | "<clinit>"))
 }
 
 fn move_folded_classes_last<'a>(rows: Vec<Row<'a>>, listing: &Listing) -> Vec<Row<'a>> {
