@@ -11,8 +11,9 @@ use crate::classfile::RawClass;
 /// The stack that a thread needs to compile anything within the limits.
 pub const STACK_SIZE: usize = 256 << 20;
 
-/// The steps that the type checker may take in one job.
-const WORK_LIMIT: u64 = 20_000_000;
+/// The steps that the type checker may take in any job, and how many more for each byte of source.
+const WORK_LIMIT: u64 = 1_000_000;
+const WORK_PER_BYTE: u64 = 100;
 
 /// What to compile.
 pub struct Job<'a> {
@@ -46,7 +47,8 @@ pub const TYPER: &str = "typer";
 
 pub fn compile(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     let files = parse(job)?;
-    Work::allow(WORK_LIMIT);
+    let size: usize = job.sources.iter().map(|source| source.text.len()).sum();
+Work::allow(WORK_LIMIT + WORK_PER_BYTE * size as u64);
     let universe = library::universe_for(job.target, job.classpath);
     job.earlier.iter().flat_map(|exports| &exports.symbols).for_each(|&sym| universe.publish(sym));
     let outcome = type_check(job, files).and_then(|units| translate(job, units, watch));
