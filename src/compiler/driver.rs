@@ -48,7 +48,7 @@ pub const TYPER: &str = "typer";
 pub fn compile(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     let files = parse(job)?;
     let size: usize = job.sources.iter().map(|source| source.text.len()).sum();
-Work::allow(WORK_LIMIT + WORK_PER_BYTE * size as u64);
+    Work::allow(WORK_LIMIT + WORK_PER_BYTE * size as u64);
     let universe = library::universe_for(job.target, job.classpath);
     job.earlier.iter().flat_map(|exports| &exports.symbols).for_each(|&sym| universe.publish(sym));
     let outcome = type_check(job, files).and_then(|units| translate(job, units, watch));

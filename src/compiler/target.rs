@@ -74,6 +74,8 @@ pub struct Syntax {
     pub tuples_are_kept_whole: bool,
     /// Whether a block can declare `type T` with no definition.
     pub local_abstract_types: bool,
+    /// Whether `val n: Long = 10000000000` needs no `L`.
+    pub numbers_take_expected_type: bool,
     /// What the parameter behind a `_` is called.
     pub placeholder_prefix: &'static str,
     /// What the left operand of `::` is called while the right one is evaluated.
@@ -509,6 +511,7 @@ pub static SCALA_2_12: Target = Target {
         for_filters_only_on_case: false,
         tuples_are_kept_whole: false,
         local_abstract_types: true,
+        numbers_take_expected_type: false,
         placeholder_prefix: "x$",
         right_operand_prefix: "x$",
     },
@@ -699,6 +702,7 @@ pub static SCALA_2_13: Target = Target {
         for_filters_only_on_case: false,
         tuples_are_kept_whole: false,
         local_abstract_types: false,
+        numbers_take_expected_type: false,
         placeholder_prefix: "x$",
         right_operand_prefix: "rassoc$",
     },
@@ -890,6 +894,7 @@ pub static SCALA_3: Target = Target {
         for_filters_only_on_case: true,
         tuples_are_kept_whole: true,
         local_abstract_types: true,
+        numbers_take_expected_type: true,
         placeholder_prefix: "_$",
         right_operand_prefix: "elem$",
     },

@@ -44,18 +44,22 @@ pub(super) fn check(class: Sym, report: &mut Report) {
 }
 
 fn is_missing(member: Sym, class: Sym) -> bool {
-    let needs_body =
-        member.is(Flags::DEFERRED) && member.is_term() && !member.is(Flags::BUILTIN | Flags::SUPER_ACCESSOR);
-    if !needs_body || member.annotation("scala.native").is_some() || is_added_later(member, class) {
+    let needs_body = lacks_body(member) && member.is_term() && !member.is(Flags::BUILTIN | Flags::SUPER_ACCESSOR);
+    if !needs_body || is_added_later(member, class) {
         return false;
     }
     let namesakes = class.linearization().iter().flat_map(|owner| owner.decls_named(member.name()));
     !namesakes.into_iter().any(|other| implements(other, member, class))
 }
 
+fn lacks_body(member: Sym) -> bool {
+    member.is(Flags::DEFERRED) && member.annotation("scala.native").is_none()
+}
+
 fn is_added_later(member: Sym, class: Sym) -> bool {
     let is_case = class.linearization().iter().any(|ancestor| ancestor.is(Flags::CASE));
-    is_case && CASE_MEMBERS.contains(&member.name().as_str())
+    let is_enum_value = class.is(Flags::ENUM) && member.name() == "ordinal";
+    is_enum_value || is_case && CASE_MEMBERS.contains(&member.name().as_str())
 }
 
 fn implements(candidate: Sym, member: Sym, class: Sym) -> bool {
@@ -70,7 +74,7 @@ fn implements(candidate: Sym, member: Sym, class: Sym) -> bool {
             && params(member).eq(params(candidate))
     };
     candidate.is_term()
-        && !(candidate.is(Flags::DEFERRED) || is_cancelled || is_field)
+        && !(lacks_body(candidate) || is_cancelled || is_field)
         && (Type::this(class).members_match(candidate, member) || erases_alike())
 }
 

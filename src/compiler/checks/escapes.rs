@@ -8,7 +8,7 @@ pub(super) fn check(class: Sym, report: &mut Report) {
     let written = class
         .decls()
         .into_iter()
-        .filter(|member| !member.is(Flags::SYNTHETIC) && !member.is_class() && !member.is_module());
+        .filter(|member| !member.is(Flags::SYNTHETIC | Flags::EXPORTED) && !member.is_class() && !member.is_module());
     let signatures = written.map(|member| (member, member.info()));
     for (definition, ty) in class.parents().iter().map(|&parent| (class, parent)).chain(signatures) {
         if let Some(hidden) = escaping(ty, definition) {

@@ -10,9 +10,7 @@ const CODE: &str = "illegal-inheritance";
 
 pub(super) fn check(class: Sym, top_level: &FxHashSet<Sym>, report: &mut Report) {
     let parents = class.parents();
-    if parents.iter().any(|parent| parent.is_class("scala.Dynamic")) {
-        report.decline(class, "`Dynamic`");
-    }
+
     let each_parent = (0..parents.len()).find_map(|index| illegal_parent(class, index, top_level));
     if let Some(message) = each_parent.or_else(|| case_ancestor(class)).or_else(|| conflicting_instances(class)) {
         report.at(CODE, class, message);

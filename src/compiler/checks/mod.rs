@@ -8,6 +8,7 @@ mod constructors;
 mod duplicates;
 mod escapes;
 mod expressions;
+mod features;
 mod forward_references;
 mod inheritance;
 mod overriding;
@@ -27,6 +28,7 @@ pub fn check(unit: &Unit) -> Vec<Diagnostic> {
     let mut report = Report::default();
     let top_level: FxHashSet<Sym> = unit.trees.iter().filter_map(Tree::defined).collect();
     duplicates::check_top_level(&unit.trees, &mut report);
+    features::check(unit, &mut report);
     for tree in &unit.trees {
         tree.walk(&mut |tree| check_tree(tree, &top_level, &mut report));
         forward_references::check(tree, &mut report);

@@ -53,7 +53,10 @@ pub fn number(text: &str, is_negative: bool, rules: &Syntax, span: Span) -> Resu
     } else {
         integer(&digits[if radix == 10 { 0 } else { 2 }..], radix, is_negative)
     };
-    value.ok_or_else(|| syntax_error(span, format!("the number {text} does not fit its type")))
+    value.ok_or_else(|| match rules.numbers_take_expected_type && !text.ends_with(['l', 'L']) {
+        true => Diagnostic::unsupported(span, "a number that is too large for its default type"),
+        false => syntax_error(span, format!("the number {text} does not fit its type")),
+    })
 }
 
 fn integer(digits: &str, radix: u32, is_negative: bool) -> Option<Constant> {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Printer;
 use super::definitions::access;
+use super::enums::is_enum_case;
 use super::names::{Scope, is_package_object, spell};
 use super::text::Text;
 use crate::compiler::symbols::{Builtin, Flags, Sym};
@@ -12,7 +13,7 @@ use crate::compiler::types::{Type, TypeKind};
 
 /// The package in whose clause a top-level definition is written.
 pub(super) fn declaring_package(class: Sym) -> Sym {
-    if is_package_object(class) { class.owner().owner() } else { class.owner() }
+    if is_package_object(class) && !class.is(Flags::SYNTHETIC) { class.owner().owner() } else { class.owner() }
 }
 
 fn primary_constructor(body: &[Tree]) -> Option<&DefDef> {
@@ -34,11 +35,12 @@ impl Printer<'_> {
                 constructor.into_iter().fold(head, |head, constructor| head + this.class_params(class, constructor));
             match this.parents(class, body) {
                 parents if parents.is_empty() => head,
+                parents if class.is(Flags::GIVEN) => head + ": " + parents + " with",
                 parents => head.followed_by(Text::from("extends ") + parents),
             }
         });
         match self.class_body(class, body) {
-            members if members.is_empty() => head,
+            members if members.is_empty() && !class.is(Flags::GIVEN) => head,
             members => Text::stack([head + " {", members.indented(), "}".into()]),
         }
     }
@@ -53,6 +55,9 @@ impl Printer<'_> {
         let case = if class.is(Flags::CASE) { "case " } else { "" };
         let name = spell(class.name());
         match class.module() {
+            _ if class.is(Flags::GIVEN) => format!("{}given {name}", access(class)),
+            None if is_enum_case(class) => format!("case {name}"),
+            None if class.is(Flags::ENUM) => format!("{}enum {name}", access(class)),
             Some(module) if is_package_object(module) => format!("package object {}", spell(module.owner().name())),
             Some(module) => format!("{}{case}object {name}", self.modifiers(module).replace("final ", "")),
             None if class.is_trait() => format!("{}trait {name}", self.modifiers(class)),
@@ -77,6 +82,7 @@ impl Printer<'_> {
     fn member_prefix(&mut self, member: Sym) -> String {
         let modifiers = self.modifiers(member).replace("implicit ", "");
         match modifiers.as_str() {
+            _ if member.owner().is(Flags::GIVEN) => String::new(),
             _ if member.is(Flags::MUTABLE) => format!("{modifiers}var "),
             "" if member.is(Flags::CASE_ACCESSOR) => String::new(),
             _ if !member.is_method() => String::new(),
@@ -85,19 +91,23 @@ impl Printer<'_> {
     }
 
     /// Without the parents that go without saying.
-    fn parents(&mut self, class: Sym, body: &[Tree]) -> Text {
+    pub(super) fn parents(&mut self, class: Sym, body: &[Tree]) -> Text {
         let is_case = [Some(class), class.companion()].into_iter().flatten().any(|class| class.is(Flags::CASE));
         let is_implied = |parent: &Type| {
             let is_case_parent = ["scala.Product", "scala.Serializable", "java.io.Serializable"]
                 .iter()
                 .any(|name| parent.is_class(name));
-            parent.builtin() == Some(Builtin::Object) || is_case && is_case_parent
+            let is_enum_parent = parent.is_class("scala.reflect.Enum") || parent.is_class("scala.runtime.EnumValue");
+            let is_only = class.is(Flags::GIVEN) && class.parents().len() == 1;
+            parent.builtin() == Some(Builtin::Object) && !is_only
+                || class.is(Flags::ENUM) && is_enum_parent
+                || is_case && is_case_parent
         };
         let mut text = self.early_definitions(body);
-        for (index, parent) in class.parents().iter().enumerate().filter(|(_, parent)| !is_implied(parent)) {
+        for parent in class.parents().iter().filter(|parent| !is_implied(parent)) {
             let written = self.simple_type(*parent).unwrap_or_else(|| parent.to_string());
             text = if text.is_empty() { written.into() } else { text + " with " + written };
-            if let Some(call) = super_call(body).filter(|_| index == 0) {
+            if let Some(call) = super_call(body, *parent) {
                 text = text + self.super_arguments(call);
             }
         }
@@ -114,7 +124,7 @@ impl Printer<'_> {
             TreeKind::Apply(function, args) if !args.is_empty() || matches!(*function.kind, TreeKind::Apply(..)) => {
                 let earlier = self.super_arguments(function);
                 let is_first_empty = earlier.is_empty() && matches!(*function.kind, TreeKind::Apply(..));
-                (if is_first_empty { "()".into() } else { earlier }) + self.arguments(args)
+                (if is_first_empty { "()".into() } else { earlier }) + self.argument_list(function, args)
             }
             _ => Text::default(),
         }
@@ -124,8 +134,11 @@ impl Printer<'_> {
         self.within(Scope::Members(class), |this| {
             this.scopes.push(Scope::Locals(class.type_params().to_vec()));
             let self_type = this.self_type(class).map(|ty| Text::from(format!("this: {ty} =>")));
-            let members = Text::paragraphs(this.statements(body.iter().filter(|member| !is_early(member))));
-            Text::stack(self_type.into_iter().chain([members]))
+            let members = Text::paragraphs(
+                this.statements(body.iter().filter(|member| !is_early(member) && !imports_own_cases(class, member))),
+            );
+            let cases = this.enum_cases(class);
+            Text::stack(self_type.into_iter().chain([cases, members]))
         })
     }
 
@@ -141,11 +154,19 @@ impl Printer<'_> {
     }
 }
 
+fn imports_own_cases(class: Sym, member: &Tree) -> bool {
+    class.is(Flags::ENUM)
+        && matches!(&*member.kind, TreeKind::Import(import) if import.qualifier.ty.symbol() == class.companion())
+}
+
 fn is_early(member: &Tree) -> bool {
     member.defined().is_some_and(|sym| sym.is(Flags::EARLY))
 }
 
-fn super_call(body: &[Tree]) -> Option<&Tree> {
+fn super_call(body: &[Tree], parent: Type) -> Option<&Tree> {
     let TreeKind::Block(statements, _) = &*primary_constructor(body)?.body.kind else { return None };
-    statements.last()
+    let constructs_parent = |tree: &Tree| {
+        tree.symbol().is_some_and(|called| called.is_constructor() && Some(called.owner()) == parent.class())
+    };
+    statements.iter().find(|statement| constructs_parent(statement))
 }

@@ -1,21 +1,26 @@
 //! Statements: values, methods, types and imports.
 
 use super::Printer;
+use super::enums::is_enum_case;
 use super::literals::literal;
 use super::names::{Scope, colon_after, spell};
 use super::text::Text;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym};
 use crate::compiler::tree::{DefDef, Import, Tree, TreeKind};
-use crate::compiler::types::TypeKind;
+use crate::compiler::types::{Type, TypeKind};
 
-const MODIFIERS: [(Flags, &str); 6] = [
+const MODIFIERS: [(Flags, &str); 10] = [
     (Flags::ABSTRACT_OVERRIDE, "abstract override "),
     (Flags::OVERRIDE, "override "),
     (Flags::IMPLICIT, "implicit "),
     (Flags::FINAL, "final "),
     (Flags::SEALED, "sealed "),
     (Flags::LAZY, "lazy "),
+    (Flags::OPEN, "open "),
+    (Flags::TRANSPARENT, "transparent "),
+    (Flags::INLINE, "inline "),
+    (Flags::OPAQUE, "opaque "),
 ];
 
 impl Printer<'_> {
@@ -55,9 +60,15 @@ impl Printer<'_> {
         let Import { qualifier, selectors, has_wildcard } = import;
         let written = selectors.iter().map(|selector| match selector.visible_as {
             Some(same) if same == selector.name => spell(same),
-            alias => format!("{} => {}", spell(selector.name), alias.map_or("_".to_owned(), spell)),
+            alias => {
+                format!("{} {} {}", spell(selector.name), self.notation.rename, alias.map_or("_".to_owned(), spell))
+            }
         });
-        let written = written.chain(has_wildcard.then(|| "_".to_owned())).collect::<Vec<_>>().join(", ");
+        let written = written
+            .chain(has_wildcard.then(|| self.notation.wildcard_import.to_owned()))
+            .collect::<Vec<_>>()
+            .join(", ");
+        let written = if written.is_empty() { "given".to_owned() } else { written };
         let path = self.operand(qualifier);
         self.scopes.push(Scope::Import {
             prefix: qualifier.prefix(),
@@ -88,13 +99,14 @@ impl Printer<'_> {
         let mut flags = sym.flags();
         flags.remove(if sym.is(Flags::ABSTRACT_OVERRIDE) { Flags::OVERRIDE } else { Flags::empty() });
         flags.remove(if sym.is_local() && !sym.is_class() { Flags::FINAL } else { Flags::empty() });
+        flags.remove(if sym.is(Flags::GIVEN) { Flags::IMPLICIT | Flags::FINAL | Flags::LAZY } else { Flags::empty() });
         let words: String = MODIFIERS.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect();
         format!("{}{}{words}", self.annotations(sym), access(sym))
     }
 
     fn value(&mut self, sym: Sym, value: &Tree) -> Text {
         let name = spell(sym.name());
-        let head = format!("{}{} {name}", self.modifiers(sym), if sym.is(Flags::MUTABLE) { "var" } else { "val" });
+        let head = format!("{}{} {name}", self.modifiers(sym), keyword(sym));
         let head = Text::from(self.with_type(head, sym));
         match value.is_empty() {
             _ if sym.is(Flags::DEFAULT_INIT) => head + " = _",
@@ -118,9 +130,13 @@ impl Printer<'_> {
         let DefDef { sym, params, body } = method;
         let name = if sym.is_constructor() { "this".to_owned() } else { spell(sym.name()) };
         let modifiers = self.modifiers(*sym);
-        let locals = sym.type_params().iter().chain(params.iter().flatten()).copied().collect();
+        let locals = type_clauses(sym.info()).into_iter().flatten().chain(params.iter().flatten()).copied().collect();
         self.within(Scope::Locals(locals), |this| {
-            let head = format!("{modifiers}def {name}{}", this.type_params(sym.type_params()));
+            let head = format!(
+                "{modifiers}{} {name}{}",
+                if sym.is(Flags::GIVEN) { "given" } else { "def" },
+                this.type_params(sym.type_params())
+            );
             let head = match params.is_empty() {
                 true => Text::from(this.with_type(head, *sym)),
                 false if sym.is_constructor() => Text::from(head) + this.param_lists(method, |_| String::new()),
@@ -135,11 +151,20 @@ impl Printer<'_> {
     /// `prefix` gives what stands before a parameter's name.
     pub(super) fn param_lists(&mut self, method: &DefDef, prefix: impl Fn(Name) -> String) -> Text {
         let (mut text, mut position) = (Text::default(), 0);
-        for list in &method.params {
-            let is_implicit = list.first().is_some_and(|first| first.is(Flags::IMPLICIT));
+        for (list, later) in method.params.iter().zip(type_clauses(method.sym.info()).into_iter().skip(1)) {
+            if list.is_empty() && method.sym.owner().is(Flags::GIVEN) && method.sym.is_constructor() {
+                continue;
+            }
+            let opener = match list.first() {
+                Some(first) if first.is(Flags::GIVEN) => "(using ",
+                Some(first) if first.is(Flags::IMPLICIT) => "(implicit ",
+                _ => "(",
+            };
             let params = list.iter().map(|&param| {
                 position += 1;
-                let head = format!("{}{}{}", self.annotations(param), prefix(param.name()), spell(param.name()));
+                let inline = if param.is(Flags::INLINE) { "inline " } else { "" };
+                let head =
+                    format!("{}{inline}{}{}", self.annotations(param), prefix(param.name()), spell(param.name()));
                 let declaration =
                     Text::from(format!("{head}{}{}", colon_after(&head), self.required_type(param.info())));
                 match self.default_argument(method.sym, position).filter(|_| param.is(Flags::DEFAULT)) {
@@ -147,7 +172,8 @@ impl Printer<'_> {
                     None => declaration,
                 }
             });
-            text = text + Text::list(if is_implicit { "(implicit " } else { "(" }, params.collect(), ")");
+            text = text + Text::list(opener, params.collect(), ")");
+            text = text + self.type_params(later);
         }
         text
     }
@@ -163,15 +189,50 @@ impl<'u> Printer<'u> {
     }
 }
 
+fn keyword(value: Sym) -> &'static str {
+    match value.flags() {
+        flags if flags.contains(Flags::GIVEN) => "given",
+        flags if flags.contains(Flags::MUTABLE) => "var",
+        _ => "val",
+    }
+}
+
+/// The type parameters that follow each number of parameter lists, from none on.
+fn type_clauses(signature: Type) -> Vec<&'static [Sym]> {
+    let mut clauses = vec![&[][..]];
+    for layer in std::iter::successors(Some(signature), |ty| ty.is_method().then(|| ty.result())) {
+        match (layer.kind(), clauses.last_mut()) {
+            (TypeKind::Poly { params, .. }, Some(last)) => *last = params,
+            (TypeKind::Method { .. }, _) => clauses.push(&[]),
+            _ => {}
+        }
+    }
+    clauses
+}
+
 /// Whether a statement stands for something that the author wrote.
 fn is_written(tree: &Tree) -> bool {
     match &*tree.kind {
         TreeKind::Empty => false,
-        TreeKind::ValDef(sym, _) => !sym.is(Flags::PARAM_ACCESSOR),
-        TreeKind::DefDef(DefDef { sym, .. }) => {
-            !(sym.is(Flags::SYNTHETIC | Flags::DEFAULT) || sym.is_primary_constructor() || sym.is(Flags::ACCESSOR))
+        _ if tree.defined().is_some_and(is_enum_case) => false,
+        TreeKind::ValDef(sym, _) => !sym.is(Flags::PARAM_ACCESSOR) && sym.name() != "$values",
+        // A given with a body is printed as its class.
+        TreeKind::DefDef(DefDef { sym, .. })
+            if sym.is(Flags::GIVEN)
+                && sym
+                    .info()
+                    .final_result()
+                    .class()
+                    .is_some_and(|class| class.is(Flags::GIVEN) && class.name() == sym.name()) =>
+        {
+            false
         }
-        TreeKind::ClassDef(class, _) => !class.is(Flags::SYNTHETIC),
+        TreeKind::DefDef(DefDef { sym, .. }) => {
+            !(sym.is(Flags::SYNTHETIC | Flags::DEFAULT) && !sym.is(Flags::EXPORTED)
+                || sym.is_primary_constructor()
+                || sym.is(Flags::ACCESSOR))
+        }
+        TreeKind::ClassDef(class, body) => !class.is(Flags::SYNTHETIC) || body.iter().any(is_written),
         _ => true,
     }
 }

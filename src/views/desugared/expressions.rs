@@ -22,7 +22,7 @@ impl Printer<'_> {
             TreeKind::New => format!("new {}", self.simple_type(tree.ty).unwrap_or_else(|| bare_name(tree.ty))).into(),
             TreeKind::Select(..) | TreeKind::Apply(..) | TreeKind::TypeApply(..) => return self.call_chain(tree),
             TreeKind::Typed(value) => self.ascription(value, tree.ty),
-            TreeKind::Splat(values) => self.operand(values) + ": _*",
+            TreeKind::Splat(values) => self.operand(values) + self.notation.splat,
             TreeKind::Assign(target, value) => (self.expression(target) + " =").followed_by(self.expression(value)),
             TreeKind::Block(statements, result) => self.block(statements, result),
             TreeKind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise),
@@ -32,7 +32,7 @@ impl Printer<'_> {
             TreeKind::Throw(exception) => Text::from("throw ") + self.expression(exception),
             TreeKind::Return { value, .. } => Text::from("return ") + self.expression(value),
             TreeKind::Function(function) => self.function(function),
-            TreeKind::ArrayValue { items, .. } => Text::from("Array") + self.arguments(items),
+            TreeKind::ArrayValue { items, .. } => Text::from("Array") + Text::list("(", self.expressions(items), ")"),
             _ => "()".into(),
         };
         self.text("", tree.span) + text
@@ -54,11 +54,20 @@ impl Printer<'_> {
         if is_loose { Text::from("(") + text + ")" } else { text }
     }
 
-    pub(super) fn arguments(&mut self, args: &[Tree]) -> Text {
-        let args: Vec<Text> = args.iter().map(|arg| self.expression(arg)).collect();
-        match &args[..] {
-            [only] if only.begins_with("{") => Text::from(" ") + only.clone(),
-            _ => Text::list("(", args, ")"),
+    fn expressions(&mut self, trees: &[Tree]) -> Vec<Text> {
+        trees.iter().map(|tree| self.expression(tree)).collect()
+    }
+
+    /// A block needs no parentheses around it, except for a constructor or after `using`.
+    pub(super) fn argument_list(&mut self, function: &Tree, args: &[Tree]) -> Text {
+        let using = if function.ty.is_implicit_method() { self.notation.using } else { "" };
+        match self.expressions(args) {
+            mut args
+                if args.len() == 1 && args[0].begins_with("{") && using.is_empty() && !function.calls("<init>") =>
+            {
+                Text::from(" ") + args.remove(0)
+            }
+            args => Text::list(&format!("({using}"), args, ")"),
         }
     }
 
@@ -87,11 +96,7 @@ impl Printer<'_> {
             TreeKind::Select(qualifier, member) => return self.selection(tree, qualifier, *member, links),
             TreeKind::Apply(function, args) => {
                 self.links(function, links);
-                let is_braceless = tree.symbol().is_some_and(Sym::is_constructor);
-                match is_braceless {
-                    true => Text::list("(", args.iter().map(|arg| self.expression(arg)).collect(), ")"),
-                    false => self.arguments(args),
-                }
+                self.argument_list(function, args)
             }
             TreeKind::TypeApply(function, args) => {
                 self.links(function, links);
@@ -138,7 +143,7 @@ impl Printer<'_> {
     }
 
     fn class_literal(&mut self, ty: Type) -> String {
-        let wildcards = vec!["_"; ty.type_params().len()].join(", ");
+        let wildcards = vec![self.notation.wildcard_type; ty.type_params().len()].join(", ");
         if wildcards.is_empty() { self.tested_type(ty) } else { format!("{}[{wildcards}]", self.required_type(ty)) }
     }
 
@@ -239,8 +244,10 @@ impl Printer<'_> {
     }
 
     fn function_params(&mut self, params: &[Sym]) -> String {
+        let is_contextual = params.iter().any(|param| param.is(Flags::GIVEN));
         if let [only] = params
             && only.is(Flags::IMPLICIT)
+            && !is_contextual
         {
             return format!("implicit {} =>", spell(only.name()));
         }
@@ -249,7 +256,11 @@ impl Printer<'_> {
             let ty = self.ty(param.info()).filter(|_| !matches!(param.info().kind(), TypeKind::ByName(_)));
             ty.map_or(name.clone(), |ty| format!("{name}{}{ty}", colon_after(&name)))
         };
-        format!("({}) =>", params.iter().map(&mut declare).collect::<Vec<_>>().join(", "))
+        format!(
+            "({}) {}",
+            params.iter().map(&mut declare).collect::<Vec<_>>().join(", "),
+            if is_contextual { "?=>" } else { "=>" }
+        )
     }
 }
 

@@ -8,9 +8,11 @@
 
 mod classes;
 mod definitions;
+mod enums;
 mod expressions;
 mod literals;
 mod names;
+mod notation;
 mod patterns;
 mod text;
 mod types;
@@ -23,17 +25,20 @@ use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use names::Scope;
+use notation::Notation;
 use text::Text;
 
 pub fn listing(unit: &Unit) -> Listing {
-    let mut printer = Printer { unit, scopes: names::root_scopes(), defaults: FxHashMap::default() };
+    let (defaults, bodies) = Default::default();
+    let mut printer =
+        Printer { unit, notation: Notation::of(unit.target), scopes: names::root_scopes(), defaults, bodies };
     for tree in &unit.trees {
-        tree.walk(&mut |tree| {
-            if let TreeKind::DefDef(getter) = &*tree.kind
-                && getter.sym.is(Flags::DEFAULT)
-            {
+        tree.walk(&mut |tree| match &*tree.kind {
+            TreeKind::DefDef(getter) if getter.sym.is(Flags::DEFAULT) => {
                 printer.defaults.insert((getter.sym.owner(), getter.sym.name()), &getter.body);
             }
+            TreeKind::ClassDef(class, body) => _ = printer.bodies.insert(*class, body),
+            _ => {}
         });
     }
     printer.file().into_listing()
@@ -41,10 +46,12 @@ pub fn listing(unit: &Unit) -> Listing {
 
 struct Printer<'u> {
     unit: &'u Unit,
+    notation: &'static Notation,
     /// From the outermost in.
     scopes: Vec<Scope>,
     /// The body of each `f$default$1`, by owner and name.
     defaults: FxHashMap<(Sym, Name), &'u Tree>,
+    bodies: FxHashMap<Sym, &'u [Tree]>,
 }
 
 impl Printer<'_> {
@@ -81,11 +88,25 @@ impl Printer<'_> {
     fn package(&mut self, package: Option<Sym>, members: &[&Tree], is_alone: bool) -> Text {
         let name = package.filter(|package| !package.is_empty_package() && !package.is_root()).map(names::full_name);
         let scope = package.map_or(Scope::Locals(Vec::new()), Scope::Members);
-        let body = self.within(scope, |this| Text::paragraphs(this.statements(members.iter().copied())));
+        let members = in_written_order(members);
+        let body = self.within(scope, |this| Text::paragraphs(this.statements(members)));
         match name {
             None => body,
             Some(name) if is_alone => Text::stack([format!("package {name}").into(), "".into(), body]),
             Some(name) => Text::from(format!("package {name} ")) + body.braced(),
         }
     }
+}
+
+/// Takes top-level definitions back out of the object that holds them, which has copies of the imports too.
+fn in_written_order<'t>(members: &[&'t Tree]) -> Vec<&'t Tree> {
+    let unwrapped = members.iter().flat_map(|&member| match &*member.kind {
+        TreeKind::ClassDef(class, body) if class.is(Flags::SYNTHETIC) && names::is_package_object(*class) => {
+            body.iter().filter(|inner| inner.defined().is_some()).collect()
+        }
+        _ => vec![member],
+    });
+    let mut members: Vec<&Tree> = unwrapped.collect();
+    members.sort_by_key(|member| member.span.start);
+    members
 }

@@ -2,7 +2,7 @@
 
 use super::Printer;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Sym, SymKind, Syms, known_module};
+use crate::compiler::symbols::{Flags, Sym, SymKind, Syms, known_module};
 use crate::compiler::syntax::ast::Selector;
 use crate::compiler::syntax::token::{is_operator_character, is_reserved, name_length};
 use crate::compiler::types::{Type, TypeKind};
@@ -44,7 +44,10 @@ impl Scope {
                 let is_renamed = || selectors.iter().any(|selector| selector.name == name);
                 match selectors.iter().find(|selector| selector.visible_as == Some(name)) {
                     Some(selector) => members(*prefix, selector.name),
-                    None if *has_wildcard && !is_renamed() => members(*prefix, name),
+                    None if *has_wildcard && !is_renamed() => {
+                        let (found, prefix) = members(*prefix, name);
+                        (found.into_iter().filter(|sym| !sym.is(Flags::GIVEN)).collect(), prefix)
+                    }
                     None => (Syms::new(), Type::none()),
                 }
             }
@@ -121,7 +124,7 @@ fn stands_for(alias: Sym, sym: Sym) -> bool {
 }
 
 pub(super) fn is_package_object(sym: Sym) -> bool {
-    sym.name() == "package" && sym.is_top_level()
+    (sym.name() == "package" || sym.name().ends_with("$package")) && sym.is_top_level()
 }
 
 /// A name as it must be written: with its operator characters, and in backticks if need be.

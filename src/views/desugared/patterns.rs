@@ -61,6 +61,7 @@ impl Printer<'_> {
         let is_variable = name.starts_with(char::is_lowercase);
         match &*inner.kind {
             PatternKind::Wildcard if is_variable => name.into(),
+            PatternKind::Rest if self.notation.splat == "*" => format!("{name}*").into(),
             PatternKind::Typed { tested, .. } if is_variable => {
                 format!("{name}{}{}", colon_after(&name), self.tested_type(*tested)).into()
             }
@@ -94,7 +95,8 @@ impl Printer<'_> {
         self.simple_type(ty).unwrap_or_else(|| match ty.kind() {
             TypeKind::Existential { body, .. } => self.tested_type(body),
             TypeKind::Ref { prefix, sym, args: args @ [_, ..] } => {
-                let args: Vec<String> = args.iter().map(|&arg| self.ty(arg).unwrap_or("_".to_owned())).collect();
+                let args: Vec<String> =
+                    args.iter().map(|&arg| self.ty(arg).unwrap_or(self.notation.wildcard_type.to_owned())).collect();
                 format!("{}[{}]", self.required_type(Type::reference(prefix, sym, &[])), args.join(", "))
             }
             _ => ty.to_string(),

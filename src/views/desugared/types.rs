@@ -23,6 +23,7 @@ impl Printer<'_> {
             }
             TypeKind::Refined { parents, members } => self.refined(parents, members)?,
             TypeKind::Existential { quantified, body } => self.existential(quantified, body)?,
+            TypeKind::Union(left, right) => format!("{} | {}", self.union_part(left)?, self.union_part(right)?),
             TypeKind::ByName(ty) => format!("=> {}", self.ty(ty)?),
             TypeKind::Repeated(ty) => format!("{}*", self.simple_type(ty)?),
             TypeKind::Poly { params, result } => self.type_function(params, result)?,
@@ -41,8 +42,14 @@ impl Printer<'_> {
         let is_function =
             matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.is_class()) && ty.as_function().is_some();
         let written = self.ty(ty)?;
-        let is_loose = is_function || written.contains(" forSome ") || matches!(ty.kind(), TypeKind::ByName(_));
+        let is_operation = matches!(ty.kind(), TypeKind::ByName(_) | TypeKind::Union(..))
+            || matches!(ty.kind(), TypeKind::Refined { .. }) && written.contains(" & ");
+        let is_loose = is_function || is_operation || written.contains(" forSome ");
         Some(if is_loose { format!("({written})") } else { written })
+    }
+
+    fn union_part(&mut self, part: Type) -> Option<String> {
+        if matches!(part.kind(), TypeKind::Union(..)) { self.ty(part) } else { self.simple_type(part) }
     }
 
     pub(super) fn types(&mut self, types: &[Type]) -> Option<String> {
@@ -52,6 +59,10 @@ impl Printer<'_> {
     fn sugared(&mut self, ty: Type, sym: Sym) -> Option<String> {
         match (ty.as_function(), ty.as_tuple()) {
             _ if !sym.is_class() => None,
+            _ if sym.name().starts_with("ContextFunction") => {
+                let (result, params) = ty.args().split_last()?;
+                Some(format!("({}) ?=> {}", self.types(params)?, self.ty(*result)?))
+            }
             (Some(([param], result)), _) if param.as_tuple().is_none() => {
                 Some(format!("{} => {}", self.simple_type(*param)?, self.ty(result)?))
             }
@@ -79,8 +90,11 @@ impl Printer<'_> {
     }
 
     fn refined(&mut self, parents: &[Type], members: &[Sym]) -> Option<String> {
-        let parents =
-            parents.iter().map(|&parent| self.simple_type(parent)).collect::<Option<Vec<_>>>()?.join(" with ");
+        let parents = parents
+            .iter()
+            .map(|&parent| self.simple_type(parent))
+            .collect::<Option<Vec<_>>>()?
+            .join(self.notation.intersection);
         Some(if members.is_empty() { parents } else { format!("{parents} {}", self.declarations(members)?) })
     }
 
@@ -125,11 +139,14 @@ impl Printer<'_> {
             && args.iter().filter_map(|&arg| wildcard(arg)).eq(quantified.iter().copied())
         {
             let mut argument = |arg: &Type| match wildcard(*arg) {
-                Some(wildcard) => Some(format!("_{}", self.bounds(wildcard.info())?)),
+                Some(wildcard) => Some(format!("{}{}", self.notation.wildcard_type, self.bounds(wildcard.info())?)),
                 None => self.ty(*arg),
             };
             let args = args.iter().map(&mut argument).collect::<Option<Vec<_>>>()?;
             return Some(format!("{}[{}]", self.constructor(prefix, sym)?, args.join(", ")));
+        }
+        if !self.unit.target.syntax.legacy_constructs {
+            return None;
         }
         let body = self.within(Scope::Locals(quantified.to_vec()), |this| this.simple_type(body))?;
         Some(format!("{body} forSome {}", self.declarations(quantified)?))
@@ -143,7 +160,8 @@ impl Printer<'_> {
             return self.constructor(prefix, sym);
         }
         self.within(Scope::Locals(params.to_vec()), |this| {
-            Some(format!("({{ type L{} = {} }})#L", this.type_params(params), this.ty(result)?))
+            let [before, arrow, after] = this.notation.type_lambda;
+            Some(format!("{before}{}{arrow}{}{after}", this.type_params(params), this.ty(result)?))
         })
     }
 
@@ -176,6 +194,11 @@ impl Printer<'_> {
         self.within(Scope::Locals(params.to_vec()), |this| {
             let meaning = match sym.kind() {
                 SymKind::Alias => format!(" = {}", this.required_type(info.result())),
+                _ if let Some(alias) = sym.opaque_alias() => format!(
+                    "{} = {}",
+                    this.bounds(info.result())?,
+                    this.required_type(alias.applied_to(&Type::references(params)))
+                ),
                 _ => this.bounds(info.result())?,
             };
             Some(format!("{}{}{meaning}", spell(sym.name()), this.type_params(params)))

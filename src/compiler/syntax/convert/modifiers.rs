@@ -132,8 +132,6 @@ fn illegal_anywhere(node: &Concrete, header: &Header) -> Option<String> {
         "only a class or a trait can be `sealed`"
     } else if has(Modifiers::ABSTRACT) && !is_class && (is_type || !has(Modifiers::OVERRIDE)) {
         "only a class is marked `abstract`: a member is abstract when it has no body"
-    } else if has(Modifiers::OVERRIDE) && is_class {
-        "a class or a trait cannot be marked `override`"
     } else if has(Modifiers::IMPLICIT) && (is_type || node.rule == "trait_definition") {
         "a type or a trait cannot be `implicit`"
     } else if has(Modifiers::IMPLICIT | Modifiers::CASE) && is_class {
@@ -151,6 +149,12 @@ fn illegal_anywhere(node: &Concrete, header: &Header) -> Option<String> {
 fn illegal_here(node: &Concrete, modifiers: Modifiers, place: Place, rules: &Syntax) -> Option<String> {
     let for_classes = Modifiers::ABSTRACT | Modifiers::FINAL | Modifiers::SEALED | Modifiers::CASE;
     let message = match place {
+        _ if modifiers.contains(Modifiers::OVERRIDE)
+            && rules.legacy_constructs
+            && matches!(node.rule, "class_definition" | "trait_definition") =>
+        {
+            "a class or a trait cannot be marked `override`"
+        }
         Place::Package if modifiers.contains(Modifiers::IMPLICIT) && !rules.top_level_definitions => {
             "an `implicit` class or object must be inside an object"
         }

@@ -24,6 +24,7 @@ pub(super) fn recognise(tokens: &mut [Token]) -> Result<()> {
                         || begins_definition(next)
                         || matches!(next.reserved(), "@" | "=>" | "[" | "inline"))
             }
+            _ if previous.is_some_and(|previous| matches!(previous.reserved(), "@" | ".")) => false,
             "inline" if next.is_name() && tokens.get(index + 2).is_some_and(|colon| colon.is(":")) => true,
             "inline" | "transparent" | "opaque" | "open" | "infix" => {
                 begins_definition(next) && next.gap == Gap::SameLine
