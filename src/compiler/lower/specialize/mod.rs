@@ -69,9 +69,10 @@ fn follow_annotations(unit: &mut Unit) -> Result<()> {
 
     let mut specializer = Specializer::default();
     specializer.specialize_parents(&definitions);
-    definitions.into_iter().for_each(|class| specializer.declare(class));
+    definitions.iter().for_each(|&class| specializer.declare(class));
     specializer.define_in(&mut unit.trees)?;
     unit.trees.iter_mut().for_each(|tree| specializer.redirect_calls(tree));
+    definitions.iter().for_each(|&class| specializer.declare_inherited(class));
     Ok(())
 }
 
@@ -100,9 +101,17 @@ impl Specializer {
         self.declare_variants(class);
         if class.linearization()[1..].iter().any(|&ancestor| !specialized_params(ancestor).is_empty()) {
             self.declare_overrides(class);
-            self.inspected.extend(class.linearization());
-            for &mixin in class.mixins() {
-                self.declare_subclass(mixin);
+            if class.type_params().is_empty() {
+                self.inspected.extend(class.linearization());
+            }
+        }
+    }
+
+    /// A class forwards to the variants of its traits: to those that scalac knows of, if the trait is compiled.
+    fn declare_inherited(&mut self, class: Sym) {
+        for &mixin in class.mixins() {
+            self.declare_subclass(mixin);
+            if !specialized_params(mixin).is_empty() && (self.inspected.contains(&mixin) || mixin.owner().is_named("scala")) {
                 self.declare_variants(mixin);
             }
         }
