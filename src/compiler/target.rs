@@ -217,8 +217,8 @@ pub struct Matching {
     pub formats_store_values: bool,
     /// What has unboxed variants.
     pub specialization: Specialization,
-    /// Whether a partial function has `isDefinedAt` before `applyOrElse`.
-    pub defined_at_leads: bool,
+    /// Whether a partial function is an ordinary anonymous class, with `isDefinedAt` first and no `serialVersionUID`.
+    pub partial_functions_are_plain: bool,
     /// Whether a method of a sealed class that no child overrides counts as final.
     pub seals_tail_calls: bool,
     /// Whether a tail call assigns the parameters that change, and not all of them through a jump; `return` then makes any call a tail call.
@@ -593,7 +593,7 @@ pub static SCALA_2_12: Target = Target {
         plain_formats_concatenate: false,
         formats_store_values: true,
         specialization: Specialization::Annotated,
-        defined_at_leads: false,
+        partial_functions_are_plain: false,
         seals_tail_calls: true,
         tail_calls_assign: false,
         formats_always: false,
@@ -785,7 +785,7 @@ pub static SCALA_2_13: Target = Target {
         plain_formats_concatenate: true,
         formats_store_values: false,
         specialization: Specialization::Annotated,
-        defined_at_leads: false,
+        partial_functions_are_plain: false,
         seals_tail_calls: true,
         tail_calls_assign: false,
         formats_always: false,
@@ -976,7 +976,7 @@ pub static SCALA_3: Target = Target {
         plain_formats_concatenate: false,
         formats_store_values: false,
         specialization: Specialization::FunctionsAndTuples,
-        defined_at_leads: true,
+        partial_functions_are_plain: true,
         seals_tail_calls: false,
         tail_calls_assign: true,
         formats_always: true,

@@ -68,8 +68,10 @@ impl Literal {
         let apply_or_else = self.member("applyOrElse", Flags::FINAL | Flags::OVERRIDE);
         let is_defined_at = self.is_defined_at(&function, &cases)?;
         let mut methods = vec![self.apply_or_else(apply_or_else, &function, cases), is_defined_at];
-        if target().matching.defined_at_leads {
+        if target().matching.partial_functions_are_plain {
             methods.reverse();
+            self.class.sym.set_name("$anon");
+            self.class.sym.set_annotations(&[]);
         }
         Ok(self.class.instance(methods))
     }

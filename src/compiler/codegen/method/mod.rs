@@ -103,7 +103,7 @@ impl<'c, 'u> MethodGen<'c, 'u> {
             TreeKind::Empty => self.value(&Tree::zero(expected, tree.span), expected),
             TreeKind::Literal(value) => self.literal(*value, expected),
             TreeKind::ClassOf(ty) => self.class_literal(*ty),
-            TreeKind::This(class) | TreeKind::Super { class, .. } => self.this(*class),
+            TreeKind::This(class) | TreeKind::Super { class, .. } => self.this(*class, false),
             TreeKind::Ident(sym) if sym.is_local() => self.load_local(*sym, tree.span),
             TreeKind::Ident(sym) => self.select(None, *sym),
             TreeKind::Select(qualifier, sym) if !sym.is_method() => self.select(Some(qualifier), *sym),
@@ -181,10 +181,8 @@ impl<'c, 'u> MethodGen<'c, 'u> {
         Type::known("java.lang.Class", &[])
     }
 
-    /// An object's own `readResolve` runs on a copy, and must give the original.
-    fn this(&mut self, class: Sym) -> Type {
-        let is_at_hand =
-            class == self.owner.class && !self.method.is(Flags::STATIC) && self.method.name() != "readResolve";
+    fn this(&mut self, class: Sym, is_copy: bool) -> Type {
+        let is_at_hand = class == self.owner.class && !self.method.is(Flags::STATIC) && !is_copy;
         if class.is_module_class() && class.is_static() && !is_at_hand {
             self.code.emit(Insn::Field(Op::Getstatic, self.owner.names.module_field(class)));
         } else {
@@ -197,7 +195,8 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     fn select(&mut self, qualifier: Option<&Tree>, sym: Sym) -> Type {
         if sym.is_module() {
             self.evaluate_if_impure(qualifier);
-            return self.this(sym.module_class());
+            // An object's own `readResolve` runs on a copy, and must give the original.
+            return self.this(sym.module_class(), self.method.name() == "readResolve");
         }
         let read = self.field_access(qualifier, sym, [Op::Getstatic, Op::Getfield]);
         self.code.emit(read);

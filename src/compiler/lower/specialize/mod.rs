@@ -111,7 +111,9 @@ impl Specializer {
     fn declare_inherited(&mut self, class: Sym) {
         for &mixin in class.mixins() {
             self.declare_subclass(mixin);
-            if !specialized_params(mixin).is_empty() && (self.inspected.contains(&mixin) || mixin.owner().is_named("scala")) {
+            if !specialized_params(mixin).is_empty()
+                && (self.inspected.contains(&mixin) || mixin.owner().is_named("scala"))
+            {
                 self.declare_variants(mixin);
             }
         }

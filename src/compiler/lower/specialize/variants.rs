@@ -65,7 +65,7 @@ impl Specializer {
         own_params.iter().for_each(|param| param.set_owner(class));
         class.set_type_params(&own_params);
         let copier = class_copier(generic, class, choice);
-        let traits = generic.parents().iter().filter(|parent| parent.class().is_some_and(Sym::is_trait));
+        let traits = generic.parents().iter().rev().filter(|parent| parent.class().is_some_and(Sym::is_trait));
         let traits =
             traits.filter(|parent| !parent.is_closed()).filter_map(|&parent| self.specialized_type(copier.ty(parent)));
         let base = generic.parents().first().copied().filter(|_| generic.is_trait());

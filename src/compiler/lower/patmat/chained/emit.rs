@@ -137,10 +137,13 @@ impl Nest {
     }
 
     fn noting_reads(&mut self, tree: Tree) -> Tree {
-        tree.walk(&mut |inner| {
-            if let TreeKind::Ident(sym) = *inner.kind {
-                self.read.insert(sym);
+        tree.walk(&mut |inner| match *inner.kind {
+            TreeKind::Ident(sym) => _ = self.read.insert(sym),
+            // A new object is passed its outer instance.
+            TreeKind::New => {
+                Tree::path(inner.ty.prefix(), inner.span).into_iter().for_each(|outer| _ = self.noting_reads(outer))
             }
+            _ => {}
         });
         tree
     }
