@@ -471,16 +471,65 @@ pub enum Literals {
 /// Which instructions are chosen.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Codegen {
+    pub class_file_version: u16,
+    /// A top-level class has a pickle, whose constants come before those of the code.
+    pub writes_pickles: bool,
+    /// Code that cannot run stays, as `nop`s and an `athrow`.
+    pub keeps_unreachable_code: bool,
+    /// Loops are emitted as such, a label is the end of a block and has no slots, and `else ()` emits nothing.
+    pub has_structured_jumps: bool,
+    /// What is on the operand stack waits in locals during a `try`, which is then never lifted into a method.
+    pub saves_stack_around_try: bool,
     /// `i += 1` on a local is one `iinc`.
     pub increments_in_place: bool,
-    /// The initial size of a concatenation's builder allows for the `1` of `s + 1`, although it was boxed.
-    pub sizes_builder_for_boxed_literals: bool,
+    pub concatenation: Concatenation,
+    /// `==` on objects calls `Objects.equals` or the general `BoxesRunTime.equals`, not inline tests and variants.
+    pub delegates_equality: bool,
+    /// `classOf[Unit]` is `Void.TYPE`, not `BoxedUnit.TYPE`.
+    pub class_of_unit_is_void: bool,
+    /// A call names the receiver's interface for `Object`'s methods too, and a `super` call names the direct parent.
+    pub names_nearest_class: bool,
+    /// A lambda that is not serializable and has no bridges is made by `metafactory`, not `altMetafactory`.
+    pub has_plain_lambdas: bool,
     /// `$deserializeLambda$` lists lambdas by name and without the unreachable, not all of them as they come.
     pub sorts_reachable_lambdas: bool,
+    /// Static forwarders come last, by name, in any static companion. Otherwise they come first, in top-level ones.
+    pub sorts_static_forwarders: bool,
+    /// A trait's `f$` is synthetic.
+    pub hides_trait_statics: bool,
     /// The field of `@SerialVersionUID` is private.
     pub hides_serial_version: bool,
-    /// In a generic signature, `List[_]` is `List<Object>`, because `List` is an alias and its parameter is covariant.
-    pub simplifies_wildcards_of_aliases: bool,
+    /// The class of a nested object is final, like that of a top-level one.
+    pub seals_nested_objects: bool,
+    pub signatures: Signatures,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concatenation {
+    /// A `StringBuilder`, whose initial size allows for the literals that were not boxed.
+    Builder,
+    /// The same, but its size also allows for the `1` of `s + 1`.
+    BuilderSizedForBoxes,
+    /// An `invokedynamic`, with the string literals in its recipe.
+    Recipe,
+}
+
+/// What generic signatures say.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Signatures {
+    /// Every class has one, and every member outside a local class for which it differs from the descriptor. Otherwise
+    /// only what mentions a generic type has one, unless it is synthetic.
+    pub are_everywhere: bool,
+    /// `List[_]` is `List<Object>`, because `List` is an alias and its parameter is covariant.
+    pub simplify_wildcards_of_aliases: bool,
+    /// `Box[x.type]` and `Box[[X] =>> …]` get wildcards, and the bound of `Box[_ <: AnyRef]` is left out.
+    pub prefer_wildcards: bool,
+    /// A generic inner class is `Outer<A>.Inner<B>`, not `Outer$Inner<B>`.
+    pub qualify_generic_inner_classes: bool,
+    /// A value class is boxed in an array, and boxes the primitive that it wraps generically, as in descriptors.
+    pub box_as_erasure_does: bool,
+    /// A method's type parameter is erased where it is applied or bounded by a primitive. A bound's erasure comes first.
+    pub erase_method_parameters: bool,
 }
 
 pub static SCALA_2_12: Target = Target {
@@ -666,11 +715,30 @@ pub static SCALA_2_12: Target = Target {
     },
     // How code is emitted.
     codegen: Codegen {
+        class_file_version: 52,
+        writes_pickles: true,
+        keeps_unreachable_code: false,
+        has_structured_jumps: false,
+        saves_stack_around_try: false,
         increments_in_place: false,
-        sizes_builder_for_boxed_literals: false,
+        concatenation: Concatenation::Builder,
+        delegates_equality: false,
+        class_of_unit_is_void: false,
+        names_nearest_class: false,
+        has_plain_lambdas: false,
         sorts_reachable_lambdas: false,
+        sorts_static_forwarders: false,
+        hides_trait_statics: true,
         hides_serial_version: false,
-        simplifies_wildcards_of_aliases: false,
+        seals_nested_objects: false,
+        signatures: Signatures {
+            are_everywhere: false,
+            simplify_wildcards_of_aliases: false,
+            prefer_wildcards: true,
+            qualify_generic_inner_classes: true,
+            box_as_erasure_does: false,
+            erase_method_parameters: false,
+        },
     },
 };
 
@@ -858,11 +926,30 @@ pub static SCALA_2_13: Target = Target {
     },
     // How code is emitted.
     codegen: Codegen {
+        class_file_version: 52,
+        writes_pickles: true,
+        keeps_unreachable_code: false,
+        has_structured_jumps: false,
+        saves_stack_around_try: false,
         increments_in_place: true,
-        sizes_builder_for_boxed_literals: true,
+        concatenation: Concatenation::BuilderSizedForBoxes,
+        delegates_equality: false,
+        class_of_unit_is_void: false,
+        names_nearest_class: false,
+        has_plain_lambdas: false,
         sorts_reachable_lambdas: true,
+        sorts_static_forwarders: false,
+        hides_trait_statics: true,
         hides_serial_version: true,
-        simplifies_wildcards_of_aliases: true,
+        seals_nested_objects: false,
+        signatures: Signatures {
+            are_everywhere: false,
+            simplify_wildcards_of_aliases: true,
+            prefer_wildcards: true,
+            qualify_generic_inner_classes: true,
+            box_as_erasure_does: false,
+            erase_method_parameters: false,
+        },
     },
 };
 
@@ -1049,11 +1136,30 @@ pub static SCALA_3: Target = Target {
     },
     // How code is emitted.
     codegen: Codegen {
+        class_file_version: 61,
+        writes_pickles: false,
+        keeps_unreachable_code: true,
+        has_structured_jumps: true,
+        saves_stack_around_try: true,
         increments_in_place: true,
-        sizes_builder_for_boxed_literals: true,
-        sorts_reachable_lambdas: true,
+        concatenation: Concatenation::Recipe,
+        delegates_equality: true,
+        class_of_unit_is_void: true,
+        names_nearest_class: true,
+        has_plain_lambdas: true,
+        sorts_reachable_lambdas: false,
+        sorts_static_forwarders: true,
+        hides_trait_statics: false,
         hides_serial_version: true,
-        simplifies_wildcards_of_aliases: true,
+        seals_nested_objects: true,
+        signatures: Signatures {
+            are_everywhere: true,
+            simplify_wildcards_of_aliases: false,
+            prefer_wildcards: false,
+            qualify_generic_inner_classes: false,
+            box_as_erasure_does: true,
+            erase_method_parameters: true,
+        },
     },
 };
 

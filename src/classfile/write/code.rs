@@ -3,14 +3,15 @@
 use super::effects::parameter_slots;
 use super::frames::Frames;
 use super::pool::Pool;
-use super::{Error, MemberDefinition, Output, Part, Writer};
+use super::{Error, MemberDefinition, Output, Part, Writer, unreachable};
 use crate::classfile::{BootstrapMethod, Constant, Handler, Insn, Kind, Label, LineNumber, LocalVariable, Op};
 
-/// Every instruction must be reachable.
 #[derive(Default)]
 pub struct Body<'a> {
     pub instructions: Vec<Insn<'a>>,
     pub handlers: Vec<Handler<'a>>,
+    /// The places that have a label, in order. They divide any unreachable code into blocks.
+    pub labels: Vec<Label>,
     pub lines: Vec<LineNumber>,
     pub locals: Vec<LocalVariable<'a>>,
 }
@@ -20,15 +21,21 @@ impl<'a> Writer<'_, 'a> {
         body.handlers.iter().filter_map(|row| row.class).for_each(|class| _ = self.pool.class(class));
         let (out, jumps) = Default::default();
         let encoder = Encoder { pool: &mut self.pool, bootstraps: self.bootstraps, out, jumps };
-        let (code, offsets) = encoder.run(method.name, &body.instructions)?;
-        let frames = Frames::infer(self.class, method, body, self.hierarchy)?;
+        let (mut code, offsets) = encoder.run(method.name, &body.instructions)?;
+        let mut frames = Frames::infer(self.class, method, body, self.hierarchy)?;
+        for block in unreachable::blocks(body, &frames.is_reached) {
+            unreachable::blank(&mut code.0[offsets[block.start]..offsets[block.end]]);
+            frames.add_blank(block.start);
+        }
+        let handlers: Vec<_> =
+            body.handlers.iter().flat_map(|&row| unreachable::split(row, &frames.is_reached)).collect();
         let offset = |label: Label| offsets[label as usize] as u16;
 
         let mut out = Output::default();
         out.u16(frames.max_stack);
         out.u16(frames.max_locals);
         out.block(|out| out.0.extend(code.0));
-        out.table(&body.handlers, |out, row| {
+        out.table(&handlers, |out, row| {
             [row.start, row.end, row.handler].into_iter().for_each(|label| out.u16(offset(label)));
             out.u16(row.class.map_or(0, |class| self.pool.class(class)));
         });

@@ -10,11 +10,13 @@ use super::{Body, Error, Hierarchy, MemberDefinition, Output};
 use crate::classfile::{Access, Insn};
 
 const OBJECT: &str = "java/lang/Object";
+const THROWABLE: &str = "java/lang/Throwable";
 const MAX_PARAMETER_SLOTS: usize = 255;
 
 pub(super) struct Frames<'h, 'a> {
     pub max_stack: u16,
     pub max_locals: u16,
+    pub is_reached: Vec<bool>,
     hierarchy: Hierarchy<'h, 'a>,
     on_entry: Frame<'a>,
     /// Whether each instruction is the target of a jump or a handler.
@@ -34,7 +36,7 @@ impl<'h, 'a> Frames<'h, 'a> {
         if on_entry.locals.len() > MAX_PARAMETER_SLOTS {
             return Err(Error::TooManyParameters(method.name.to_owned()));
         }
-        let mut is_target = vec![false; body.instructions.len()];
+        let mut is_target = vec![false; body.instructions.len() + 1];
         let jumps = body.instructions.iter().flat_map(Insn::labels);
         jumps.chain(body.handlers.iter().map(|row| row.handler)).for_each(|label| is_target[label as usize] = true);
         let mut frames = Self {
@@ -42,6 +44,7 @@ impl<'h, 'a> Frames<'h, 'a> {
             max_locals: body.locals.iter().map(|local| local.slot + 2).max().unwrap_or(0),
             hierarchy,
             on_entry,
+            is_reached: vec![false; body.instructions.len()],
             known: vec![None; is_target.len()],
             is_target,
             changed: BTreeSet::new(),
@@ -65,6 +68,7 @@ impl<'h, 'a> Frames<'h, 'a> {
             if place > start && self.is_target[place] {
                 return self.flow(place, &frame);
             }
+            self.is_reached[place] = true;
             self.measure(&frame);
             self.flow_to_handlers(place, &frame, body)?;
             frame.execute(class, &body.instructions, place)?;
@@ -80,6 +84,13 @@ impl<'h, 'a> Frames<'h, 'a> {
         None
     }
 
+    /// Gives a frame to a block that only throws.
+    pub fn add_blank(&mut self, start: usize) {
+        self.is_target[start] = true;
+        self.known[start] = Some(Frame { locals: Vec::new(), stack: vec![Slot::Object(THROWABLE)] });
+        self.max_stack = self.max_stack.max(1);
+    }
+
     fn measure(&mut self, frame: &Frame) {
         self.max_stack = self.max_stack.max(frame.stack.len() as u16);
         self.max_locals = self.max_locals.max(frame.locals.len() as u16);
@@ -87,7 +98,7 @@ impl<'h, 'a> Frames<'h, 'a> {
 
     fn flow_to_handlers(&mut self, place: usize, frame: &Frame<'a>, body: &Body<'a>) -> Option<()> {
         body.handlers.iter().filter(|row| (row.start..row.end).contains(&(place as u32))).try_for_each(|row| {
-            let stack = vec![Slot::Object(row.class.unwrap_or("java/lang/Throwable"))];
+            let stack = vec![Slot::Object(row.class.unwrap_or(THROWABLE))];
             self.flow(row.handler as usize, &Frame { locals: frame.locals.clone(), stack })
         })
     }

@@ -4,17 +4,16 @@ mod code;
 mod effects;
 mod frames;
 mod pool;
+mod unreachable;
 
 pub use code::Body;
 
 use super::{Access, BootstrapMethod, Constant, EnclosingMethod, InnerClass, MethodParameter};
 use pool::Pool;
 
-/// Java 8's format, which is what scalac writes by default.
-const MAJOR_VERSION: u16 = 52;
-
 #[derive(Default)]
 pub struct ClassDefinition<'a> {
+    pub major_version: u16,
     pub access: Access,
     pub name: &'a str,
     pub super_name: Option<&'a str>,
@@ -91,7 +90,7 @@ impl<'a> ClassDefinition<'a> {
         Part::write_all(&attributes, &mut rest, &mut writer.pool);
 
         let mut out = Output(vec![0xCA, 0xFE, 0xBA, 0xBE, 0, 0]);
-        out.u16(MAJOR_VERSION);
+        out.u16(self.major_version);
         writer.pool.finish(&mut out)?;
         out.0.append(&mut rest.0);
         Ok(out.0)

@@ -1,11 +1,12 @@
 //! Access flags. The JVM has no use for Scala's `protected` or `private[p]`: what is not private is public.
 
 use crate::classfile::Access;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::types::erasure;
 
 pub fn of_class(class: Sym) -> Access {
-    let is_final = class.is(Flags::FINAL) || class.is_module_class() && class.is_top_level() || class.is_value_class();
+    let is_sealed_object = class.is_module_class() && (class.is_top_level() || target().codegen.seals_nested_objects);
+    let is_final = class.is(Flags::FINAL) || is_sealed_object || class.is_value_class();
     Access::PUBLIC
         | collect([
             (Access::INTERFACE, class.is_trait()),

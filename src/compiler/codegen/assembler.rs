@@ -2,6 +2,7 @@
 
 use crate::classfile::write::Body;
 use crate::classfile::{self, Constant, Handler, Insn, Kind, Label, LineNumber, MemberRef, Op};
+use crate::compiler::symbols::target;
 
 /// Until [`Assembler::finish`], each label in the body is an index into `places`.
 #[derive(Default)]
@@ -69,6 +70,10 @@ impl Assembler {
         self.emit(op.map_or(Insn::Ldc(value), Insn::Simple));
     }
 
+    pub fn is_empty_since(&self, label: Label) -> bool {
+        self.places[label as usize] as usize == self.body.instructions.len()
+    }
+
     pub fn has_just_emitted(&self, op: Op) -> bool {
         !self.is_at_label && self.body.instructions.last() == Some(&Insn::Simple(op))
     }
@@ -114,6 +119,14 @@ impl Assembler {
     pub fn finish(self) -> Option<Body<'static>> {
         let Self { mut body, places, .. } = self;
         relabel(&mut body, |label| places[label as usize]);
+        if target().codegen.keeps_unreachable_code {
+            body.labels = places.into_iter().chain(body.lines.iter().map(|row| row.start)).collect();
+            body.labels.sort_unstable();
+            let end = body.instructions.len() as Label;
+            body.lines.retain(|row| row.start < end);
+            body.locals.retain(|local| local.start < local.end);
+            return body.instructions.iter().flat_map(Insn::labels).all(|target| target <= end).then_some(body);
+        }
         let is_live = reachable(&body)?;
         body.handlers.retain(|row| can_throw(&body.instructions, &is_live, row));
 

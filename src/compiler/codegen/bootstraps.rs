@@ -3,7 +3,7 @@
 use super::names::{Names, library_member};
 use crate::classfile::write::{Body, MemberDefinition};
 use crate::classfile::{BootstrapMethod, Constant, Insn, MemberRef, MethodHandle};
-use crate::compiler::symbols::target;
+use crate::compiler::symbols::{self, Flags};
 use crate::compiler::tree::{Bootstrap, Lambda};
 
 /// A bootstrap method whose parameters are the three that all take, and then `$more`.
@@ -23,6 +23,16 @@ macro_rules! bootstrap {
 
 const METAFACTORY: MemberRef =
     bootstrap!("java/lang/invoke/LambdaMetafactory", "altMetafactory", "[Ljava/lang/Object;");
+const PLAIN_METAFACTORY: MemberRef = bootstrap!(
+    "java/lang/invoke/LambdaMetafactory",
+    "metafactory",
+    "Ljava/lang/invoke/MethodType;Ljava/lang/invoke/MethodHandle;Ljava/lang/invoke/MethodType;"
+);
+const CONCATENATE: MemberRef = bootstrap!(
+    "java/lang/invoke/StringConcatFactory",
+    "makeConcatWithConstants",
+    "Ljava/lang/String;[Ljava/lang/Object;"
+);
 const SYMBOL: MemberRef = bootstrap!("scala/runtime/SymbolLiteral", "bootstrap", "Ljava/lang/String;");
 const STRUCTURAL: MemberRef =
     bootstrap!("scala/runtime/StructuralCallSite", "bootstrap", "Ljava/lang/invoke/MethodType;");
@@ -37,7 +47,7 @@ pub const MAX_DESERIALIZED: usize = 251;
 pub struct Bootstraps {
     sites: Vec<BootstrapMethod<'static>>,
     /// The method behind each serializable lambda, by its site.
-    serializable: Vec<(u16, MemberRef<'static>)>,
+    serializable: Vec<(u16, MethodHandle<'static>)>,
 }
 
 impl Bootstraps {
@@ -53,14 +63,20 @@ impl Bootstraps {
     }
 
     fn lambda(&mut self, lambda: &Lambda, names: &mut Names) -> u16 {
-        let target = names.member(lambda.target.owner(), lambda.target);
+        let kind =
+            if lambda.target.is(Flags::STATIC) { MethodHandle::INVOKE_STATIC } else { MethodHandle::INVOKE_SPECIAL };
+        let target = MethodHandle { kind, member: names.member(lambda.target.owner(), lambda.target) };
         let options = [lambda.is_serializable, lambda.markers.is_some(), !lambda.bridges.is_empty()];
         let mut arguments = vec![
             Constant::MethodType(names.descriptor(lambda.sam.erased())),
-            Constant::MethodHandle(handle(target)),
+            Constant::MethodHandle(target),
             Constant::MethodType(names.descriptor(lambda.instantiated)),
-            Constant::Int(options.into_iter().enumerate().map(|(bit, is_set)| i32::from(is_set) << bit).sum()),
         ];
+        if options == [false; 3] && symbols::target().codegen.has_plain_lambdas {
+            return self.site(PLAIN_METAFACTORY, arguments);
+        }
+        arguments
+            .push(Constant::Int(options.into_iter().enumerate().map(|(bit, is_set)| i32::from(is_set) << bit).sum()));
         if let Some(markers) = &lambda.markers {
             arguments.push(Constant::Int(markers.len() as i32));
             arguments.extend(markers.iter().map(|&marker| Constant::Class(names.class(marker))));
@@ -74,19 +90,24 @@ impl Bootstraps {
         site
     }
 
+    /// The recipe is the first of `texts`.
+    pub fn concatenation(&mut self, texts: impl Iterator<Item = &'static str>) -> u16 {
+        self.site(CONCATENATE, texts.map(Constant::String).collect())
+    }
+
     /// The methods that a serialized lambda of this class may name.
-    pub fn deserialized(&self, methods: &mut [MemberDefinition<'static>]) -> Vec<MemberRef<'static>> {
+    pub fn deserialized(&self, methods: &mut [MemberDefinition<'static>]) -> Vec<MethodHandle<'static>> {
         let mut lambdas = self.serializable.clone();
-        if target().codegen.sorts_reachable_lambdas {
+        if symbols::target().codegen.sorts_reachable_lambdas {
             let reachable: rustc_hash::FxHashSet<u16> = call_sites(methods).map(|site| *site).collect();
             lambdas.retain(|(site, _)| reachable.contains(site));
-            lambdas.sort_by_key(|(_, method)| (method.owner, method.name, method.descriptor));
+            lambdas.sort_by_key(|(_, method)| (method.member.name, method.member.descriptor));
         }
         lambdas.into_iter().map(|(_, method)| method).collect::<indexmap::IndexSet<_>>().into_iter().collect()
     }
 
-    pub fn deserializer(&mut self, lambdas: &[MemberRef<'static>]) -> u16 {
-        self.site(DESERIALIZE, lambdas.iter().copied().map(handle).map(Constant::MethodHandle).collect())
+    pub fn deserializer(&mut self, lambdas: &[MethodHandle<'static>]) -> u16 {
+        self.site(DESERIALIZE, lambdas.iter().copied().map(Constant::MethodHandle).collect())
     }
 
     fn site(&mut self, method: MemberRef<'static>, arguments: Vec<Constant<'static>>) -> u16 {

@@ -41,11 +41,17 @@ impl<'u> ClassGen<'u> {
     pub fn class(mut self, body: &[Tree]) -> Result<RawClass> {
         let name = self.names.class(self.class);
         let fields = self.fields();
-        self.forward_companion();
+        let forwards_last = self.unit.target.codegen.sorts_static_forwarders;
+        if !forwards_last {
+            self.forward_companion();
+        }
         for tree in body {
             if let TreeKind::DefDef(definition) = &*tree.kind {
                 self.method(definition, tree.span)?;
             }
+        }
+        if forwards_last {
+            self.forward_companion();
         }
         self.deserialize_lambdas();
 
@@ -79,12 +85,14 @@ impl<'u> ClassGen<'u> {
         if let Some(ty) = self.names.unerased {
             return Err(Diagnostic::bug(self.span, format!("the type {ty} was not erased")));
         }
+        class.major_version = self.unit.target.codegen.class_file_version;
         class.methods = std::mem::take(&mut self.methods);
         class.bootstraps = self.bootstraps.table(&mut class.methods);
         if !class.bootstraps.is_empty() {
             self.names.class(known_class("java.lang.invoke.MethodHandles.Lookup"));
         }
-        let has_pickle = self.class.is_top_level() && class.name == self.class.binary_stem();
+        let is_outermost = self.class.is_top_level() && class.name == self.class.binary_stem();
+        let has_pickle = is_outermost && self.unit.target.codegen.writes_pickles;
         class.attributes.push(Attribute::SourceFile(interned(&self.unit.file_name)));
         class.attributes.extend(self.enclosing_method());
         class.attributes.extend(has_pickle.then_some(Attribute::Unused(&PICKLE_CONSTANTS)));
@@ -151,6 +159,7 @@ impl<'u> ClassGen<'u> {
         if is_trait_initializer(sym) {
             method.access = Access::PUBLIC | Access::STATIC;
             method.descriptor = self.names.trait_static(sym).descriptor;
+            method.attributes.clear();
             parameters.push(MethodParameter { name: Some("$this"), access: Access::FINAL | Access::SYNTHETIC });
         } else if self.class.is_trait() && has_body && !sym.is(Flags::PRIVATE | Flags::STATIC) {
             self.forward_to_default(sym, span);

@@ -6,20 +6,23 @@
 //! | `trait T { def f = 1 }` | `static int f$(T $this)` | `T`'s own `f`, whatever overrides it |
 //! | a class with lambdas | `static Object $deserializeLambda$(SerializedLambda)` | the lambda's factory |
 
-use super::access;
 use super::assembler::Assembler;
 use super::bootstraps::MAX_DESERIALIZED;
 use super::class::ClassGen;
 use super::names::{kind, parameter_types, result_type};
+use super::{access, forwarded};
 use crate::classfile::write::{Attribute, Body, MemberDefinition};
 use crate::classfile::{Access, Dynamic, Insn, Kind, LocalVariable, MethodParameter, Op};
 use crate::compiler::Span;
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::types::{Type, erasure};
 
 impl ClassGen<'_> {
     pub fn forward_companion(&mut self) {
-        let can_forward = self.class.is_top_level() && !self.class.name().contains('$');
+        let can_forward = match self.unit.target.codegen.sorts_static_forwarders {
+            true => self.class.is_static(),
+            false => self.class.is_top_level() && !self.class.name().contains('$'),
+        };
         if let Some(module) = self.class.companion_module().filter(|_| can_forward) {
             self.forward_statically(module.module_class(), Some(self.class));
         }
@@ -28,7 +31,11 @@ impl ClassGen<'_> {
     /// A name that the companion class has itself is not forwarded.
     pub fn forward_statically(&mut self, module: Sym, companion: Option<Sym>) {
         let is_free = |method: &&Sym| companion.is_none_or(|class| class.own_type().members(method.name()).is_empty());
-        for &method in self.unit.forwarded.get(&module).into_iter().flatten().filter(is_free) {
+        let methods = match self.unit.target.codegen.sorts_static_forwarders {
+            true => forwarded::sorted_by_name(module),
+            false => self.unit.forwarded.get(&module).cloned().unwrap_or_default(),
+        };
+        for &method in methods.iter().filter(is_free) {
             let target = self.names.member(module, method);
             let mut code = self.assembler_at(self.span);
             code.emit(Insn::Field(Op::Getstatic, self.names.module_field(module)));
@@ -38,7 +45,10 @@ impl ClassGen<'_> {
             attributes.push(parameter_names(&params));
             let body = self.pass_on(code, &params, call, result_type(method));
             self.methods.push(MemberDefinition {
-                access: Access::PUBLIC | Access::STATIC | access::varargs(method),
+                access: Access::PUBLIC
+                    | Access::STATIC
+                    | access::varargs(method)
+                    | access::collect([(Access::SYNTHETIC, forwarded::is_trait_setter(method))]),
                 name: target.name,
                 descriptor: target.descriptor,
                 body,
@@ -53,7 +63,9 @@ impl ClassGen<'_> {
         let call = Insn::Invoke(Op::Invokespecial, self.names.member(self.class, method));
         let body = self.pass_on(self.assembler_at(span), &params, call, result_type(method));
         self.methods.push(MemberDefinition {
-            access: Access::PUBLIC | Access::STATIC | Access::SYNTHETIC,
+            access: Access::PUBLIC
+                | Access::STATIC
+                | access::collect([(Access::SYNTHETIC, self.unit.target.codegen.hides_trait_statics)]),
             name: forwarder.name,
             descriptor: forwarder.descriptor,
             body,
@@ -119,8 +131,11 @@ impl ClassGen<'_> {
 }
 
 /// The method's type with the object's type arguments filled in, unless that would not erase to its descriptor.
-/// scalac also drops it when the result is a value class or a generic array.
+/// scalac also drops it when the result is a value class or a generic array, and for a class's copy of an accessor.
 fn info_through(module: Sym, method: Sym) -> Option<Type> {
+    if method.is(Flags::MIXED_IN) {
+        return None;
+    }
     let info = Type::this(module).member_type(method);
     let erased =
         if info == method.info() { method.erased() } else { erasure::signature(method.blank_copy().with_info(info)) };

@@ -7,6 +7,7 @@ mod access;
 mod assembler;
 mod bootstraps;
 mod class;
+mod forwarded;
 mod forwarders;
 mod method;
 mod names;

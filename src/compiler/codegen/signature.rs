@@ -8,13 +8,14 @@
 //! | an abstract type member | its erasure |
 //! | `Inner`, in `class Outer[A]` | `Outer<A>.Inner` |
 
-use super::names::{Names, interned};
+use super::names::{Names, interned, result_type};
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
+use crate::compiler::target::Signatures;
 use crate::compiler::types::{Type, TypeKind, Work, erasure};
 
 pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'static str> {
     let needs_one = !class.type_params().is_empty() || class.parents().iter().any(|&parent| is_generic(parent));
-    if !needs_one || class.is(Flags::ARTIFACT) {
+    if (!needs_one || class.is(Flags::ARTIFACT)) && !style().are_everywhere {
         return None;
     }
     let mut signature = Signature { names, class, own_params: &[], text: String::new() };
@@ -25,22 +26,35 @@ pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'sta
 
 /// `None` where the descriptor says as much.
 pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown: &[Type]) -> Option<&'static str> {
-    if member.is(Flags::ARTIFACT | Flags::LIFTED | Flags::ERASED | Flags::BRIDGE) {
+    let is_left_out = match style().are_everywhere {
+        true => class.owners().any(|owner| !owner.is_root() && owner.is_local()),
+        false => member.is(Flags::ARTIFACT),
+    };
+    if is_left_out || member.is(Flags::LIFTED | Flags::ERASED | Flags::BRIDGE) {
         return None;
     }
-    let own_params = if member.is_method() && info.is_method() { info.type_params() } else { &[] };
+    let clauses = std::iter::successors(Some(info), |ty| Some(ty.result())).take_while(|ty| ty.is_method());
+    let own_params: Vec<Sym> = clauses.flat_map(Type::type_params).copied().collect();
     let params: Vec<_> = info.param_lists().concat().iter().map(|param| parameter_type(param.ty, member)).collect();
     let result = if member.is_constructor() { Type::unit() } else { info.final_result() };
-    if own_params.is_empty() && !params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty)) {
+    let mentions_generics =
+        || !own_params.is_empty() || params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty));
+    if !style().are_everywhere && !mentions_generics() {
         return None;
     }
-    let mut signature = Signature { names, class, own_params, text: String::new() };
+    let mut signature = Signature { names, class, own_params: &own_params, text: String::new() };
     if member.is_method() {
-        signature.method(&params, result, thrown);
+        signature.method(&params, (!result_type(member).is_unit()).then_some(result), thrown);
     } else if member.erased().primitive().is_none() {
         signature.ty(result, Context::UNBOXED);
     }
-    (!signature.text.is_empty()).then(|| interned(&signature.text))
+    let text = signature.text;
+    let is_needless = text.is_empty() || style().are_everywhere && text == names.member(class, member).descriptor;
+    (!is_needless).then(|| interned(&text))
+}
+
+fn style() -> &'static Signatures {
+    &target().codegen.signatures
 }
 
 fn uncurried(ty: Type) -> Type {
@@ -79,7 +93,7 @@ fn is_generic_prefix(prefix: Type) -> bool {
 struct Signature<'n> {
     names: &'n mut Names,
     class: Sym,
-    own_params: &'static [Sym],
+    own_params: &'n [Sym],
     text: String,
 }
 
@@ -99,15 +113,14 @@ impl Context {
 }
 
 impl Signature<'_> {
-    fn method(&mut self, params: &[Type], result: Type, thrown: &[Type]) {
+    fn method(&mut self, params: &[Type], result: Option<Type>, thrown: &[Type]) {
         self.type_parameters(self.own_params);
         self.text.push('(');
         params.iter().for_each(|&param| self.ty(param, Context { is_parameter: true, ..Context::UNBOXED }));
         self.text.push(')');
-        if result.is_unit() {
-            self.text.push('V')
-        } else {
-            self.ty(result, Context::UNBOXED)
+        match result {
+            Some(result) => self.ty(result, Context::UNBOXED),
+            None => self.text.push('V'),
         }
         for &exception in thrown {
             self.text.push('^');
@@ -128,7 +141,11 @@ impl Signature<'_> {
     fn type_parameter(&mut self, param: Sym) {
         let bounds = if param.type_params().is_empty() { param.info() } else { param.info().result() };
         let upper = bounds.upper_bound().dealias();
-        let bounds = if let TypeKind::Refined { parents, .. } = upper.kind() { parents } else { &[upper] };
+        let mut bounds =
+            if let TypeKind::Refined { parents, .. } = upper.kind() { parents.to_vec() } else { vec![upper] };
+        if style().erase_method_parameters {
+            bounds.sort_by_key(|&bound| erasure::boxed(bound) != erasure::boxed(upper));
+        }
         let is_trait = |bound: &&Type| bound.class().is_some_and(Sym::is_trait);
         self.text.extend([&param.name(), ":"]);
         if let Some(&class) = bounds.iter().find(|bound| !is_trait(bound)) {
@@ -149,6 +166,13 @@ impl Signature<'_> {
         Work::deeper(|| match ty.kind() {
             TypeKind::Existential { quantified, body } => self.ty(body, Context { wildcards: quantified, ..context }),
             TypeKind::Refined { parents, .. } => self.ty(erasure::dominant_parent(parents), context),
+            TypeKind::Ref { sym, args, .. }
+                if style().erase_method_parameters
+                    && self.own_params.contains(&sym)
+                    && (!args.is_empty() || !context.is_boxed && erasure::erase(ty).primitive().is_some()) =>
+            {
+                self.erased(ty, context)
+            }
             TypeKind::Ref { sym, .. } if self.is_in_scope(sym) => self.text.extend(["T", &sym.name(), ";"]),
             TypeKind::Ref { sym, .. } if sym.is_class() => self.class_or_primitive(ty, sym, context),
             _ => self.erased(ty, context),
@@ -173,14 +197,18 @@ impl Signature<'_> {
         match (class.builtin(), ty.array_element()) {
             (_, Some(element)) if erasure::generic_array_depth(ty) != 1 => {
                 self.text.push('[');
-                self.ty(element, Context::UNBOXED);
+                let is_boxed = style().box_as_erasure_does && element.class().is_some_and(Sym::is_value_class);
+                self.ty(element, Context { is_boxed, ..Context::UNBOXED });
             }
             (Some(Builtin::Array), None) | (None, _) if context.is_boxed || !class.is_value_class() => {
                 self.text.push('L');
                 self.class_type(ty, context, false);
                 self.text.push(';');
             }
-            (None, _) => self.ty(ty.member_type(erasure::wrapped_getter(class)).final_result(), context),
+            (None, _) => match ty.member_type(erasure::wrapped_getter(class)).final_result() {
+                wrapped if wrapped.primitive().is_some() && style().box_as_erasure_does => self.erased(ty, context),
+                wrapped => self.ty(wrapped, context),
+            },
             _ => self.erased(ty, context),
         }
     }
@@ -191,6 +219,7 @@ impl Signature<'_> {
             owner if owner.is_class() => prefix.base_type(owner),
             owner => owner.enclosing_class().filter(|_| is_prefix).map(Sym::own_type),
         };
+        let outer = outer.filter(|_| args.is_empty() || style().qualify_generic_inner_classes);
         match outer.map(Type::plain).filter(|&outer| is_generic_prefix(outer)) {
             Some(outer) if matches!(outer.kind(), TypeKind::Ref { .. }) => {
                 self.class_type(outer, context, true);
@@ -209,10 +238,12 @@ impl Signature<'_> {
     }
 
     fn wildcard(&mut self, (lower, upper): (Type, Type)) {
-        if !Type::any_ref().conforms_to(upper) {
+        let (top, bottom) =
+            if style().prefer_wildcards { (Type::any_ref(), Type::null()) } else { (Type::any(), Type::nothing()) };
+        if !top.conforms_to(upper) {
             self.text.push('+');
             self.boxed(upper);
-        } else if !lower.conforms_to(Type::null()) {
+        } else if !lower.conforms_to(bottom) {
             self.text.push('-');
             self.boxed(lower);
         } else {
@@ -224,6 +255,7 @@ impl Signature<'_> {
     fn argument(&mut self, arg: Type, is_invariant: bool, context: Context) {
         match arg.kind() {
             TypeKind::Ref { sym, .. } if context.wildcards.contains(&sym) => self.wildcard(arg.bounds_of()),
+            _ if !style().prefer_wildcards => self.boxed(arg),
             TypeKind::Single { sym, .. } if is_invariant && context.is_parameter && sym.is(Flags::PARAM) => {
                 self.wildcard((Type::nothing(), arg.underlying()));
             }
@@ -238,7 +270,7 @@ fn expanded(ty: Type) -> Type {
     let ty = uncurried(ty).plain();
     match ty.kind() {
         TypeKind::Existential { quantified, body } if body.dealias() != body => {
-            if target().codegen.simplifies_wildcards_of_aliases { body.dealias().hiding(quantified) } else { ty }
+            if style().simplify_wildcards_of_aliases { body.dealias().hiding(quantified) } else { ty }
         }
         _ => ty,
     }

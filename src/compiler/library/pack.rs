@@ -13,6 +13,8 @@ use crate::classfile::{Access, ClassFile, Jar, Member};
 
 /// Classes in these packages, and in those below them, are embedded, with whatever their signatures mention.
 const EMBEDDED: [&str; 4] = ["java/", "javax/", "org/w3c/", "org/xml/"];
+/// That of Java 8, since no attribute that is kept is newer.
+const MAJOR_VERSION: u16 = 52;
 const API: Access = Access::PUBLIC.union(Access::PROTECTED);
 
 /// Packs a jar of the Scala library.
@@ -103,6 +105,7 @@ fn strip(bytes: &[u8], is_packed: impl Fn(&str) -> bool) -> Result<Vec<u8>> {
     let mut nested = class.attributes().inner_classes()?;
     nested.retain(|row| row.outer.is_some() && is_packed(row.class));
     let definition = ClassDefinition {
+        major_version: MAJOR_VERSION,
         access: class.access,
         name: class.name(),
         super_name: class.super_name(),

@@ -12,6 +12,7 @@ pub(super) const PHASE: Phase = Phase { name: "forwarded", run, leaves: |_| true
 
 fn run(unit: &mut Unit) -> Result<()> {
     let objects = unit.trees.iter().filter_map(Tree::defined).filter(|class| class.is_module_class());
+    let objects = objects.filter(|_| !unit.target.codegen.sorts_static_forwarders);
     unit.forwarded = objects.map(|object| (object, forwarded(object))).collect();
     Ok(())
 }

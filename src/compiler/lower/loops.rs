@@ -6,14 +6,22 @@
 use super::Phase;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::FreshNames;
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::Type;
 
 pub(super) const PHASE: Phase =
-    Phase { name: "loops", run, leaves: |tree| !matches!(*tree.kind, TreeKind::While { .. }) };
+    Phase { name: "loops", run, leaves: |tree| is_kept() || !matches!(*tree.kind, TreeKind::While { .. }) };
+
+/// Some targets emit loops as they are.
+fn is_kept() -> bool {
+    target().codegen.has_structured_jumps
+}
 
 fn run(unit: &mut Unit) -> Result<()> {
+    if is_kept() {
+        return Ok(());
+    }
     let Unit { trees, fresh, .. } = unit;
     Tree::rewrite_owned(trees, &mut |tree, owner| {
         expand(tree, owner, fresh);

@@ -1,9 +1,9 @@
 //! Calls: which of the JVM's `invoke` instructions to use, and which class to name in it.
 
 use super::{MethodGen, type_of};
-use crate::classfile::{Insn, Op};
+use crate::classfile::{Insn, Kind, Op};
 use crate::compiler::codegen::names::{is_trait_initializer, library_member, parameter_types, result_type};
-use crate::compiler::symbols::{Builtin, Flags, Sym};
+use crate::compiler::symbols::{Builtin, Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -12,7 +12,7 @@ impl MethodGen<'_, '_> {
         if let Some(result) = self.operation(tree, expected) {
             return result;
         }
-        let Some(method) = tree.symbol().filter(|method| method.erased().params().len() == args.len()) else {
+        let Some(method) = tree.symbol().filter(|&method| fits(method, args)) else {
             return self.unexpected(tree.span, &format!("a call of {:?} that does not fit it", tree.symbol()));
         };
         if let Some(result) = args.first().and_then(|value| self.boxing(method, value)) {
@@ -35,14 +35,17 @@ impl MethodGen<'_, '_> {
     }
 
     fn arguments(&mut self, method: Sym, args: &[Tree]) {
-        args.iter().zip(parameter_types(method)).for_each(|(arg, ty)| self.load(arg, ty));
+        args.iter().zip(parameter_types(method)).for_each(|(arg, ty)| self.hold(arg, ty));
     }
 
     /// An object that stores itself in `MODULE$` is made by its static initialiser with no copy left over.
     fn construct(&mut self, ty: Type, constructor: Sym, args: &[Tree], expected: Type) -> Type {
         if let Some(element) = ty.array_element() {
-            self.arguments(constructor, args);
-            self.new_array(element);
+            args.iter().for_each(|length| self.hold(length, Type::int()));
+            match args.len() {
+                1 => self.new_array(element),
+                dimensions => self.code.emit(Insn::MultiNewArray(self.owner.names.descriptor(ty), dimensions as u8)),
+            }
             return ty;
         }
         let class = constructor.owner();
@@ -50,6 +53,7 @@ impl MethodGen<'_, '_> {
         self.code.emit(Insn::Type(Op::New, self.owner.names.class(class)));
         if !stores_itself {
             self.code.op(Op::Dup);
+            self.held.extend([Kind::Reference; 2]);
         }
         self.arguments(constructor, args);
         self.code.invoke(Op::Invokespecial, self.owner.names.member(class, constructor));
@@ -58,8 +62,14 @@ impl MethodGen<'_, '_> {
 
     /// Loads the receiver, and returns the instruction that is to follow the arguments.
     fn call_on(&mut self, receiver: &Tree, method: Sym) -> Insn<'static> {
-        let (ty, owner) = (self.load_as_it_is(receiver), method.owner());
+        let (ty, owner) = (self.hold_as_it_is(receiver), method.owner());
         let is_super = matches!(*receiver.kind, TreeKind::Super { .. });
+        if let TreeKind::Super { mix: Some(parent), .. } = *receiver.kind
+            && !parent.is_trait()
+            && self.style().names_nearest_class
+        {
+            return Insn::Invoke(Op::Invokespecial, self.owner.names.member(parent, method));
+        }
         if is_trait_initializer(method) || is_super && owner.is_trait() && !owner.is(Flags::JAVA) {
             return Insn::Invoke(Op::Invokestatic, self.owner.names.trait_static(method));
         }
@@ -81,7 +91,8 @@ impl MethodGen<'_, '_> {
     /// A Java ancestor may be out of reach, so its method is named through a direct parent.
     fn super_class_for(&mut self, owner: Sym) -> Sym {
         let is_for_a_trait = self.method.is(Flags::SUPER_ACCESSOR) && !owner.is_trait();
-        if !owner.is(Flags::JAVA | Flags::BUILTIN) || is_for_a_trait {
+        let is_within_reach = !owner.is(Flags::JAVA | Flags::BUILTIN) && !self.style().names_nearest_class;
+        if is_within_reach || is_for_a_trait {
             return owner;
         }
         let mut parents = self.owner.class.parents().iter().filter_map(|parent| parent.class());
@@ -92,9 +103,17 @@ impl MethodGen<'_, '_> {
     }
 }
 
+/// An array's constructor takes a length for each dimension.
+fn fits(method: Sym, args: &[Tree]) -> bool {
+    method.erased().params().len() == args.len() || method.owner().builtin() == Some(Builtin::Array)
+}
+
 /// The receiver's own class, except where that is an interface and the method is one that every object has.
 fn virtual_class(receiver: Type, method: Sym) -> Sym {
     let is_universal = || {
+        if target().codegen.names_nearest_class && method.owner().builtin().is_some() {
+            return false;
+        }
         let is_same = |other: Sym| {
             parameter_types(other).eq(parameter_types(method)) && result_type(other) == result_type(method)
         };

@@ -1,36 +1,67 @@
-//! String concatenation. A whole chain of `+` shares one builder.
+//! String concatenation. A whole chain of `+` is done at once.
 //!
-//! `"n = " + n + '.'` becomes `new StringBuilder(size).append("n = ").append(n).append('.').toString()`.
+//! `"n = " + n + '.'` becomes `new StringBuilder(size).append("n = ").append(n).append('.').toString()`, or on some
+//! targets an `invokedynamic` with the recipe `n = \u0001\u0001` and the arguments `n` and `'.'`.
 
-use super::MethodGen;
 use super::operators::{Operator, boxed_by};
+use super::{MethodGen, type_of};
 use crate::classfile::javap::floating_point;
-use crate::classfile::{self, Insn, Op};
-use crate::compiler::codegen::names::library_member;
+use crate::classfile::{self, Dynamic, Insn, Kind, Op};
+use crate::compiler::Diagnostic;
+use crate::compiler::codegen::names::{interned, kind, library_member};
 use crate::compiler::constant::Constant;
 use crate::compiler::symbols::known_class;
+use crate::compiler::target::Concatenation;
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type};
+use crate::compiler::types::{Primitive, Type, erasure};
 
+const MAX_RECIPE_SLOTS: u16 = 200;
 const BUILDER: &str = "java/lang/StringBuilder";
 
 impl MethodGen<'_, '_> {
     pub(super) fn concatenation(&mut self, tree: &Tree) -> Type {
         let mut parts = Vec::new();
-        flatten(tree, &mut parts);
+        let has_recipe = self.style().concatenation == Concatenation::Recipe;
+        flatten(tree, !has_recipe, &mut parts);
         match parts.as_slice() {
             [empty, only] if is_empty_string(empty) => {
                 self.load(only, Type::object());
                 let value_of = library_member("java/lang/String", "valueOf", "(Ljava/lang/Object;)Ljava/lang/String;");
                 self.code.invoke(Op::Invokestatic, value_of);
             }
+            _ if has_recipe => self.follow_recipe(&parts),
             _ => self.build(&parts),
         }
         Type::string()
     }
 
+    /// A recipe marks the place of an argument with U+0001, and of a literal that holds such a mark with U+0002.
+    fn follow_recipe(&mut self, parts: &[&Tree]) {
+        let (mut recipe, mut quoted, mut params) = (String::new(), Vec::new(), Vec::new());
+        for part in parts.iter().map(|part| unboxed(part)) {
+            match part.constant() {
+                Some(Constant::String(text)) if text.contains(['\u{1}', '\u{2}']) => {
+                    recipe.push('\u{2}');
+                    quoted.push(text.as_str());
+                }
+                Some(Constant::String(text)) => recipe.push_str(&text),
+                _ => {
+                    recipe.push('\u{1}');
+                    self.hold_as_it_is(part);
+                    params.push(argument_type(part));
+                }
+            }
+        }
+        if params.iter().filter_map(|&param| kind(param)).map(Kind::size).sum::<u16>() >= MAX_RECIPE_SLOTS {
+            self.fault.get_or_insert(Diagnostic::unsupported(parts[0].span, "a concatenation of so many parts"));
+        }
+        let bootstrap = self.owner.bootstraps.concatenation([interned(&recipe)].into_iter().chain(quoted));
+        let descriptor = self.owner.names.signature(params, Type::string());
+        self.code.emit(Insn::InvokeDynamic(Dynamic { bootstrap, name: "makeConcatWithConstants", descriptor }));
+    }
+
     fn build(&mut self, parts: &[&Tree]) {
-        let sizes_boxes = self.owner.unit.target.codegen.sizes_builder_for_boxed_literals;
+        let sizes_boxes = self.style().concatenation == Concatenation::BuilderSizedForBoxes;
         let literals = parts.iter().filter_map(|part| if sizes_boxes { unboxed(part) } else { part }.constant());
         self.code.emit(Insn::Type(Op::New, BUILDER));
         self.code.op(Op::Dup);
@@ -45,14 +76,25 @@ impl MethodGen<'_, '_> {
     }
 }
 
-fn flatten<'t>(tree: &'t Tree, parts: &mut Vec<&'t Tree>) {
-    match Operator::applied_in(tree) {
-        Some((Operator::Concatenate, left, [right])) => [left, right].into_iter().for_each(|side| flatten(side, parts)),
-        _ => parts.push(tree),
+fn flatten<'t>(tree: &'t Tree, opens_right: bool, parts: &mut Vec<&'t Tree>) {
+    let Some((Operator::Concatenate, left, [right])) = Operator::applied_in(tree) else { return parts.push(tree) };
+    flatten(left, opens_right, parts);
+    if opens_right { flatten(right, true, parts) } else { parts.push(right) }
+}
+
+/// A block that ends by boxing has the type of that box.
+fn argument_type(part: &Tree) -> Type {
+    match &*part.kind {
+        TreeKind::Block(_, result) => argument_type(result),
+        _ => part
+            .symbol()
+            .filter(|_| part.calls("box"))
+            .and_then(boxed_by)
+            .map_or_else(|| type_of(part), erasure::box_class),
     }
 }
 
-/// The builder takes primitives as they are.
+/// Primitives are passed as they are.
 fn unboxed(part: &Tree) -> &Tree {
     match &*part.kind {
         TreeKind::Apply(_, args) if part.calls("box") && part.symbol().and_then(boxed_by).is_some() => &args[0],

@@ -6,9 +6,11 @@ use crate::classfile::{Insn, Kind, Label, Op};
 use crate::compiler::codegen::assembler::offset;
 use crate::compiler::codegen::names::{OBJECT, kind, library_member};
 use crate::compiler::constant::Constant;
-use crate::compiler::symbols::{Flags, Sym, known_class};
+use crate::compiler::symbols::{Flags, Sym, known_class, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
+
+const OF_OBJECTS: &str = "(Ljava/lang/Object;Ljava/lang/Object;)Z";
 
 /// In the order of `ifeq` to `ifle`, in which opposites are neighbours.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +47,12 @@ impl MethodGen<'_, '_> {
         no
     }
 
+    /// Jumps back to `start` if the condition holds, and otherwise goes on.
+    pub(super) fn repeat_if(&mut self, condition: &Tree, start: Label) {
+        let next = self.code.label();
+        self.condition_then(condition, Exits { yes: start, no: next, next });
+    }
+
     pub(super) fn truth_value(&mut self, condition: &Tree) -> Type {
         let (no, end) = (self.unless(condition), self.code.label());
         self.code.int(1);
@@ -70,10 +78,11 @@ impl MethodGen<'_, '_> {
                 self.condition(right, exits);
             }
             (_, Some((Operator::Equals(relation), left, [right]))) if is_object(type_of(left)) => {
-                self.equality(left, right, if relation == Relation::Equal { exits } else { exits.swapped() });
+                let exits = if relation == Relation::Equal { exits } else { exits.swapped() };
+                self.consuming(|this| this.equality(left, right, exits));
             }
             (_, Some((Operator::Equals(relation) | Operator::Compare(relation), left, [right]))) => {
-                self.comparison(left, relation, right, exits);
+                self.consuming(|this| this.comparison(left, relation, right, exits));
             }
             (TreeKind::Block(statements, result), _) if !matches!(*result.kind, TreeKind::Label { .. }) => {
                 self.scoped(|this| {
@@ -116,7 +125,7 @@ impl MethodGen<'_, '_> {
             return self.branch(Op::Ifnull, relation, exits);
         }
         let common = wider(type_of(left), type_of(right));
-        self.load(left, common);
+        self.hold(left, common);
         self.load(right, common);
         // A NaN must fail every ordering, so it counts as greater where we ask for less.
         let nan = u8::from(matches!(relation, Relation::Less | Relation::LessOrEqual));
@@ -133,26 +142,30 @@ impl MethodGen<'_, '_> {
 
     /// `left == right` on objects. Boxes of different classes can be equal, as `1 == 1L` is, and either may be `null`.
     fn equality(&mut self, left: &Tree, right: &Tree, exits: Exits) {
-        let call = if let Some((name, descriptor)) = boxes_equality(type_of(left), type_of(right)) {
-            self.load(left, Type::object());
-            self.load(right, Type::object());
-            Insn::Invoke(Op::Invokestatic, library_member("scala/runtime/BoxesRunTime", name, descriptor))
-        } else if compared_with_null(left, right).is_some() {
+        let boxes = boxes_equality(type_of(left), type_of(right));
+        if boxes.is_none() && compared_with_null(left, right).is_some() {
             return self.comparison(left, Relation::Equal, right, exits);
-        } else {
-            self.load_for_equals(left, right, exits);
-            Insn::Invoke(Op::Invokevirtual, library_member(OBJECT, "equals", "(Ljava/lang/Object;)Z"))
+        }
+        let may_be_null = boxes.is_none() && !is_never_null(left);
+        let slot = (may_be_null && !self.style().delegates_equality).then(|| self.locals.temporary(Kind::Reference));
+        self.hold(left, Type::object());
+        self.load(right, Type::object());
+        slot.into_iter().for_each(|slot| self.settle_null_receiver(slot, exits));
+        let call = match boxes {
+            Some((name, descriptor)) => {
+                Insn::Invoke(Op::Invokestatic, library_member("scala/runtime/BoxesRunTime", name, descriptor))
+            }
+            None if may_be_null && slot.is_none() => {
+                Insn::Invoke(Op::Invokestatic, library_member("java/util/Objects", "equals", OF_OBJECTS))
+            }
+            None => Insn::Invoke(Op::Invokevirtual, library_member(OBJECT, "equals", "(Ljava/lang/Object;)Z")),
         };
         self.code.emit(call);
         self.branch(Op::Ifeq, Relation::NotEqual, exits);
     }
 
-    /// Loads both sides, and settles the case in which the left is `null`.
-    fn load_for_equals(&mut self, left: &Tree, right: &Tree, exits: Exits) {
-        let slot = (!is_never_null(left)).then(|| self.locals.temporary(Kind::Reference));
-        self.load(left, Type::object());
-        self.load(right, Type::object());
-        let Some(slot) = slot else { return };
+    /// With both sides on the stack, leaves if the left is `null`. `slot` keeps the right meanwhile.
+    fn settle_null_receiver(&mut self, slot: u16, exits: Exits) {
         let not_null = self.code.label();
         self.code.emit(Insn::Store(Kind::Reference, slot));
         self.code.op(Op::Dup);
@@ -177,7 +190,11 @@ fn compared_with_null<'t>(left: &'t Tree, right: &'t Tree) -> Option<&'t Tree> {
 
 fn is_never_null(tree: &Tree) -> bool {
     let is_object = |sym: Sym| type_of(tree).class().and_then(Sym::module) == Some(sym) || sym.is(Flags::JAVA_ENUM);
-    matches!(*tree.kind, TreeKind::Literal(_) | TreeKind::ClassOf(_)) || tree.symbol().is_some_and(is_object)
+    match *tree.kind {
+        TreeKind::Literal(_) | TreeKind::ClassOf(_) => true,
+        TreeKind::This(class) => class.is_module_class() && target().codegen.delegates_equality,
+        _ => tree.symbol().is_some_and(is_object),
+    }
 }
 
 /// The method of `BoxesRunTime` that is needed if both sides may be boxes, and of different classes.
@@ -188,12 +205,13 @@ fn boxes_equality(left: Type, right: Type) -> Option<(&'static str, &'static str
         ["java.lang.Object", "java.io.Serializable", "java.lang.Comparable"].iter().any(|name| class.is_named(name))
             || ["java.lang.Number", "java.lang.Character", "java.lang.Boolean"].iter().any(|name| is_a(class, name))
     };
-    let is_floating = left.is_named("java.lang.Float") || left.is_named("java.lang.Double");
+    let has_variants = !target().codegen.delegates_equality;
+    let is_floating = has_variants && (left.is_named("java.lang.Float") || left.is_named("java.lang.Double"));
     if left == right && left.is_effectively_final() && !is_floating || !may_be_a_box(left) || !may_be_a_box(right) {
         return None;
     }
-    Some(match is_a(left, "java.lang.Number") {
-        false => ("equals", "(Ljava/lang/Object;Ljava/lang/Object;)Z"),
+    Some(match has_variants && is_a(left, "java.lang.Number") {
+        false => ("equals", OF_OBJECTS),
         true if is_a(right, "java.lang.Number") => ("equalsNumNum", "(Ljava/lang/Number;Ljava/lang/Number;)Z"),
         true if is_a(right, "java.lang.Character") => ("equalsNumChar", "(Ljava/lang/Number;Ljava/lang/Character;)Z"),
         true => ("equalsNumObject", "(Ljava/lang/Number;Ljava/lang/Object;)Z"),

@@ -20,11 +20,19 @@ pub enum JumpTarget {
 
 impl MethodGen<'_, '_> {
     pub(super) fn block(&mut self, statements: &[Tree], result: &Tree, expected: Type, destination: Destination) {
-        self.scoped(|this| match as_match_end(result, expected) {
-            Some((label, ty)) if !this.jump_targets.contains_key(&label) => this.joining(destination, |this, end| {
-                this.jump_targets.insert(label, JumpTarget::Result(ty, end));
-                statements.iter().for_each(|statement| this.statement(statement));
-            }),
+        let is_structured = self.style().has_structured_jumps;
+        let joined = if is_structured && destination == Destination::Next { type_of(result) } else { expected };
+        let end =
+            as_match_end(result, joined, is_structured).filter(|(label, _)| !self.jump_targets.contains_key(label));
+        self.scoped(|this| match (end, statements.split_last()) {
+            (Some((label, ty)), Some((last, others))) => {
+                this.joining(destination, |this, end| {
+                    this.jump_targets.insert(label, JumpTarget::Result(ty, end));
+                    others.iter().for_each(|statement| this.statement(statement));
+                    if is_structured { this.load_to(last, ty, destination) } else { this.statement(last) }
+                });
+                this.adapt(joined, expected);
+            }
             _ => {
                 statements.iter().for_each(|statement| this.statement(statement));
                 this.load_to(result, expected, destination);
@@ -35,29 +43,59 @@ impl MethodGen<'_, '_> {
     /// Gives `emit` a destination that several branches can share, which falling through cannot be.
     fn joining(&mut self, destination: Destination, emit: impl FnOnce(&mut Self, Destination)) {
         let end = self.code.label();
-        emit(self, if destination == Destination::Next { Destination::Jump(end) } else { destination });
+        emit(
+            self,
+            if destination == Destination::Next { Destination::Jump(end, self.held.len()) } else { destination },
+        );
         self.code.place(end);
     }
 
     /// Branches that meet again do so with the tree's own type, and are adapted together.
     pub(super) fn branches(&mut self, tree: &Tree, expected: Type, destination: Destination) {
+        let is_structured = self.style().has_structured_jumps;
+        let is_absent = |branch: &Tree| branch.is_empty() || is_structured && branch.constant() == Some(Constant::Unit);
+        let gives_nothing = |branch: &Tree| type_of(branch).is_unit() && (expected.is_unit() || !is_structured);
         let common = match &*tree.kind {
             _ if destination != Destination::Next => expected,
-            TreeKind::If(_, then, otherwise) if type_of(then).is_unit() || type_of(otherwise).is_unit() => Type::unit(),
+            TreeKind::If(_, then, otherwise)
+                if is_absent(otherwise) || gives_nothing(then) || gives_nothing(otherwise) =>
+            {
+                Type::unit()
+            }
             _ => type_of(tree),
         };
         self.joining(destination, |this, end| match &*tree.kind {
             TreeKind::If(condition, then, otherwise) => {
                 let otherwise_starts = this.unless(condition);
-                let is_alone = otherwise.is_empty() && destination == Destination::Next;
-                this.load_to(then, common, if is_alone { destination } else { end });
+                this.load_to(then, common, if is_absent(otherwise) { destination } else { end });
                 this.code.place(otherwise_starts);
-                this.load_to(otherwise, common, destination);
+                if is_absent(otherwise) {
+                    this.deliver(Type::unit(), common, destination)
+                } else {
+                    this.load_to(otherwise, common, destination)
+                }
             }
             TreeKind::Switch(selector, arms) => this.switch(selector, arms, common, end),
             _ => unreachable!("only these two branch"),
         });
         self.adapt(common, expected);
+    }
+
+    /// A loop with no condition never ends.
+    pub(super) fn repeat(&mut self, condition: &Tree, body: &Tree, expected: Type, destination: Destination) {
+        let start = self.code.here();
+        let again = Destination::Jump(start, self.held.len());
+        if condition.is_empty() {
+            return self.load_to(body, Type::unit(), again);
+        }
+        if body.constant().is_some() {
+            self.repeat_if(condition, start);
+        } else {
+            let end = self.unless(condition);
+            self.load_to(body, Type::unit(), again);
+            self.code.place(end);
+        }
+        self.deliver(Type::unit(), expected, destination);
     }
 
     fn switch(&mut self, selector: &Tree, arms: &[(Vec<Constant>, Tree)], expected: Type, destination: Destination) {
@@ -85,7 +123,10 @@ impl MethodGen<'_, '_> {
     /// All arguments are computed before any parameter changes. One that passes a parameter to itself is left out.
     pub(super) fn jump(&mut self, label: Sym, args: &[Tree]) {
         match self.jump_target(label) {
-            JumpTarget::Result(ty, destination) => args.iter().for_each(|arg| self.load_to(arg, ty, destination)),
+            JumpTarget::Result(ty, destination) => match args {
+                [result] => self.load_to(result, ty, destination),
+                _ => self.deliver(ty, ty, destination),
+            },
             JumpTarget::Place(place) => {
                 let params = self.label_params.get(&label).cloned().unwrap_or_default();
                 let changes = |&(param, arg): &(Sym, &Tree)| match *arg.kind {
@@ -107,11 +148,11 @@ impl MethodGen<'_, '_> {
 }
 
 /// Recognises `matchEnd(x) { x }` and `matchEnd(x) { () }`, and gives the type for which `x` is wanted.
-fn as_match_end(tree: &Tree, expected: Type) -> Option<(Sym, Type)> {
+fn as_match_end(tree: &Tree, expected: Type, may_take_nothing: bool) -> Option<(Sym, Type)> {
     let TreeKind::Label { sym, params, body } = &*tree.kind else { return None };
     match (params.as_slice(), &*body.kind) {
         ([param], TreeKind::Ident(result)) if param == result => Some((*sym, expected)),
-        ([_], TreeKind::Literal(Constant::Unit)) => Some((*sym, Type::unit())),
+        (_, TreeKind::Literal(Constant::Unit)) if params.len() == 1 || may_take_nothing => Some((*sym, Type::unit())),
         _ => None,
     }
 }

@@ -47,8 +47,9 @@ impl MethodGen<'_, '_> {
         definition.params.iter().flatten().for_each(|&param| self.bring_into_scope(param));
         let mut labels = Vec::new();
         collect_labels(&definition.body, &mut labels);
+        let reserves = !self.style().has_structured_jumps;
         for (label, params) in labels.into_iter().rev() {
-            params.iter().for_each(|&param| _ = self.locals.slot(param));
+            params.iter().filter(|_| reserves).for_each(|&param| _ = self.locals.slot(param));
             self.label_params.insert(label, params.to_vec());
         }
     }
@@ -61,7 +62,7 @@ impl MethodGen<'_, '_> {
     }
 
     pub(super) fn bring_into_scope(&mut self, sym: Sym) {
-        let slot = self.locals.slot(sym);
+        let (slot, _start) = (self.locals.slot(sym), self.code.here());
         if sym.is(Flags::PARAM) || !sym.is(Flags::SYNTHETIC | Flags::ARTIFACT) {
             self.name_slot(slot, sym.name().as_str(), sym.erased());
         }
@@ -95,7 +96,7 @@ impl MethodGen<'_, '_> {
     }
 
     pub(super) fn assign_local(&mut self, sym: Sym, value: &Tree) {
-        match step(sym, value).filter(|_| self.owner.unit.target.codegen.increments_in_place) {
+        match step(sym, value).filter(|_| self.style().increments_in_place) {
             Some(step) => self.code.emit(Insn::Iinc(self.locals.slot(sym), step)),
             None => {
                 self.load(value, sym.erased());

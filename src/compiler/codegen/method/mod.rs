@@ -17,10 +17,11 @@ use super::assembler::Assembler;
 use super::class::ClassGen;
 use super::names::{kind, library_member, result_type};
 use crate::classfile::write::Body;
-use crate::classfile::{self, Insn, Label, Op};
+use crate::classfile::{self, Insn, Kind, Label, Op};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::target::Codegen;
 use crate::compiler::tree::{DefDef, Dynamic, Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
 use crate::compiler::{Diagnostic, Span};
@@ -33,6 +34,8 @@ pub struct MethodGen<'c, 'u> {
     method: Sym,
     code: Assembler,
     locals: Locals,
+    /// The operands on the stack below the expression being loaded.
+    held: Vec<Kind>,
     label_params: FxHashMap<Sym, Vec<Sym>>,
     jump_targets: FxHashMap<Sym, JumpTarget>,
     /// What a `return` must run on its way out, innermost last.
@@ -47,16 +50,18 @@ pub struct MethodGen<'c, 'u> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Destination {
     Next,
-    Jump(Label),
+    /// With the number of operands that are held there.
+    Jump(Label, usize),
     Return,
     Throw,
 }
 
 impl<'c, 'u> MethodGen<'c, 'u> {
     pub fn generate(owner: &'c mut ClassGen<'u>, definition: &DefDef, span: Span) -> Result<Body<'static>> {
-        let (code, locals, label_params, jump_targets, cleanups, returned, fault) = Default::default();
+        let (code, locals, held, label_params, jump_targets, cleanups, returned, fault) = Default::default();
         let method = definition.sym;
-        let mut this = Self { owner, method, code, locals, label_params, jump_targets, cleanups, returned, fault };
+        let mut this =
+            Self { owner, method, code, locals, held, label_params, jump_targets, cleanups, returned, fault };
         this.owner.mark_line(&mut this.code, span);
         this.scoped(|this| {
             this.declare_parameters(definition);
@@ -80,18 +85,42 @@ impl<'c, 'u> MethodGen<'c, 'u> {
         type_of(tree)
     }
 
+    /// Loads an operand that stays on the stack while the next are loaded, until the tree that uses it is complete.
+    fn hold(&mut self, tree: &Tree, expected: Type) {
+        self.load(tree, expected);
+        self.held.extend(kind(expected));
+    }
+
+    fn hold_as_it_is(&mut self, tree: &Tree) -> Type {
+        self.hold(tree, type_of(tree));
+        type_of(tree)
+    }
+
+    /// Emits code that uses up the operands that it holds.
+    fn consuming<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let below = self.held.len();
+        let result = emit(self);
+        self.held.truncate(below);
+        result
+    }
+
+    fn style(&self) -> &'static Codegen {
+        &self.owner.unit.target.codegen
+    }
+
     fn load_to(&mut self, tree: &Tree, expected: Type, destination: Destination) {
         self.owner.mark_line(&mut self.code, tree.span);
         match &*tree.kind {
             TreeKind::Typed(inner) => self.load_to(inner, expected, destination),
             TreeKind::Block(statements, result) => self.block(statements, result, expected, destination),
+            TreeKind::While { condition, body, .. } => self.repeat(condition, body, expected, destination),
             TreeKind::If(..) | TreeKind::Switch(..) => self.branches(tree, expected, destination),
             TreeKind::Label { sym, body, .. } => self.label(*sym, body, expected, destination),
             TreeKind::Apply(function, args) if let Some(label) = as_label(function) => self.jump(label, args),
             TreeKind::Return { value, .. } => self.leave(value),
             TreeKind::Throw(thrown) => self.load_to(thrown, type_of(thrown), Destination::Throw),
             _ => {
-                let loaded = self.value(tree, expected);
+                let loaded = self.consuming(|this| this.value(tree, expected));
                 self.deliver(loaded, expected, destination);
             }
         }
@@ -127,9 +156,24 @@ impl<'c, 'u> MethodGen<'c, 'u> {
         self.adapt(loaded, expected);
         match destination {
             Destination::Next => {}
-            Destination::Jump(label) => self.code.goto(label),
+            Destination::Jump(label, held) => {
+                self.abandon_operands(held, expected);
+                self.code.goto(label);
+            }
             Destination::Return => self.code.return_value(kind(result_type(self.method))),
             Destination::Throw => self.code.op(Op::Athrow),
+        }
+    }
+
+    /// A jump out of an expression, as `boundary` makes, leaves behind the operands that were waiting for it.
+    fn abandon_operands(&mut self, kept: usize, result: Type) {
+        let slots: u16 = self.held.iter().skip(kept).map(|kind| kind.size()).sum();
+        if slots > 0 {
+            let result = self.slot_for(result);
+            self.keep(result);
+            (0..slots / 2).for_each(|_| self.code.op(Op::Pop2));
+            (0..slots % 2).for_each(|_| self.code.op(Op::Pop));
+            self.restore(result);
         }
     }
 
@@ -138,7 +182,9 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     fn adapt(&mut self, from: Type, to: Type) {
         if from == to {
         } else if from.is_nothing() {
-            self.code.op(Op::Athrow);
+            if !self.code.has_just_emitted(Op::Athrow) {
+                self.code.op(Op::Athrow);
+            }
         } else if to.is_unit() {
             self.code.discard(kind(from));
         } else if from.is_null() && !self.code.has_just_emitted(Op::AconstNull) {
@@ -173,7 +219,10 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     }
 
     fn class_literal(&mut self, ty: Type) -> Type {
-        let name = self.owner.names.reference(ty.primitive().map_or(ty, erasure::box_class));
+        let name = match ty.is_unit() && self.style().class_of_unit_is_void {
+            true => "java/lang/Void",
+            false => self.owner.names.reference(ty.primitive().map_or(ty, erasure::box_class)),
+        };
         self.code.emit(match ty.primitive() {
             Some(_) => Insn::Field(Op::Getstatic, library_member(name, "TYPE", "Ljava/lang/Class;")),
             None => Insn::Ldc(classfile::Constant::Class(name)),
@@ -186,7 +235,7 @@ impl<'c, 'u> MethodGen<'c, 'u> {
         if class.is_module_class() && class.is_static() && !is_at_hand {
             self.code.emit(Insn::Field(Op::Getstatic, self.owner.names.module_field(class)));
         } else {
-            self.code.emit(Insn::Load(classfile::Kind::Reference, 0));
+            self.code.emit(Insn::Load(Kind::Reference, 0));
         }
         class.type_constructor()
     }
@@ -221,7 +270,7 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     fn field_access(&mut self, qualifier: Option<&Tree>, field: Sym, [of_class, of_object]: [Op; 2]) -> Insn<'static> {
         match qualifier {
             Some(qualifier) if !field.is(Flags::STATIC) => {
-                let class = self.load_as_it_is(qualifier).class().filter(|class| class.is_subclass_of(field.owner()));
+                let class = self.hold_as_it_is(qualifier).class().filter(|class| class.is_subclass_of(field.owner()));
                 Insn::Field(of_object, self.owner.names.member(class.unwrap_or(field.owner()), field))
             }
             _ => {
@@ -241,6 +290,7 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     fn array(&mut self, element: Type, items: &[Tree]) -> Type {
         self.code.int(items.len() as i32);
         self.new_array(element);
+        self.held.extend([Kind::Reference, Kind::Reference, Kind::Int]);
         for (index, item) in items.iter().enumerate() {
             self.code.op(Op::Dup);
             self.code.int(index as i32);
@@ -251,7 +301,7 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     }
 
     fn dynamic(&mut self, dynamic: &Dynamic, result: Type) -> Type {
-        let params: Vec<_> = dynamic.args.iter().map(|arg| self.load_as_it_is(arg)).collect();
+        let params: Vec<_> = dynamic.args.iter().map(|arg| self.hold_as_it_is(arg)).collect();
         let (bootstrap, name) = self.owner.bootstraps.add(&dynamic.bootstrap, &mut self.owner.names);
         let descriptor = self.owner.names.signature(params, result);
         self.code.emit(Insn::InvokeDynamic(classfile::Dynamic { bootstrap, name, descriptor }));

@@ -114,7 +114,7 @@ impl MethodGen<'_, '_> {
     }
 
     fn binary(&mut self, op: Op, left: (&Tree, Type), right: (&Tree, Type)) -> Type {
-        self.load(left.0, left.1);
+        self.hold(left.0, left.1);
         self.load(right.0, right.1);
         self.code.typed_op(op, kind(left.1).filter(|&kind| kind != Kind::Reference).unwrap_or(Kind::Int));
         promoted(left.1)
@@ -165,8 +165,8 @@ impl MethodGen<'_, '_> {
 
     fn array_operation(&mut self, array: &Tree, args: &[Tree]) -> Option<Type> {
         let element = type_of(array).array_element()?;
-        self.load_as_it_is(array);
-        args.iter().zip([Type::int(), element]).for_each(|(arg, ty)| self.load(arg, ty));
+        self.hold_as_it_is(array);
+        args.iter().zip([Type::int(), element]).for_each(|(arg, ty)| self.hold(arg, ty));
         match args {
             [] => self.code.op(Op::Arraylength),
             [_] => self.element_op(Op::Iaload, element),

@@ -24,7 +24,7 @@ pub struct Cleanup {
 }
 
 /// A slot that keeps a value while other code runs.
-type Kept = Option<(Kind, u16)>;
+pub type Kept = Option<(Kind, u16)>;
 
 impl MethodGen<'_, '_> {
     pub(super) fn leave(&mut self, value: &Tree) {
@@ -50,15 +50,41 @@ impl MethodGen<'_, '_> {
         self.code.return_value(kind);
     }
 
+    /// A handler starts with an empty stack, which would lose both the operands below and a finalizer's kept result.
     pub(super) fn attempt(&mut self, body: &Tree, catches: &[Case], finalizer: &Tree, ty: Type) -> Type {
+        let may_clear_stack = finalizer.any(&mut |tree| matches!(*tree.kind, TreeKind::Try { .. }));
+        let result = self.slot_for(if may_clear_stack { ty } else { Type::unit() });
+        let saves = self.style().saves_stack_around_try && !catches.is_empty();
+        let held = if saves { std::mem::take(&mut self.held) } else { Vec::new() };
+        let saved: Vec<Kept> = held.iter().map(|&kind| Some((kind, self.locals.temporary(kind)))).collect();
+        saved.iter().rev().for_each(|&operand| self.keep(operand));
+
         if finalizer.is_empty() {
             let done = self.body_and_handlers(body, catches, ty);
             self.code.place(done);
-            return ty;
+        } else {
+            self.finalized(body, catches, finalizer, ty, result);
         }
-        // A handler starts with an empty stack, so a `try` in the finalizer could lose the result.
-        let may_clear_stack = finalizer.any(&mut |tree| matches!(*tree.kind, TreeKind::Try { .. }));
-        let result = self.slot_for(if may_clear_stack { ty } else { Type::unit() });
+
+        if !held.is_empty() {
+            let result = result.or_else(|| self.slot_for(ty));
+            self.keep(result);
+            saved.into_iter().chain([result]).for_each(|operand| self.take_back(operand));
+            self.held = held;
+        }
+        ty
+    }
+
+    /// Lets go of the object too, so that it can be collected.
+    fn take_back(&mut self, kept: Kept) {
+        self.restore(kept);
+        if let Some((Kind::Reference, _)) = kept {
+            self.code.op(Op::AconstNull);
+            self.keep(kept);
+        }
+    }
+
+    fn finalized(&mut self, body: &Tree, catches: &[Case], finalizer: &Tree, ty: Type, result: Kept) {
         let start = self.code.here();
         let (done, cleanup) = self.with_cleanup(|this| this.body_and_handlers(body, catches, ty));
 
@@ -71,13 +97,13 @@ impl MethodGen<'_, '_> {
         self.clean_up_for_return(cleanup, |this| this.finalize(finalizer, None));
         self.code.place(done);
         self.finalize(finalizer, result);
-        ty
     }
 
     /// Returns the label to which each of them jumps.
     fn body_and_handlers(&mut self, body: &Tree, catches: &[Case], ty: Type) -> Label {
         let (start, done) = (self.code.here(), self.code.label());
         self.load(body, ty);
+        self.fill_if_empty(start);
         let end = self.code.here();
         self.code.goto(done);
         for case in catches {
@@ -125,6 +151,7 @@ impl MethodGen<'_, '_> {
         let start = self.code.here();
         let ((), cleanup) = self.with_cleanup(|this| this.load(body, expected));
         self.keep(result);
+        self.fill_if_empty(start);
         let end = self.code.here();
         release(self);
         self.restore(result);
@@ -140,6 +167,13 @@ impl MethodGen<'_, '_> {
         expected
     }
 
+    /// A handler's range may not be empty. Where unreachable code goes, so does such a handler.
+    fn fill_if_empty(&mut self, start: Label) {
+        if self.style().keeps_unreachable_code && self.code.is_empty_since(start) {
+            self.code.op(Op::Nop);
+        }
+    }
+
     fn with_cleanup<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> (T, Cleanup) {
         self.cleanups.push(Cleanup { start: self.code.label(), is_used: false });
         (emit(self), self.cleanups.pop().expect("it was just pushed"))
@@ -153,15 +187,15 @@ impl MethodGen<'_, '_> {
         }
     }
 
-    fn slot_for(&mut self, ty: Type) -> Kept {
+    pub(super) fn slot_for(&mut self, ty: Type) -> Kept {
         kind(ty).map(|kind| (kind, self.locals.temporary(kind)))
     }
 
-    fn keep(&mut self, kept: Kept) {
+    pub(super) fn keep(&mut self, kept: Kept) {
         kept.into_iter().for_each(|(kind, slot)| self.code.emit(Insn::Store(kind, slot)));
     }
 
-    fn restore(&mut self, kept: Kept) {
+    pub(super) fn restore(&mut self, kept: Kept) {
         kept.into_iter().for_each(|(kind, slot)| self.code.emit(Insn::Load(kind, slot)));
     }
 }

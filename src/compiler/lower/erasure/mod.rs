@@ -108,6 +108,10 @@ impl Eraser<'_> {
                 let expected = if otherwise.is_empty() { Some(Type::unit()) } else { expected.or_else(own_type) };
                 self.branches(&mut [then, otherwise], expected)?
             }
+            TreeKind::While { condition, body, .. } => {
+                self.erase_to(condition, Type::boolean())?;
+                self.giving(body, Type::unit())?
+            }
             TreeKind::Switch(selector, arms) => {
                 self.erase(selector)?;
                 self.branches(

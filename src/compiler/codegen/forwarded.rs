@@ -1,0 +1,61 @@
+//! Which methods of an object get static forwarders, on targets that choose among the members of the finished class.
+
+use rustc_hash::FxHashSet;
+
+use super::names::{is_trait_initializer, parameter_types, result_type};
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::types::Type;
+
+/// Sorted by name, and overloads by the simple names of their parameters' types.
+pub fn sorted_by_name(object: Sym) -> Vec<Sym> {
+    let mut seen = FxHashSet::default();
+    let ancestors = object.linearization().iter().filter(|class| class.builtin().is_none());
+    let members = ancestors.flat_map(|class| class.decls()).filter(|&member| is_public_method(member));
+    let mut methods: Vec<_> = members
+        .filter(|&method| seen.insert((method.name(), parameter_types(method).collect::<Vec<_>>(), result_type(method))))
+        .filter_map(|method| if method.is(Flags::BRIDGE) { bridged(method) } else { Some(method) })
+        .filter(|method| !method.is(Flags::DEFERRED))
+        .collect();
+    methods.sort_by_cached_key(|&method| (name_key(method), parameter_types(method).map(type_key).collect::<Vec<_>>()));
+    methods
+}
+
+pub fn is_trait_setter(method: Sym) -> bool {
+    method.name().contains("$_setter_$")
+}
+
+fn is_public_method(member: Sym) -> bool {
+    let hidden = Flags::PRIVATE | Flags::PROTECTED | Flags::STATIC | Flags::LIFTED | Flags::SUPER_ACCESSOR;
+    let is_expanded = member.is(Flags::EXPANDED_NAME) && !is_trait_setter(member);
+    let is_erased = member.is(Flags::MACRO | Flags::INLINE) && member.is_method() && !member.is(Flags::ACCESSOR) && member.overridden().is_empty();
+    let is_initializer = member.is_constructor() || is_trait_initializer(member);
+    member.is_method() && !member.is(hidden) && !is_expanded && !is_erased && !is_initializer
+}
+
+/// The inherited method whose descriptor a bridge has.
+fn bridged(bridge: Sym) -> Option<Sym> {
+    let namesakes = bridge.owner().linearization()[1..].iter().flat_map(|class| class.decls_named(bridge.name()));
+    let has_descriptor = |other: &Sym| {
+        other.is_method() && parameter_types(*other).eq(parameter_types(bridge)) && result_type(*other) == result_type(bridge)
+    };
+    namesakes.into_iter().find(has_descriptor).filter(|other| other.owner().builtin().is_none())
+}
+
+/// Names that an author can write come first, then those derived from them, kind by kind.
+fn name_key(method: Sym) -> (u8, usize, String) {
+    let name = method.name().decode();
+    if let Some((base, index)) = name.rsplit_once("$default$") {
+        return (1, index.parse().unwrap_or_default(), base.to_owned());
+    }
+    match name.strip_suffix("$extension") {
+        Some(base) => (2, 0, base.to_owned()),
+        None => (if is_trait_setter(method) { 3 } else { 0 }, 0, name),
+    }
+}
+
+fn type_key(ty: Type) -> (bool, String) {
+    match (ty.array_element(), ty.class()) {
+        (Some(element), _) => (type_key(element).0, type_key(element).1 + "[]"),
+        (_, class) => class.map(|class| (!class.owner().is_empty_package(), class.name().decode())).unwrap_or_default(),
+    }
+}
