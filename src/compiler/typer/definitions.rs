@@ -66,8 +66,8 @@ impl Context {
     fn define_class(&self, class: Sym, span: Span) -> Result<Tree> {
         let plan = self.plan_of(class).expect("the namer has planned it");
         class.type_params().iter().try_for_each(|&param| self.shared.completed(param))?;
-        if plan.syntax.template.body.iter().any(|statement| matches!(statement, Statement::Val(val) if val.kind.header.modifiers.contains(Modifiers::EARLY))) {
-            return Err(self.unsupported(span, "early definitions"));
+        if class.is_trait() && plan.syntax.template.body.iter().any(|statement| matches!(statement, Statement::Val(val) if val.kind.header.modifiers.contains(Modifiers::EARLY))) {
+            return Err(self.unsupported(span, "early definitions in a trait"));
         }
         let is_serializable = |class: Sym| class.is_subclass_of(known_class("java.io.Serializable"));
         if class.is_module_class()
@@ -101,14 +101,15 @@ impl Context {
 
     fn primary_constructor(&self, class: Sym, plan: &ClassPlan, span: Span) -> Result<Tree> {
         let constructor = class.constructors()[0];
-        let context = self.method_scope(constructor)?;
+        let early = plan.early_locals(class)?;
+        let context = &early.scope;
         let written = &plan.syntax.template.parents;
         let written_for = |parent: Type| {
             written.iter().find(|written| {
                 plan.outside.type_of_any_kind(&written.class).is_ok_and(|ty| ty.class_bound().class() == parent.class())
             })
         };
-        let mut calls = Vec::new();
+        let mut calls = early.items.iter().map(Item::define).collect::<Result<Vec<_>>>()?;
         for &parent in class.parents().iter().take(if target().typing.has_trait_parameters { usize::MAX } else { 1 }) {
             let own = written_for(parent);
             let place = own.map_or(span, |own| own.class.span);

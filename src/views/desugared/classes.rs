@@ -115,7 +115,9 @@ impl Printer<'_> {
     }
 
     fn early_definitions(&mut self, body: &[Tree]) -> Text {
-        let early = Text::stack(self.statements(body.iter().filter(|member| is_early(member))));
+        let mut locals = Vec::new();
+        primary_constructor(body).into_iter().for_each(|it| it.body.for_each_child(&mut |child| locals.push(child)));
+        let early = Text::stack(self.statements(locals.into_iter().filter(|local| is_early(local))));
         if early.is_empty() { early } else { early.braced() }
     }
 

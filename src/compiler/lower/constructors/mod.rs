@@ -130,6 +130,7 @@ impl Parts {
             statements.push(erased::call_named(statics, "releaseFence", Vec::new()));
         }
         if let TreeKind::Block(own_statements, _) = &mut *body.kind {
+            parameters::store_early_definitions(class, own_statements, &members);
             own_statements.splice(0..0, parameters.stores(&members));
             own_statements.append(&mut statements);
         }

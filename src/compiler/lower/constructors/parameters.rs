@@ -62,13 +62,29 @@ impl Parameters {
         }
     }
 
-    /// The holder's name may have been expanded, as in `C$$x`.
     fn held_by(&self, holder: Sym) -> Option<Sym> {
-        let name = Some(holder).filter(|holder| !holder.is(Flags::MIXED_IN))?.name();
-        let is_expansion = |param: &&Sym| name.strip_suffix(&*param.name()).is_some_and(|owner| owner.ends_with("$$"));
-        let mut params = self.params.iter();
-        params.clone().find(|param| param.name() == name).or_else(|| params.find(is_expansion)).copied()
+        let namesakes =
+            self.params.iter().filter(|&&param| !holder.is(Flags::MIXED_IN) && is_named_after(holder, param));
+        namesakes.max_by_key(|param| param.name().len()).copied()
     }
+}
+
+/// Copies each early definition from its local into its field, at once.
+pub(super) fn store_early_definitions(class: Sym, statements: &mut Vec<Tree>, members: &[Tree]) {
+    let is_early = |sym: &Sym| sym.is(Flags::EARLY);
+    let fields: Vec<_> =
+        members.iter().filter(|member| is_field(member)).filter_map(Tree::defined).filter(is_early).collect();
+    for statement in std::mem::take(statements) {
+        let (local, span) = (statement.defined().filter(is_early), statement.span);
+        let field = local.and_then(|local| fields.iter().find(|field| is_named_after(**field, local)));
+        let store = |(&field, local)| store_field(erased::this(class, span), field, erased::ident(local, span));
+        statements.extend([statement].into_iter().chain(field.zip(local).map(store)));
+    }
+}
+
+/// A member's name may have been expanded, as in `C$$x`.
+fn is_named_after(member: Sym, local: Sym) -> bool {
+    member.name().strip_suffix(&*local.name()).is_some_and(|owner| owner.is_empty() || owner.ends_with("$$"))
 }
 
 /// Where constructors come first, `this.x` as the author writes it still calls the getter.

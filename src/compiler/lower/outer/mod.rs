@@ -93,7 +93,6 @@ impl Outers {
         for &member in &self.added[&class] {
             body.push(define(member, span)?);
         }
-        let mut primary_outer = None;
         for member in body.iter_mut() {
             if let TreeKind::DefDef(method) = &mut *member.kind
                 && let Some(outer) = erasure::outer_class(class).filter(|_| method.sym.is_constructor())
@@ -101,13 +100,9 @@ impl Outers {
                 let param =
                     declare::value("$outer", method.sym, Flags::PARAM | Flags::ARTIFACT, erasure::outer_type(outer));
                 method.params[0].insert(0, param);
-                primary_outer.get_or_insert(param);
             }
         }
-        body.iter_mut().try_for_each(|member| {
-            let outer_param = primary_outer.filter(|_| member.defined().is_some_and(|sym| sym.is(Flags::EARLY)));
-            self.visit(member, Place { outer_param, ..Place::in_class(class) })
-        })
+        body.iter_mut().try_for_each(|member| self.visit(member, Place::in_class(class)))
     }
 
     fn method(&mut self, method: &mut DefDef, mut place: Place) -> Result<()> {

@@ -44,8 +44,9 @@ impl Specializer {
     pub(super) fn specialized_type(&mut self, ty: Type) -> Option<Type> {
         let class = ty.class().filter(|_| !ty.args().is_empty())?;
         let params = specialized_params(class);
-        let choice =
-            Choice::between(class.own_type(), ty).restricted_to(&params).filter(|choice| !choice.is_empty())?;
+        let choice = Choice::between(class.own_type(), ty).restricted_to(&params).filter(|choice| {
+            !choice.is_empty() && !ty.args().iter().any(|arg| matches!(arg.kind(), TypeKind::Constant(_)))
+        })?;
         let others = class.type_params().iter().zip(ty.args()).filter(|(param, _)| !params.contains(param));
         Some(self.subclass(class, &choice).applied_to(&others.map(|(_, arg)| *arg).collect::<Types>()))
     }

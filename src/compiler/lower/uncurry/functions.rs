@@ -2,6 +2,7 @@
 
 use super::{Place, Uncurry, arguments};
 use crate::compiler::Span;
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::declare::{self, FunctionClass};
 use crate::compiler::name::Name;
@@ -115,8 +116,12 @@ fn expand(mut function: Function, ty: Type, place: Place, span: Span) -> Tree {
     let class = match function.sam {
         Some(_) => FunctionClass::new(place.owner, &with_superclass(ty), span),
         None => {
-            let superclass =
-                Type::known(&format!("scala.runtime.AbstractFunction{}", function.params.len()), ty.args());
+            let mut args = ty.args().to_vec();
+            if let Some(result) = final_constant(&function.body).filter(|_| target().syntax.literal_types) {
+                args.pop();
+                args.push(Type::constant(result));
+            }
+            let superclass = Type::known(&format!("scala.runtime.AbstractFunction{}", function.params.len()), &args);
             FunctionClass::serializable(place.owner, superclass, span)
         }
     };
@@ -131,6 +136,14 @@ fn expand(mut function: Function, ty: Type, place: Place, span: Span) -> Tree {
     let method = as_method(&mut function, ty, name, class.sym, Flags::empty(), span);
     class.sym.enter(method.defined().expect("a method"));
     class.instance(vec![method]).ascribed(ty)
+}
+
+/// A function that ends in a literal has that literal's type as its result, and so no specialized superclass.
+fn final_constant(body: &Tree) -> Option<Constant> {
+    match &*body.kind {
+        TreeKind::Block(_, result) => final_constant(result),
+        _ => body.constant().filter(|&value| Type::constant(value).is_singleton() && body.ty.primitive().is_some()),
+    }
 }
 
 fn with_superclass(parent: Type) -> Vec<Type> {

@@ -115,7 +115,7 @@ impl Uncurry<'_> {
     fn value(&mut self, sym: Sym, value: &mut Tree, place: Place) -> Result<()> {
         let is_plain_local = place.owner.is_method() && !place.owner.is(Flags::STABLE) && !sym.is(Flags::LAZY);
         let inside = Place { has_operands: place.has_operands || !is_plain_local, ..place.inside(sym) };
-        if sym.is(Flags::EARLY) { self.before_this(value, inside) } else { self.visit(value, inside) }
+        self.visit(value, inside)
     }
 
     fn method(&mut self, method: &mut DefDef, place: Place) -> Result<()> {
@@ -127,8 +127,9 @@ impl Uncurry<'_> {
         }
         match &mut *method.body.kind {
             TreeKind::Block(statements, result) if method.sym.is_constructor() && !statements.is_empty() => {
-                let mut rest = statements.split_off(1);
-                self.before_this(&mut statements[0], place)?;
+                let early = statements.iter().take_while(|it| it.defined().is_some_and(|local| local.is(Flags::EARLY)));
+                let mut rest = statements.split_off(early.count() + 1);
+                statements.iter_mut().try_for_each(|statement| self.before_this(statement, place))?;
                 self.statements(&mut rest, place)?;
                 statements.append(&mut rest);
                 self.visit(result, place)?;

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::defaults::as_method;
+use super::early::{EarlyLocals, as_early};
 use super::signatures::method_type;
 use super::{Companions, Item, ItemKind};
 use crate::compiler::diagnostic::Result;
@@ -24,8 +25,9 @@ pub(in crate::compiler::typer) struct ClassPlan {
     pub syntax: Rc<ClassDef>,
     /// Where the type parameters are in scope, but not the members.
     pub outside: Context,
-    /// The members that hold the parameters.
+    /// The members that hold the early definitions and the parameters.
     pub fields: RefCell<Vec<Item>>,
+    pub early: OnceCell<EarlyLocals>,
     pub members: OnceCell<Vec<Item>>,
 }
 
@@ -81,7 +83,13 @@ impl Context {
     fn plan(&self, class: Sym, syntax: Rc<ClassDef>, span: Span) -> Item {
         let outside = self.with_locals(class);
         class.set_type_params(&outside.enter_type_params(&syntax.type_params));
-        let plan = Rc::new(ClassPlan { syntax, outside, fields: RefCell::default(), members: OnceCell::new() });
+        let plan = Rc::new(ClassPlan {
+            syntax,
+            outside,
+            fields: RefCell::default(),
+            early: OnceCell::new(),
+            members: OnceCell::new(),
+        });
         self.shared.classes.borrow_mut().insert(class, plan.clone());
         class.lazily(move |class| plan.outside.looking(|| plan.complete(class, span)));
         self.item(ItemKind::Class(class), span)
@@ -94,14 +102,17 @@ impl Context {
 
 impl ClassPlan {
     /// Members are entered first, so that a parent may mention them.
-    fn complete(&self, class: Sym, span: Span) {
+    fn complete(self: &Rc<Self>, class: Sym, span: Span) {
         let template = &self.syntax.template;
         let alias = template.self_def.as_ref().map(|own| own.kind.name).filter(|name| *name != "_");
         let inside = self.outside.with_members(class, alias);
+        if !class.is_trait() {
+            self.enter_early_members(&inside);
+        }
         if !class.is_trait() || !self.syntax.params.is_empty() {
             self.enter_constructor(&inside, span);
         }
-        let members = inside.enter_all(&template.body);
+        let members = inside.enter_all(&template.body[template.body.iter().map_while(as_early).count()..]);
         let signed = self.parents(class, span).and_then(|parents| {
             class.set_parents(&parents);
             self.sign(class)

@@ -4,6 +4,7 @@ mod beans;
 mod case_classes;
 mod classes;
 mod defaults;
+mod early;
 mod exports;
 mod signatures;
 
