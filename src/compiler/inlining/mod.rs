@@ -11,7 +11,7 @@ mod conditions;
 mod definitions;
 mod expand;
 mod library;
-mod reduce;
+pub mod reduce;
 
 use std::rc::Rc;
 

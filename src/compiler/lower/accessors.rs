@@ -28,6 +28,9 @@ fn run(unit: &mut Unit) -> Result<()> {
                 TreeKind::ValDef(sym, value) if is_reference_constant(sym, &value) => {
                     return Err(Diagnostic::unsupported(member.span, "a `final val` that is `null` or a `classOf`"));
                 }
+                TreeKind::ValDef(sym, value) if is_uninitialized(&value) => {
+                    expand(class, sym, Tree::empty(), member.span, body)
+                }
                 TreeKind::ValDef(sym, value) => expand(class, sym, value, member.span, body),
                 _ => body.push(member),
             }
@@ -35,6 +38,12 @@ fn run(unit: &mut Unit) -> Result<()> {
         body.iter_mut().for_each(read_field_directly);
         Ok(())
     })
+}
+
+fn is_uninitialized(value: &Tree) -> bool {
+    value
+        .symbol()
+        .is_some_and(|it| it.name() == "uninitialized" && it.enclosing_package().is_named("scala.compiletime"))
 }
 
 /// A private value that is only ever selected from `this` is as good as `private[this]`.

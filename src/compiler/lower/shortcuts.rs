@@ -6,8 +6,9 @@
 use super::Phase;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
+use crate::compiler::inlining::reduce;
 use crate::compiler::symbols::{Flags, Sym, known_module, target};
-use crate::compiler::tree::{Tree, TreeKind, Unit};
+use crate::compiler::tree::{Pattern, PatternKind, Tree, TreeKind, Unit};
 
 pub(super) const PHASE: Phase = Phase { name: "refchecks", run, leaves: |_| true };
 
@@ -15,8 +16,13 @@ fn run(unit: &mut Unit) -> Result<()> {
     if target().members.drops_pure_statements {
         super::pure_statements::mark_classes(unit);
     }
-    unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut shorten));
-    Ok(())
+    Tree::rewrite_owned(&mut unit.trees, &mut |tree, owner| {
+        if target().members.reduces_functions && reduce::apply_literal(tree, owner)? {
+            tree.rewrite(&mut reduce::fold);
+        }
+        shorten(tree);
+        Ok(())
+    })
 }
 
 fn shorten(tree: &mut Tree) {
@@ -57,8 +63,11 @@ fn is_skipped_alias(value: Sym) -> bool {
 /// The `map` that a `for` ends in. Unlike a function that an author passes, its own begins before the receiver.
 fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
     let ([mapping], Some(source)) = (args, function.receiver()) else { return false };
-    let is_identity = matches!(&*mapping.kind, TreeKind::Function(it)
-        if matches!(*it.body.kind, TreeKind::Ident(result) if it.params == [result]));
+    let is_identity = matches!(&*mapping.kind, TreeKind::Function(it) if match &*it.body.kind {
+        TreeKind::Ident(result) => it.params == [*result],
+        TreeKind::Match(matched) => matches!(&matched.cases[..], [case] if rebuilds(&case.pattern, &case.body)),
+        _ => false,
+    });
     is_identity && function.calls("map") && mapping.span.start < source.span.start
 }
 
@@ -71,4 +80,16 @@ fn constructor_behind(function: &Tree) -> Option<Sym> {
     let restriction = |sym: Sym| (sym.flags() & (Flags::PRIVATE | Flags::PROTECTED), sym.within());
     let is_as_accessible = restriction(constructor) == restriction(apply);
     (is_as_accessible && companion.is_safe_to_inline() && !is_structural).then_some(constructor)
+}
+
+/// Whether `value` is the tuple of variables that `pattern` takes apart.
+fn rebuilds(pattern: &Pattern, value: &Tree) -> bool {
+    match *pattern.kind {
+        PatternKind::Bind(variable, _) => matches!(*value.kind, TreeKind::Ident(used) if used == variable),
+        _ if pattern.ty.as_tuple().is_some() && value.calls("apply") && value.ty.as_tuple().is_some() => {
+            let (parts, items) = (pattern.subpatterns(), value.arguments());
+            parts.len() == items.len() && parts.iter().zip(items).all(|(part, item)| rebuilds(part, item))
+        }
+        _ => false,
+    }
 }

@@ -107,7 +107,7 @@ impl Layout {
             } else {
                 Flags::NEEDS_FIELD | Flags::DEFERRED
             });
-            if member.is(Flags::STABLE) && !member.is(Flags::LAZY | Flags::MODULE) {
+            if member.is(Flags::STABLE) && !member.is(Flags::LAZY | Flags::MODULE | Flags::PARAM_ACCESSOR) {
                 setters.push(self.trait_setter(member, is_final));
             }
         }
@@ -183,7 +183,8 @@ impl Layout {
             self.added.push(Added::Getter { getter: class.enter(accessor), source: None });
         } else {
             let mut flags = PRIVATE_THIS | Flags::MIXED_IN;
-            flags.set(Flags::MUTABLE, !inherited.is(Flags::STABLE) || !target().members.trait_fields_are_final);
+            let is_set_once = inherited.is(Flags::PARAM_ACCESSOR) || target().members.trait_fields_are_final;
+            flags.set(Flags::MUTABLE, !inherited.is(Flags::STABLE) || !is_set_once);
             let field = declare::value(accessor.name(), class, flags, accessor.info().final_result());
             field.set_annotations(inherited.annotations());
             field.set_alias(inherited);
@@ -194,7 +195,9 @@ impl Layout {
 
     /// The class's own copy of a trait's accessor, not yet entered.
     fn implement(&self, inherited: Sym) -> Sym {
-        let flags = (inherited.flags() - Flags::DEFERRED - Flags::NEEDS_FIELD) | Flags::OVERRIDE | Flags::MIXED_IN;
+        let flags = (inherited.flags() - Flags::DEFERRED - Flags::NEEDS_FIELD - Flags::PARAM_ACCESSOR)
+            | Flags::OVERRIDE
+            | Flags::MIXED_IN;
         let site = if target().members.mixes_in_erased_accessors { inherited.owner() } else { self.class };
         let signature = Type::this(site).member_type(inherited);
         let copy = declare::method_like(inherited.name(), self.class, flags, signature);
