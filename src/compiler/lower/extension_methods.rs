@@ -27,7 +27,8 @@ pub(super) fn has_extension(method: Sym) -> bool {
 pub(super) fn extension_of(method: Sym) -> Option<Sym> {
     let companion = method.owner().companion()?;
     let param_types = |method: Sym| method.erased().params().iter().map(|param| param.ty);
-    let is_twin = |extension: &Sym| param_types(*extension).skip(1).eq(param_types(method));
+    let is_twin =
+        |it: &Sym| it.erased().result() == method.erased().result() && param_types(*it).skip(1).eq(param_types(method));
     let listed = companion.decls_named(extension_name(method)).into_iter().find(is_twin);
     listed.or_else(|| Some(permanently(|| declare_extension(method, companion))))
 }

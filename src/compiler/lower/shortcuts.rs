@@ -17,7 +17,8 @@ fn run(unit: &mut Unit) -> Result<()> {
         super::pure_statements::mark_classes(unit);
     }
     Tree::rewrite_owned(&mut unit.trees, &mut |tree, owner| {
-        if target().members.reduces_functions && reduce::apply_literal(tree, owner)? {
+        if target().members.reduces_functions && reduce::applies_literal(tree) {
+            *tree = reduce::apply_literal(tree, owner)?;
             tree.rewrite(&mut reduce::fold);
         }
         shorten(tree);
