@@ -14,7 +14,9 @@ pub(super) fn blocks(body: &Body, is_reached: &[bool]) -> Vec<Range<usize>> {
         let goes_on = |last: &Insn| last.falls_through() && last.labels().is_empty();
         let is_labelled = body.labels.binary_search(&(place as Label)).is_ok();
         match blocks.last_mut() {
-            Some(block) if block.end == place && goes_on(&body.instructions[place - 1]) && !is_labelled => block.end += 1,
+            Some(block) if block.end == place && goes_on(&body.instructions[place - 1]) && !is_labelled => {
+                block.end += 1
+            }
             _ => blocks.push(place..place + 1),
         }
     }

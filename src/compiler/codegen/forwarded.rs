@@ -12,7 +12,9 @@ pub fn sorted_by_name(object: Sym) -> Vec<Sym> {
     let ancestors = object.linearization().iter().filter(|class| class.builtin().is_none());
     let members = ancestors.flat_map(|class| class.decls()).filter(|&member| is_public_method(member));
     let mut methods: Vec<_> = members
-        .filter(|&method| seen.insert((method.name(), parameter_types(method).collect::<Vec<_>>(), result_type(method))))
+        .filter(|&method| {
+            seen.insert((method.name(), parameter_types(method).collect::<Vec<_>>(), result_type(method)))
+        })
         .filter_map(|method| if method.is(Flags::BRIDGE) { bridged(method) } else { Some(method) })
         .filter(|method| !method.is(Flags::DEFERRED))
         .collect();
@@ -27,7 +29,10 @@ pub fn is_trait_setter(method: Sym) -> bool {
 fn is_public_method(member: Sym) -> bool {
     let hidden = Flags::PRIVATE | Flags::PROTECTED | Flags::STATIC | Flags::LIFTED | Flags::SUPER_ACCESSOR;
     let is_expanded = member.is(Flags::EXPANDED_NAME) && !is_trait_setter(member);
-    let is_erased = member.is(Flags::MACRO | Flags::INLINE) && member.is_method() && !member.is(Flags::ACCESSOR) && member.overridden().is_empty();
+    let is_erased = member.is(Flags::MACRO | Flags::INLINE)
+        && member.is_method()
+        && !member.is(Flags::ACCESSOR)
+        && member.overridden().is_empty();
     let is_initializer = member.is_constructor() || is_trait_initializer(member);
     member.is_method() && !member.is(hidden) && !is_expanded && !is_erased && !is_initializer
 }
@@ -36,7 +41,9 @@ fn is_public_method(member: Sym) -> bool {
 fn bridged(bridge: Sym) -> Option<Sym> {
     let namesakes = bridge.owner().linearization()[1..].iter().flat_map(|class| class.decls_named(bridge.name()));
     let has_descriptor = |other: &Sym| {
-        other.is_method() && parameter_types(*other).eq(parameter_types(bridge)) && result_type(*other) == result_type(bridge)
+        other.is_method()
+            && parameter_types(*other).eq(parameter_types(bridge))
+            && result_type(*other) == result_type(bridge)
     };
     namesakes.into_iter().find(has_descriptor).filter(|other| other.owner().builtin().is_none())
 }

@@ -79,7 +79,10 @@ impl Cleanup<'_> {
     fn invoke(&mut self, call: &Call) -> Tree {
         let span = call.receiver.span;
         let lookup = self.lookup_method(call.member, span);
-        let method = erased::call(erased::this(self.class, span), lookup, vec![call.receiver_class()]);
+        // In an object, the call must not count as a use of `this`.
+        let object = self.class.module().filter(|object| object.is_static());
+        let owner = object.map_or_else(|| erased::this(self.class, span), |object| erased::ident(object, span));
+        let method = erased::call(owner, lookup, vec![call.receiver_class()]);
         let args = TreeKind::ArrayValue { element: Type::object(), items: call.args.clone() };
         let args = Tree::new(args, Type::array(Type::object()), span);
         let body = call_named(method, "invoke", vec![call.receiver.clone(), args]);
