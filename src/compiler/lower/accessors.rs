@@ -12,6 +12,7 @@ use super::{Phase, declare, privacy};
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, TypeKind, erasure};
@@ -201,7 +202,13 @@ fn declare_field(class: Sym, getter: Sym) -> Sym {
     let shared = Flags::MUTABLE | Flags::FINAL | Flags::PARAM_ACCESSOR | Flags::EARLY | Flags::DEFAULT_INIT;
     let flags = (getter.flags() & (shared | Flags::CASE_ACCESSOR | Flags::EXPANDED_NAME | Flags::SYNTHETIC))
         | declare::PRIVATE_THIS;
-    let field = declare::value(getter.name(), class, flags, getter.info().result());
+    let written = getter
+        .name()
+        .as_str()
+        .rsplit("$$")
+        .next()
+        .filter(|_| getter.is(Flags::EXPANDED_NAME) && target().members.private_values_need_no_getter);
+    let field = declare::value(written.map_or(getter.name(), Name::new), class, flags, getter.info().result());
     field.set_annotations(getter.annotations());
     class.enter_after(getter, field)
 }

@@ -78,7 +78,8 @@ fn can_override(member: &Sym) -> bool {
     let leaves_to_bridges = target().members.mixes_in_erased_accessors;
     (member.is_method() || leaves_to_bridges && member.is_module())
         && !(leaves_to_bridges && member.is(Flags::MIXED_IN))
-        && !member.is(Flags::PRIVATE | Flags::ARTIFACT | Flags::MACRO | Flags::BUILTIN)
+        && !member.is(Flags::PRIVATE | Flags::BRIDGE | Flags::MACRO | Flags::BUILTIN)
+        && (!member.is(Flags::ARTIFACT) || member.is(Flags::VARARGS))
         && !member.is_constructor()
         && member.owner().builtin() != Some(Builtin::AnyVal)
 }
@@ -106,7 +107,7 @@ fn resolve_clash(member: Sym, bridge: Sym, span: Span) -> Result<()> {
 
 fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tree {
     let mut kept = Flags::PROTECTED | Flags::OVERRIDE | Flags::SYNCHRONIZED | Flags::EXPANDED_NAME;
-    kept |= Flags::CASE | Flags::SYNTHETIC | Flags::STABLE;
+    kept |= Flags::VARARGS | Flags::CASE | Flags::SYNTHETIC | Flags::STABLE;
     kept.set(Flags::FINAL, target().members.bridges_may_be_final);
     let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
 

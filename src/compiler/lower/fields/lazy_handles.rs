@@ -13,7 +13,7 @@
 use crate::compiler::Span;
 use crate::compiler::lower::declare::{self, PRIVATE_THIS};
 use crate::compiler::name::FreshNames;
-use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, known_module};
+use crate::compiler::symbols::{Flags, Sym, known_class, known_module};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, erasure};
 
@@ -85,9 +85,8 @@ impl Members {
         let claim = self.swap(Tree::null(self.span), self.state("Evaluating"));
         let is_unset = current.clone().is_identical_to(Tree::null(self.span));
         let step = Tree::if_else(is_unset, self.only_if(claim, self.compute(value)), self.wait(&current), Type::unit());
-        let label = Sym::new(SymKind::Label, "while$1", self.init, Flags::SYNTHETIC);
-        label.set_info(Type::method(&[], Type::nothing()));
-        Tree::label(label, Vec::new(), Tree::block(vec![definition, step], Tree::jump(label, Vec::new(), self.span)))
+        let body = Tree::block(vec![definition], step);
+        Tree::new(TreeKind::While { condition: Tree::empty(), body, tests_first: true }, Type::nothing(), self.span)
     }
 
     fn compute(&self, value: Tree) -> Tree {

@@ -31,9 +31,12 @@ impl Call {
             None => self.array(items),
         };
         let takes_objects = self.method.erased().params().last().is_some_and(|it| it.ty == Type::array(Type::object()));
-        let is_known = target().members.arrays_are_covariant
-            && matches!(*array.kind, TreeKind::ArrayValue { element, .. } if element.primitive().is_none());
-        Ok(if takes_objects && !is_known && !holds_references(array.ty) { to_object_array(array) } else { array })
+        let is_left_to_erasure = target().members.arrays_are_covariant;
+        Ok(if takes_objects && !is_left_to_erasure && !holds_references(array.ty) {
+            to_object_array(array)
+        } else {
+            array
+        })
     }
 
     fn sequence(&self, splat: Option<Tree>, items: Vec<Tree>) -> Tree {
@@ -145,7 +148,7 @@ pub(super) fn add_bridges(class: Sym, body: &mut Vec<Tree>) {
         let follows = target().members.spreads_through_runtime;
         let mut flags = method.flags() & (Flags::FINAL | Flags::PROTECTED | Flags::PRIVATE | Flags::DEFERRED);
         flags.set(Flags::VARARGS, is_marked || follows);
-        flags.set(Flags::BRIDGE | Flags::ARTIFACT, !is_marked && follows);
+        flags.set(Flags::ARTIFACT, !is_marked && follows);
         flags.set(Flags::SYNTHETIC, is_marked);
         let index = match () {
             () if follows => body.iter().position(|member| member.defined() == Some(method)).map_or(0, |own| own + 1),

@@ -9,7 +9,11 @@ use crate::compiler::types::{Primitive, Type, TypeKind};
 
 /// The parent that a compound type erases to: the first that no other extends, and a class rather than a trait.
 pub fn dominant_parent(parents: &[Type]) -> Type {
-    if target().members.intersections == Intersections::Ordered {
+    least_parent(parents, target().members.intersections)
+}
+
+pub(super) fn least_parent(parents: &[Type], rule: Intersections) -> Type {
+    if rule == Intersections::Ordered {
         return parents
             .iter()
             .copied()
@@ -18,7 +22,7 @@ pub fn dominant_parent(parents: &[Type]) -> Type {
     }
     let elements: Vec<Type> = parents.iter().filter_map(|parent| parent.array_element()).collect();
     if !elements.is_empty() {
-        return Type::array(dominant_parent(&elements));
+        return Type::array(least_parent(&elements, rule));
     }
     let is_shadowed = |parent: Type| {
         let extends = |other: &Type, class| other.symbol() != Some(class) && other.derives_from(class);
@@ -78,12 +82,16 @@ pub fn extends(class: Sym, ancestor: Sym) -> bool {
 
 /// How many arrays deep `ty` holds an abstract type that no one kind of JVM array can hold.
 pub fn generic_array_depth(ty: Type) -> usize {
+    depth_of_generic_array(ty, target().members.arrays_follow_any_bound)
+}
+
+pub(super) fn depth_of_generic_array(ty: Type, follows_any_bound: bool) -> usize {
     let (mut depth, mut core) = (0, ty);
     while let Some(element) = core.array_element() {
         (depth, core) = (depth + 1, element);
     }
     let is_generic = |sym: Sym| sym.is_abstract_type() && (sym.is(Flags::EXISTENTIAL) || !is_java(sym.owner()));
-    let fits = |element: Type| match target().members.arrays_follow_any_bound {
+    let fits = |element: Type| match follows_any_bound {
         true => element_kind(element).is_some(),
         false => element.upper_bound() != builtins().java_object && element.conforms_to(Type::any_ref()),
     };

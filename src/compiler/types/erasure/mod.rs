@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::{Param, Primitive, Type, TypeKind, Work};
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class, target};
+use crate::compiler::target::{Members, SCALA_2_13};
 
 /// The erasure of the type of a value.
 pub fn erase(ty: Type) -> Type {
@@ -25,20 +26,20 @@ pub fn signature(sym: Sym) -> Type {
 }
 
 pub fn marked(ty: Type) -> Type {
-    Rules::Marking.value(ty)
+    Rules::new(Mode::Marking).value(ty)
 }
 
 pub fn marked_result(ty: Type) -> Type {
-    Rules::Marking.result(ty)
+    Rules::new(Mode::Marking).result(ty)
 }
 
 /// The erasure of a type that stands where a value class is boxed: in an array, a `new` or a type test.
 pub fn boxed(ty: Type) -> Type {
-    Rules::Boxing.value(ty)
+    Rules::new(Mode::Boxing).value(ty)
 }
 
 pub fn marked_signature(sym: Sym) -> Type {
-    let rules = if is_java(sym) { Rules::Java } else { Rules::Marking };
+    let rules = Rules::of(sym);
     if !matches!(sym.kind(), SymKind::Method | SymKind::Label) {
         return rules.value(sym.info());
     }
@@ -57,7 +58,7 @@ pub fn marked_signature(sym: Sym) -> Type {
     }
     let result = match () {
         () if sym.is_constructor() => sym.owner().type_constructor(),
-        () if is_getter(sym) && target().members.boxes_unit_values => rules.value(rest),
+        () if is_getter(sym) && rules.members.boxes_unit_values => rules.value(rest),
         () => rules.result(rest),
     };
     Type::method_with(&params, result)
@@ -161,8 +162,15 @@ fn outer_param(method: Sym) -> Option<Param> {
     Some(Param { sym, ty: marked(sym.info()) })
 }
 
+#[derive(Clone, Copy)]
+struct Rules {
+    mode: Mode,
+    /// Those of the compiler that made the definition, which for a library may be an older one.
+    members: &'static Members,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Rules {
+enum Mode {
     Marking,
     /// A value class stays a class.
     Boxing,
@@ -171,6 +179,15 @@ enum Rules {
 }
 
 impl Rules {
+    fn new(mode: Mode) -> Self {
+        Self { mode, members: &target().members }
+    }
+
+    fn of(sym: Sym) -> Self {
+        let rules = Self::new(if is_java(sym) { Mode::Java } else { Mode::Marking });
+        if sym.owner().is(Flags::SCALA_2) { Self { members: &SCALA_2_13.members, ..rules } } else { rules }
+    }
+
     fn value(self, ty: Type) -> Type {
         match ty.kind() {
             TypeKind::Union(left, right) => union(self.value(left), self.value(right)),
@@ -181,8 +198,10 @@ impl Rules {
             TypeKind::Ref { .. } | TypeKind::Var { .. } => self.instead(ty, ty.dealias()),
             TypeKind::This(package) if package.is_package() => ty,
             TypeKind::This(_) | TypeKind::Single { .. } | TypeKind::Constant(_) => self.instead(ty, ty.underlying()),
-            TypeKind::Refined { parents: [first, ..], .. } if self == Self::Java => self.value(*first),
-            TypeKind::Refined { parents, .. } => self.value(dominant_parent(parents)),
+            TypeKind::Refined { parents: [first, ..], .. } if self.mode == Mode::Java => self.value(*first),
+            TypeKind::Refined { parents, .. } => {
+                self.value(compound::least_parent(parents, self.members.intersections))
+            }
             TypeKind::ByName(_) => known_class("scala.Function0").type_constructor(),
             TypeKind::Repeated(_) => self.value(ty.value_type()),
             TypeKind::Existential { body: inner, .. }
@@ -209,7 +228,9 @@ impl Rules {
 
     fn param(self, ty: Type, method: Sym) -> Type {
         match ty.kind() {
-            TypeKind::Repeated(element) if has_java_varargs(method) => Type::array(Self::Java.value(element)),
+            TypeKind::Repeated(element) if has_java_varargs(method) => {
+                Type::array(Self::new(Mode::Java).value(element))
+            }
             _ => self.value(ty),
         }
     }
@@ -220,7 +241,7 @@ impl Rules {
             Some(Builtin::Primitive(Primitive::Unit)) => boxed_unit(),
             Some(Builtin::Array) => self.array(ty),
             None if class.is(Flags::REFINEMENT) => self.value(dominant_parent(class.parents())),
-            None if self == Self::Marking && class.is_value_class() => {
+            None if self.mode == Mode::Marking && class.is_value_class() => {
                 Type::new(TypeKind::ErasedValue { class, underlying: wrapped(class, ty) })
             }
             _ => stand_in(class).type_constructor(),
@@ -230,13 +251,13 @@ impl Rules {
     fn array(self, ty: Type) -> Type {
         match ty.array_element() {
             None => ty,
-            Some(_) if generic_array_depth(ty) == 1 => Type::object(),
-            Some(element)
-                if (element.is_nothing() || element.is_null()) && !target().members.arrays_follow_any_bound =>
-            {
+            Some(_) if compound::depth_of_generic_array(ty, self.members.arrays_follow_any_bound) == 1 => {
+                Type::object()
+            }
+            Some(element) if (element.is_nothing() || element.is_null()) && !self.members.arrays_follow_any_bound => {
                 Type::array(Type::object())
             }
-            Some(element) => Type::array(if self == Self::Java { self.value(element) } else { boxed(element) }),
+            Some(element) => Type::array(if self.mode == Mode::Java { self.value(element) } else { boxed(element) }),
         }
     }
 }
