@@ -14,7 +14,7 @@ use crate::compiler::types::{Primitive, Type, Types};
 
 /// For each number of parameters, the types of result and of parameter that have variants.
 const FUNCTIONS: [(&[Primitive], &[Primitive]); 3] = [
-    (&[Void, Byte, Short, Char, Int, Long, Float, Double, Boolean], &[]),
+    (&[Byte, Short, Char, Int, Long, Float, Double, Void, Boolean], &[]),
     (&[Void, Boolean, Int, Float, Long, Double], &[Int, Long, Float, Double]),
     (&[Void, Boolean, Int, Float, Long, Double], &[Int, Long, Double]),
 ];

@@ -174,7 +174,9 @@ fn open_field(field: Sym) {
 /// A `val` that a subclass might assign cannot rely on being final to be seen by other threads.
 fn fence(generic: Sym, span: Span) -> Option<Tree> {
     let is_shared_val = |member: &Sym| {
-        member.is(Flags::STABLE) && !member.is(Flags::SPECIALIZED | Flags::PARAM_ACCESSOR | Flags::DEFERRED)
+        member.is(Flags::STABLE)
+            && !member.is(Flags::SPECIALIZED | Flags::PARAM_ACCESSOR | Flags::DEFERRED)
+            && member.is(Flags::ACCESSOR)
     };
     let is_needed =
         target().classes.fence != Fence::Never && !generic.is_trait() && generic.decls().iter().any(is_shared_val);

@@ -17,6 +17,10 @@ pub(super) fn check(sym: Sym) -> Result<()> {
         Some("a bound on a `@specialized` type parameter")
     } else if sym.is_method() && sym.type_params().iter().any(|&param| is_bounded(param)) {
         Some("a bounded type parameter beside a `@specialized` one")
+    } else if sym.is_method()
+        && sym.overridden().into_iter().any(|other| !relevant_params(other.owner(), other).is_empty())
+    {
+        Some("a `@specialized` method that overrides one of a `@specialized` class")
     } else if sym.is_local() || sym.is_class() && !sym.is_static() {
         Some("`@specialized` on a local or inner definition")
     } else if sym.is_class() {
@@ -49,8 +53,10 @@ fn unsupported_member(class: Sym, member: Sym) -> Option<&'static str> {
         && member.type_params().iter().any(|param| param.info().mentions(&specialized_params(class)))
     {
         Some("a type parameter bounded by a `@specialized` one")
-    } else if member.name().contains("$_setter_$") && is_relevant() {
-        Some("a specialised field from a trait")
+    } else if member.is_constructor() && !member.is_primary_constructor() {
+        Some("an auxiliary constructor in a `@specialized` class")
+    } else if (member.name().contains("$_setter_$") || member.is(Flags::SUPER_ACCESSOR)) && is_relevant() {
+        Some("a specialised field from a trait, or a specialised call of `super` in one")
     } else if class.is_trait() {
         (member.is(Flags::ACCESSOR) && is_relevant()).then_some("a specialised field in a trait")
     } else {

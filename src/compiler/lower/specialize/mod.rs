@@ -169,7 +169,12 @@ fn forward(method: Sym, callee: Sym, span: Span) -> Tree {
     let function = Tree::this(method.owner(), span).select(callee).apply_types(&Type::references(method.type_params()));
     let args = params_of(method).into_iter().map(|param| Tree::ident(param, span)).collect();
     let ty = function.ty.final_result();
-    Tree::new(TreeKind::Apply(function, args), ty, span)
+    let call = Tree::new(TreeKind::Apply(function, args), ty, span);
+    if method.info().final_result().is_unit() && !ty.is_unit() {
+        Tree::block(vec![call], Tree::unit(span))
+    } else {
+        call
+    }
 }
 
 /// Defines `copy` as `original` is defined among `definitions`.

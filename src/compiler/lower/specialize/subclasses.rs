@@ -75,6 +75,7 @@ impl Specializer {
             self.repeat_initialization(class, body, &mut members, span)?;
             definitions.push(Tree::class_def(class, members, span));
         }
+        definitions.sort_by_key(|definition| definition.defined().map(Sym::name));
         if !definitions.is_empty() {
             self.guard_initialization(generic, body, span);
             let overridden =

@@ -66,6 +66,7 @@ impl Specializer {
         own_params.iter().for_each(|param| param.set_owner(class));
         class.set_type_params(&own_params);
         let copier = class_copier(generic, class, choice);
+        own_params.iter().zip(&kept).for_each(|(own, original)| own.set_info(copier.ty(original.info())));
         let traits = generic.parents().iter().rev().filter(|parent| parent.class().is_some_and(Sym::is_trait));
         let traits =
             traits.filter(|parent| !parent.is_closed()).filter_map(|&parent| self.specialized_type(copier.ty(parent)));
@@ -108,8 +109,13 @@ pub(super) fn class_copier(generic: Sym, subclass: Sym, choice: &Choice) -> Copi
 }
 
 pub(super) fn copy_member(member: Sym, name: Name, owner: Sym, mut copier: Copier) -> Sym {
-    let kept =
-        Flags::SYNCHRONIZED | Flags::PROTECTED | Flags::FINAL | Flags::SYNTHETIC | Flags::ARTIFACT | Flags::PRIVATE;
+    let kept = Flags::SYNCHRONIZED
+        | Flags::PROTECTED
+        | Flags::FINAL
+        | Flags::SYNTHETIC
+        | Flags::ARTIFACT
+        | Flags::PRIVATE
+        | Flags::STABLE;
     let flags = if member.is_method() { member.flags() & kept } else { member.flags() - Flags::SPECIALIZED };
     let copy = Sym::new(member.kind(), name, owner, flags);
     copy.with_info(copy_signature(member.info(), copy, &mut copier))
