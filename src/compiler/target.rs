@@ -139,6 +139,12 @@ pub struct Typing {
     pub names_unstable_prefixes: bool,
     /// A block with no effects that ends in a constant is that constant.
     pub folds_pure_blocks: bool,
+    /// `3.0` is a `Float` where one is expected.
+    pub adapts_decimal_literals: bool,
+    /// A parameter's type may depend on an earlier parameter of the same list.
+    pub parameters_see_neighbours: bool,
+    /// `==` needs a `CanEqual`.
+    pub checks_equality: bool,
 }
 
 /// What is rejected after typing.
@@ -593,6 +599,9 @@ pub static SCALA_2_12: Target = Target {
         has_trait_parameters: false,
         names_unstable_prefixes: false,
         folds_pure_blocks: false,
+        adapts_decimal_literals: false,
+        parameters_see_neighbours: false,
+        checks_equality: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -803,6 +812,9 @@ pub static SCALA_2_13: Target = Target {
         has_trait_parameters: false,
         names_unstable_prefixes: true,
         folds_pure_blocks: true,
+        adapts_decimal_literals: false,
+        parameters_see_neighbours: false,
+        checks_equality: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -1014,6 +1026,9 @@ pub static SCALA_3: Target = Target {
         has_trait_parameters: true,
         names_unstable_prefixes: false,
         folds_pure_blocks: false,
+        adapts_decimal_literals: true,
+        parameters_see_neighbours: true,
+        checks_equality: true,
     },
     // What is then rejected.
     checks: Checks {

@@ -103,6 +103,9 @@ impl Context {
         let constructor = class.constructors()[0];
         let early = plan.early_locals(class)?;
         let context = &early.scope;
+        if class.is(Flags::ENUM) && class.parents()[0].is_class("java.lang.Enum") {
+            return Err(self.unsupported(span, "an `enum` that extends Java's `Enum`"));
+        }
         let written = &plan.syntax.template.parents;
         let written_for = |parent: Type| {
             written.iter().find(|written| {

@@ -80,6 +80,8 @@ fn outline(ty: Type, class: Sym) -> Type {
     let is_implied =
         parents.len() > 1 && parents[1].conforms_to(parents[0]) && !target().typing.infers_structural_types;
     let parents = &parents[usize::from(is_implied)..];
+    let is_structural = target().typing.infers_structural_types
+        || class.linearization().iter().any(|class| class.is_named("scala.Selectable"));
     let this = Type::this(class);
     let tells_more = |member: &Sym| match member.overridden().first() {
         Some(&inherited) => !this.member_type(inherited).value_type().conforms_to(member.info().value_type()),
@@ -96,7 +98,7 @@ fn outline(ty: Type, class: Sym) -> Type {
     let members: Vec<Sym> = class
         .decls()
         .into_iter()
-        .filter(|member| can_refine(*member) && (member.is_type() || target().typing.infers_structural_types))
+        .filter(|member| can_refine(*member) && (member.is_type() || is_structural))
         .filter(tells_more)
         .map(declare)
         .collect();

@@ -3,10 +3,12 @@
 use super::calls::Argument;
 use super::context::Context;
 use super::{Head, Mode, Typed};
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::target;
 use crate::compiler::syntax::ast::{Expr, ExprKind};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, Work};
+use crate::compiler::types::{Primitive, Type, Work};
 use crate::compiler::{Diagnostic, Span};
 
 /// What typing one expression costs, in steps of the subtype checker.
@@ -69,6 +71,13 @@ impl Context {
             ExprKind::Assign(target, value) => return self.assignment(target, Argument::of(value), span),
             ExprKind::NamedArgument(name, value) => {
                 return self.assignment(&Expr::new(ExprKind::Ident(*name), span), Argument::of(value), span);
+            }
+            ExprKind::Literal(Constant::Double(bits))
+                if target().typing.adapts_decimal_literals && expected.primitive() == Some(Primitive::Float) =>
+            {
+                // The digits are read again, since rounding twice could differ.
+                let value: f32 = f64::from_bits(*bits).to_string().parse().expect("a number's own digits");
+                Tree::literal(Constant::Float(value.to_bits()), span)
             }
             ExprKind::Literal(value) => Tree::literal(*value, span),
             ExprKind::This(name) => Tree::this(self.this(*name, span)?, span),

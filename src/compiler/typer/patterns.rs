@@ -145,7 +145,10 @@ impl PatternTyper<'_> {
             return Err(unstable(value.span));
         }
         let is_number = |ty: Type| ty.primitive().is_some_and(Primitive::is_numeric);
-        if !(is_number(tree.ty) && is_number(scrutinee) || tree.ty.weakly_conforms_to(scrutinee)) {
+        if target().typing.checks_equality {
+            self.context.require_comparable(tree.ty, scrutinee, value.span)?;
+            let _ = self.narrowing.bound_variables(tree.ty.widen(), &[], scrutinee, value.span);
+        } else if !(is_number(tree.ty) && is_number(scrutinee) || tree.ty.weakly_conforms_to(scrutinee)) {
             let is_comparable = self.narrowing.bound_variables(tree.ty.widen(), &[], scrutinee, value.span).is_ok();
             if !is_comparable || tree.constant().is_some() && scrutinee.class().is_some() {
                 return Err(mismatch(tree.ty, scrutinee, value.span));

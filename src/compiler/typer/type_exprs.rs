@@ -95,6 +95,11 @@ impl Context {
                 ));
             }
         }
+        if sym.kind() == SymKind::AbstractType
+            && sym.owners().any(|owner| owner.name() == "ops" && owner.is_named("scala.compiletime.ops"))
+        {
+            return Err(self.unsupported(span, "`scala.compiletime.ops`"));
+        }
         let object = prefix.symbol().and_then(|package| package_object_with(package, sym));
         Ok(Type::reference(object.map_or(prefix, |object| Type::single(prefix, object)), sym, &[]))
     }
@@ -134,6 +139,16 @@ impl Context {
     }
 
     pub(super) fn bounds(&self, bounds: &ast::Bounds) -> Result<Type> {
+        if [&bounds.lower, &bounds.upper]
+            .into_iter()
+            .flatten()
+            .any(|bound| matches!(*bound.kind, TypeExprKind::Lambda(..)))
+        {
+            return Err(self.unsupported(
+                bounds.upper.as_ref().or(bounds.lower.as_ref()).map_or_else(Span::default, |bound| bound.span),
+                "a type lambda as a bound",
+            ));
+        }
         let bound = |written: &Option<TypeExpr>, default| {
             written.as_ref().map_or(Ok(default), |written| self.proper_type(written))
         };

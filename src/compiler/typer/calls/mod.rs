@@ -303,6 +303,10 @@ impl Context {
         {
             return Err(misplaced_splat(misplaced.1.span));
         }
+        let syms: Vec<Sym> = signature.params().iter().map(|param| param.sym).collect();
+        if formals.iter().any(|formal| formal.mentions(&syms)) {
+            return Err(self.unsupported(span, "calling a method whose parameters depend on others in the same list"));
+        }
         let params = &method.undetermined;
         if params.is_empty() {
             let trees = args.iter().zip(formals).map(|(arg, formal)| Ok(self.argument(arg, Mode::Value, formal)?.tree));
@@ -317,7 +321,7 @@ impl Context {
                 .map(|(arg, formal)| Ok(self.argument(arg, Mode::Value, solution.apply(formal))?.tree));
             return Ok((trees.collect::<Result<_>>()?, solution));
         }
-        let result = blurred(signature.result(), &signature.params().iter().map(|param| param.sym).collect::<Vec<_>>());
+        let result = blurred(signature.result(), &syms);
         let mut lenient = lenient_arguments(params, &formals, result, expected);
         let mut trees: Vec<Tree> = Vec::with_capacity(args.len());
         for (arg, &formal) in args.iter().zip(&formals) {

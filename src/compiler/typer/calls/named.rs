@@ -84,6 +84,12 @@ impl Context {
             return self.plan_call(method, &assignments, expected, span);
         }
         let names: Vec<_> = args.iter().map(|arg| arg.name).collect();
+        if args.iter().any(|arg| arg.is_using)
+            && args.len() < params.len()
+            && params.iter().any(|param| !has_default(sym, param.sym))
+        {
+            return Err(self.unsupported(span, "a `using` clause that leaves some arguments to be searched for"));
+        }
         let arrangement = arrange(params, &names).and_then(|arrangement| {
             match arrangement.missing.iter().find(|&&index| !has_default(sym, params[index].sym)) {
                 Some(&index) => Err(format!("needs an argument for `{}`", params[index].sym.name().decode())),
@@ -149,6 +155,13 @@ impl Context {
         method.solve(&solution);
         let (earlier, function) = split_block(method.tree);
         statements.extend(earlier);
+        if target().typing.checks_equality
+            && let (TreeKind::Select(left, operator), [right]) = (&*function.kind, &args[..])
+            && operator.is(Flags::BUILTIN)
+            && matches!(operator.name().as_str(), "$eq$eq" | "$bang$eq")
+        {
+            self.require_comparable(left.ty, right.ty, span)?;
+        }
         if let Some(order) = order {
             self.lift_arguments(&function, &mut args, &order, &mut statements)?;
         }

@@ -97,6 +97,17 @@ impl Context {
             [] => candidates = all,
             _ => {}
         }
+        let narrowed;
+        let args = match target().typing.defers_inference && args.iter().any(needs_parameter_types) {
+            true => {
+                narrowed = self.narrow_by_values(&mut candidates, args);
+                if let [(only, _)] = *candidates {
+                    return Ok((only, Some(narrowed)));
+                }
+                &narrowed[..]
+            }
+            false => args,
+        };
         let pretype = |(index, arg): (usize, &Argument)| match self.common_expectation(&candidates, args, index) {
             function if function.has_wildcards() && function != Type::wildcard() && !needs_parameter_types(arg) => self
                 .pretyped(arg, Type::wildcard())
@@ -121,6 +132,27 @@ impl Context {
             span,
             format!("no alternative of `{}` takes `({})`", overloads.name(), types.join(", ")),
         ))
+    }
+
+    /// Lets the arguments that are not functions rule alternatives out first, and returns them typed.
+    fn narrow_by_values(&self, candidates: &mut Vec<Alternative>, args: &[Argument]) -> Vec<Argument> {
+        let pretype =
+            |arg: &Argument| (!needs_parameter_types(arg)).then(|| self.pretyped(arg, Type::wildcard()).ok()).flatten();
+        let args: Vec<Argument> = args.iter().map(|arg| pretype(arg).unwrap_or_else(|| arg.clone())).collect();
+        let known = |arg: &Argument| match arg.value {
+            Operand::Typed(_) => ArgumentType::of(arg),
+            _ => ArgumentType { ty: Type::nothing(), ..ArgumentType::of(arg) },
+        };
+        let fitting = self.without_views().applicable(
+            candidates,
+            &args.iter().map(known).collect::<Vec<_>>(),
+            Type::wildcard(),
+            Fit::WithDefaults,
+        );
+        if !fitting.is_empty() {
+            *candidates = fitting;
+        }
+        args
     }
 
     /// The alternatives that fit best. All that fit at least as well as `good_enough` count as equal.
@@ -150,6 +182,15 @@ impl Context {
         let best = best.expect("there is a candidate");
         match candidates.iter().find(|other| other.0 != best.0 && !self.is_more_specific(best, **other)) {
             None => Ok(best.0),
+            Some((_, rival))
+                if target().typing.defers_inference
+                    && (rival.param_lists().len() > 1
+                        || best.1.param_lists().len() > 1
+                        || !best.0.is_method()
+                        || candidates.iter().any(|(sym, _)| !sym.is_method())) =>
+            {
+                Err(self.unsupported(span, "overloads that their first argument list does not tell apart"))
+            }
             Some((_, rival)) => Err(Diagnostic::error(
                 "ambiguous-overload",
                 span,

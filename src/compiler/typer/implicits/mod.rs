@@ -5,6 +5,7 @@
 //! start another search. Of those that succeed the most specific wins, as in overloading.
 
 mod candidates;
+mod equality;
 mod tags;
 
 use std::cell::{Cell, RefCell};
@@ -97,30 +98,26 @@ impl Context {
     /// Applies a method to its implicit parameter list.
     pub(super) fn supply_implicits(&self, mut method: Typed, expected: Type) -> Result<Typed> {
         let span = method.tree.span;
-        let (mut args, solution) = match self.implicit_arguments(&method, expected) {
-            Err(_)
-                if expected != Type::wildcard()
-                    && !method.undetermined.is_empty()
-                    && self.shared.searches.open.borrow().is_empty() =>
-            {
-                self.implicit_arguments(&method, Type::wildcard())?
-            }
-            outcome => outcome?,
+        let can_retry = !method.undetermined.is_empty() && self.shared.searches.open.borrow().is_empty();
+        let retry = |error, applies: bool, known: &dyn Fn() -> Solution| match can_retry && applies {
+            true => self.implicit_arguments(&method, known()).map_err(|_| error),
+            false => Err(error),
         };
+        // The expected type may be met by a view instead, and a lower bound by one of its supertypes.
+        let (mut args, solution) = self
+            .implicit_arguments(&method, known_beforehand(&method, expected))
+            .or_else(|error| {
+                retry(error, expected != Type::wildcard(), &|| known_beforehand(&method, Type::wildcard()))
+            })
+            .or_else(|error| retry(error, target().typing.defers_inference, &Solution::default))?;
         method.solve(&solution);
         args.iter_mut().for_each(|arg| solution.apply_to_tree(arg));
         let (statements, function) = split_block(method.tree);
         Ok(Typed { tree: Tree::block(statements, function.apply(args)).at(span), ..method })
     }
 
-    fn implicit_arguments(&self, method: &Typed, expected: Type) -> Result<(Vec<Tree>, Solution)> {
+    fn implicit_arguments(&self, method: &Typed, mut solution: Solution) -> Result<(Vec<Tree>, Solution)> {
         let (signature, span) = (method.tree.ty, method.tree.span);
-        let mut solution = Solution::default();
-        if !method.undetermined.is_empty() {
-            let inferred = infer_expression(&method.undetermined, signature, expected)
-                .or_else(|| infer_expression(&method.undetermined, signature, Type::wildcard()));
-            solution = retract_nothings(inferred.unwrap_or_default(), Some(signature));
-        }
         let mut args = Vec::new();
         for (index, param) in signature.params().iter().enumerate() {
             let undetermined: Vec<Sym> =
@@ -173,7 +170,8 @@ impl Context {
         if let Some(found) = self.made_by_the_compiler(ty, undetermined, span)? {
             return Ok(Some(found));
         }
-        self.best_of(self.implicits_of_type(&[ty]), goal, span)
+        let found = self.best_of(self.implicits_of_type(&[ty]), goal, span)?;
+        Ok(found.or_else(|| ty.is_class("scala.CanEqual").then(|| self.fallback_equality(ty, span))?))
     }
 
     pub(super) fn find_view(&self, from: Type, to: &Wanted<'_>, span: Span) -> Result<Option<View>> {
@@ -475,4 +473,13 @@ fn has_unstable_prefix(ty: Type) -> bool {
         TypeKind::Single { prefix, .. } => is_projection(prefix) || has_unstable_prefix(prefix),
         _ => false,
     }
+}
+
+/// The type arguments that are settled before any implicit is searched for.
+fn known_beforehand(method: &Typed, expected: Type) -> Solution {
+    if method.undetermined.is_empty() {
+        return Solution::default();
+    }
+    let infer = |expected| infer_expression(&method.undetermined, method.tree.ty, expected);
+    retract_nothings(infer(expected).or_else(|| infer(Type::wildcard())).unwrap_or_default(), Some(method.tree.ty))
 }

@@ -21,7 +21,6 @@ impl Context {
                 "scala.quoted.Type",
                 "scala.quoted.Quotes",
                 "scala.util.TupledFunction",
-                "scala.CanEqual",
             ]
             .iter()
             .any(|name| class.is_named(name))

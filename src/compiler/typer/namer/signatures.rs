@@ -164,8 +164,13 @@ impl Context {
         };
         let mut lists = Vec::new();
         for list in written {
-            let params = list.iter().map(param).collect::<Result<Vec<_>>>()?;
-            lists.push(params.into_iter().map(|param| self.bind(param)).collect::<Vec<_>>());
+            let sees_neighbours = target().typing.parameters_see_neighbours;
+            let params = list
+                .iter()
+                .map(|written| param(written).map(|sym| if sees_neighbours { self.bind(sym) } else { sym }))
+                .collect::<Result<Vec<_>>>()?;
+            params.iter().filter(|_| !sees_neighbours).for_each(|&param| _ = self.bind(param));
+            lists.push(params);
         }
         if is_constructor && lists.iter().all(|list| list.first().is_some_and(|param| param.is(Flags::IMPLICIT))) {
             lists.insert(0, Vec::new());
@@ -194,6 +199,11 @@ impl Context {
         let span = def.span;
         inner.sign_later(sym, move |inner, sym| {
             let info = match &syntax.alias {
+                Some(alias)
+                    if is_opaque && matches!(*alias.kind, crate::compiler::syntax::ast::TypeExprKind::Lambda(..)) =>
+                {
+                    return Err(inner.unsupported(span, "an opaque type lambda"));
+                }
                 Some(alias) if is_opaque => {
                     sym.set_opaque_alias(Type::poly(&params, inner.proper_type(alias)?));
                     inner.bounds(&syntax.bounds)?
@@ -260,10 +270,12 @@ fn inherited(member: Sym) -> impl Iterator<Item = (Sym, Type)> {
 fn inherited_result(member: Sym, signature: Type) -> Option<Type> {
     let (_, theirs) = inherited(member).find(|(_, theirs)| signature.matches(*theirs))?;
     let params = |ty: Type| {
-        ty.type_params()
-            .iter()
-            .copied()
-            .chain(ty.param_lists().into_iter().flatten().map(|param| param.sym))
+        let layers = std::iter::successors(Some(ty), |ty| ty.is_method().then(|| ty.result()));
+        layers
+            .flat_map(|layer| match layer.kind() {
+                TypeKind::Poly { params, .. } => params.to_vec(),
+                _ => layer.params().iter().map(|param| param.sym).collect(),
+            })
             .collect::<Vec<_>>()
     };
     Some(theirs.final_result().rename(&params(theirs), &params(signature))).filter(|result| !result.is_error())
