@@ -12,7 +12,7 @@ const PLACE: &str = "what is inlined";
 
 /// What takes the place of each parameter, and of `this`.
 pub struct Bindings {
-    owner: Sym,
+    pub owner: Sym,
     pub copier: Copier,
     values: FxHashMap<Sym, Tree>,
     definitions: Vec<Tree>,

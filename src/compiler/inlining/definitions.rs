@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::accessors::Accessors;
 use super::{Bodies, is_inline};
+use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::lower::declare;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::TypeKind;
@@ -33,23 +35,56 @@ fn take_from(tree: &mut Tree, bodies: &mut Bodies) -> Result<()> {
 }
 
 fn take_statements(statements: &mut Vec<Tree>, accessors: &mut Accessors, bodies: &mut Bodies) -> Result<()> {
-    for statement in statements.extract_if(.., |it| it.defined().is_some_and(is_inline)).collect::<Vec<_>>() {
+    for statement in std::mem::take(statements) {
+        let span = statement.span;
+        let Some(sym) = statement.defined().filter(|&sym| is_inline(sym) && sym.is_term()) else {
+            statements.push(statement);
+            continue;
+        };
         match *statement.kind {
+            _ if sym.is(Flags::DEFERRED) => {}
             TreeKind::DefDef(mut method) => {
                 check_body(&method)?;
+                statements.extend(retained(&method, span)?);
                 accessors.route(&mut method.body)?;
-                bodies.insert(method.sym, Rc::new(method));
+                bodies.insert(sym, Rc::new(method));
             }
-            TreeKind::ValDef(value, _) if value.owner().is_trait() => {
-                return Err(Diagnostic::unsupported(statement.span, "an `inline val` in a trait"));
+            _ if sym.owner().is_trait() || is_retained(sym) => {
+                return Err(Diagnostic::unsupported(
+                    span,
+                    "an `inline val` that is in a trait or overrides a plain one",
+                ));
             }
-            TreeKind::ValDef(value, _) if matches!(value.info().final_result().kind(), TypeKind::Constant(_)) => {}
-            _ => {
-                return Err(Diagnostic::error("inline", statement.span, "an `inline val` must have a constant's type"));
-            }
+            _ if matches!(sym.info().final_result().kind(), TypeKind::Constant(_)) => {}
+            _ => return Err(Diagnostic::error("inline", span, "an `inline val` must have a constant's type")),
         }
     }
     Ok(())
+}
+
+fn is_retained(member: Sym) -> bool {
+    !member.is_local() && member.overridden().iter().any(|&other| !is_inline(other))
+}
+
+/// A method that overrides a plain one can be called at run time, so it stays, with a call of itself to be expanded.
+fn retained(DefDef { sym, params, body }: &DefDef, span: Span) -> Result<Option<Tree>> {
+    if !is_retained(*sym) {
+        return Ok(None);
+    }
+    let class = sym.owner();
+    let needs_more_methods = class.is_trait()
+        || class.is_module_class()
+        || sym.overridden().iter().any(|other| !other.erased().is_same(sym.erased()))
+        || body
+            .any(&mut |part| matches!(*part.kind, TreeKind::Function(_) | TreeKind::DefDef(_)) || takes_by_name(part));
+    if needs_more_methods || params.iter().flatten().any(|param| param.is(Flags::INLINE)) {
+        return Err(Diagnostic::unsupported(span, "this kind of `inline` method overriding a plain one"));
+    }
+    Ok(Some(Tree::def_def(*sym, declare::forward(Tree::this(class, span).select(*sym), *sym), span)))
+}
+
+fn takes_by_name(function: &Tree) -> bool {
+    function.ty.params().iter().any(|param| matches!(param.ty.kind(), TypeKind::ByName(_)))
 }
 
 /// Whether this is an ordinary method with an `inline` parameter.
@@ -60,14 +95,12 @@ pub fn has_inline_param(tree: &Tree) -> bool {
 
 fn check_overriding(member: &Tree) -> Result<()> {
     let Some(sym) = member.defined().filter(|sym| sym.is_term() && !sym.is_constructor()) else { return Ok(()) };
-    let overridden = sym.overridden();
-    if overridden.iter().any(|&other| is_inline(other) || is_inline(sym)) || is_inline(sym) && sym.is(Flags::DEFERRED) {
-        return Err(Diagnostic::unsupported(
-            member.span,
-            "an `inline` member that is abstract, overrides or is overridden",
-        ));
-    }
-    Ok(())
+    let problem = match sym.overridden().into_iter().find(|&other| is_inline(other)) {
+        Some(other) if !other.is(Flags::DEFERRED) => "an `inline` member cannot be overridden",
+        Some(_) if !is_inline(sym) => "only an `inline` member can implement an `inline` one",
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error("inline", member.span, problem))
 }
 
 fn check_body(method: &DefDef) -> Result<()> {

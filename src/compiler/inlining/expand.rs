@@ -99,6 +99,9 @@ impl Expander<'_> {
         let mut body = match self.all.iter().find_map(|bodies| bodies.get(&method)) {
             Some(definition) => self.instantiate(call, definition, &mut bindings, owner)?,
             None if method.name() == conditions::MARK => conditions::reduce(call, depth)?,
+            None if method.is(Flags::DEFERRED) => {
+                return Err(Diagnostic::unsupported(call.span, "a call of an abstract `inline` member"));
+            }
             None if !method.is_method() || method.is_getter() => value(call)?,
             None => library::expand(call, method, &mut bindings, self.fresh)?,
         };

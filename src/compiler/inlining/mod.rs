@@ -7,6 +7,7 @@
 
 mod accessors;
 mod arguments;
+mod boundary;
 mod conditions;
 mod definitions;
 mod expand;

@@ -9,7 +9,7 @@ use crate::compiler::types::{Type, TypeKind, copy_symbols};
 
 pub(super) const PRIVATE_THIS: Flags = Flags::PRIVATE.union(Flags::THIS_ONLY);
 
-pub(super) fn value(name: impl Into<Name>, owner: Sym, flags: Flags, ty: Type) -> Sym {
+pub fn value(name: impl Into<Name>, owner: Sym, flags: Flags, ty: Type) -> Sym {
     Sym::new(SymKind::Value, name, owner, flags).with_info(ty)
 }
 
