@@ -26,23 +26,16 @@ impl Accessors {
     pub fn route(&mut self, tree: &mut Tree) -> Result<()> {
         let Some(class) = self.class else { return Ok(()) };
         let span = tree.span;
-        match &mut *tree.kind {
-            TreeKind::Assign(target, value)
-                if target.receiver().is_some() && target.symbol().is_some_and(is_hidden) =>
-            {
-                let TreeKind::Select(receiver, field) = *target.take().kind else {
-                    unreachable!("a field is selected")
-                };
-                *tree = receiver.clone().select(self.setter(class, &receiver, field, span)?).apply(vec![value.take()]);
-            }
-            TreeKind::Select(receiver, member) if is_hidden(*member) && !is_local_to_method(*member, class) => {
-                let getter = member.name().as_str().strip_suffix("_$eq").filter(|_| member.is_setter());
-                *member = match getter.and_then(|name| member.owner().term(name)) {
-                    Some(getter) => self.setter(class, receiver, getter, span)?,
-                    None => self.accessor(class, receiver, *member, span)?,
-                };
-            }
-            _ => {}
+        if let Some((receiver, variable, mut value)) = assignment(tree).filter(|it| is_hidden(it.1, class)) {
+            let getter = self.accessor(class, &receiver, variable, span)?;
+            self.route(&mut value)?;
+            *tree = receiver.select(self.setter(class, variable, getter, span)).apply(vec![value]);
+            return Ok(());
+        }
+        if let TreeKind::Select(receiver, member) = &mut *tree.kind
+            && is_hidden(*member, class)
+        {
+            *member = self.accessor(class, receiver, *member, span)?;
         }
         tree.try_each_child_mut(&mut |child| self.route(child))
     }
@@ -71,11 +64,10 @@ impl Accessors {
         Ok(accessor)
     }
 
-    /// `variable` is a field or a getter. It gets an accessor for reading too.
-    fn setter(&mut self, class: Sym, receiver: &Tree, variable: Sym, span: Span) -> Result<Sym> {
-        let getter = self.accessor(class, receiver, variable, span)?;
+    /// `getter` is the variable's accessor for reading.
+    fn setter(&mut self, class: Sym, variable: Sym, getter: Sym, span: Span) -> Sym {
         if let Some(known) = class.term(getter.name().setter()) {
-            return Ok(known);
+            return known;
         }
         let types = [getter.info().final_result()];
         let setter = declare::method(getter.name().setter(), class, flags(variable), &types, Type::unit()).at(span);
@@ -86,17 +78,28 @@ impl Accessors {
             None => this.select(variable).assign(value),
         };
         self.definitions.push(Tree::def_def(setter, body, span));
-        Ok(class.enter(setter))
+        class.enter(setter)
     }
 }
 
-fn is_hidden(member: Sym) -> bool {
-    (member.is(Flags::PRIVATE | Flags::PROTECTED) || member.within().is_some()) && !is_inline(member)
+/// The receiver, the field or getter, and the value.
+fn assignment(tree: &Tree) -> Option<(Tree, Sym, Tree)> {
+    let (target, variable, value) = match &*tree.kind {
+        TreeKind::Assign(target, value) => (target, target.symbol()?, value),
+        TreeKind::Apply(target, args) => {
+            let setter = target.symbol().filter(|it| it.is_setter())?;
+            (target, setter.owner().term(setter.name().as_str().strip_suffix("_$eq")?)?, args.first()?)
+        }
+        _ => return None,
+    };
+    Some((target.receiver()?.clone(), variable, value.clone()))
 }
 
-/// Whether a member belongs to a class that an `inline` method of `class` defines.
-fn is_local_to_method(member: Sym, class: Sym) -> bool {
-    member.owners().any(|owner| is_inline(owner) && owner.owner() == class)
+/// What an `inline` method of `class` defines for itself goes wherever its body goes.
+fn is_hidden(member: Sym, class: Sym) -> bool {
+    (member.is(Flags::PRIVATE | Flags::PROTECTED) || member.within().is_some())
+        && !member.owners().any(|owner| is_inline(owner) && owner.owner() == class)
+        && !is_inline(member)
 }
 
 fn flags(member: Sym) -> Flags {

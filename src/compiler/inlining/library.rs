@@ -15,7 +15,9 @@ const RUNTIME: &str = "scala.runtime.Scala3RunTime";
 pub fn expand(call: &Tree, method: Sym, bindings: &mut Bindings, fresh: &mut FreshNames) -> Result<Tree> {
     let (args, span) = (call.arguments(), call.span);
     let fail_if = |condition, failure, args| {
-        Tree::if_else(condition, Tree::call_static(RUNTIME, failure, args, span), Tree::unit(span), Type::unit())
+        // Code from the library has a real `else`, which is jumped over.
+        let otherwise = Tree::unit(span).ascribed(Type::unit());
+        Tree::if_else(condition, Tree::call_static(RUNTIME, failure, args, span), otherwise, Type::unit())
     };
     let mut only_argument = |bindings: &mut Bindings| {
         let param = method.info().params()[0];
