@@ -19,7 +19,12 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 pub(super) fn has_extension(method: Sym) -> bool {
-    let excluded = Flags::PARAM_ACCESSOR | Flags::SUPER_ACCESSOR | Flags::MACRO | Flags::BRIDGE | Flags::SPECIALIZED;
+    let excluded = Flags::PARAM_ACCESSOR
+        | Flags::SUPER_ACCESSOR
+        | Flags::MACRO
+        | Flags::INLINE
+        | Flags::BRIDGE
+        | Flags::SPECIALIZED;
     method.is_method() && method.owner().is_value_class() && !method.is(excluded) && !method.is_constructor()
 }
 

@@ -207,6 +207,6 @@ impl Mixer {
 /// A method with a body that a subclass can see. Accessors were mixed in with their fields.
 fn is_forwardable(member: Sym) -> bool {
     let hidden = Flags::PRIVATE | Flags::EXPANDED_NAME | Flags::LIFTED;
-    let without_body = Flags::DEFERRED | Flags::ACCESSOR | Flags::SUPER_ACCESSOR | Flags::MACRO;
+    let without_body = Flags::DEFERRED | Flags::ACCESSOR | Flags::SUPER_ACCESSOR | Flags::MACRO | Flags::INLINE;
     member.is_method() && !member.is(hidden | without_body) && !is_initializer(member)
 }
