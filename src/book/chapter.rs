@@ -101,7 +101,7 @@ pub struct Lane<E: Engine> {
 
 impl<E: Engine> Lane<E> {
     pub fn new(engine: E, version: &ScalaVersion) -> Self {
-        Self { scope: Scope::new(engine, version.target().ok()), version: version.clone(), next: 0 }
+        Self { scope: Scope::new(engine, version.target()), version: version.clone(), next: 0 }
     }
 
     /// Blocks must be asked for in the chapter's order.

@@ -116,14 +116,14 @@ impl Toolbox {
         Ok(Self { jars, installations, classpath: Mutex::default(), scalacs: Mutex::default() })
     }
 
-    pub fn compiler(&self, kind: EngineKind, version: &ScalaVersion) -> Result<Verdict<Compiler>> {
+    pub fn compiler(&self, kind: EngineKind, version: &ScalaVersion) -> Result<Compiler> {
         Ok(match kind {
-            EngineKind::Embedded => self.embedded(version)?.map(Compiler::Embedded),
-            EngineKind::Scalac => Ok(Compiler::Scalac(self.scalac(version)?)),
+            EngineKind::Embedded => Compiler::Embedded(self.embedded(version)?),
+            EngineKind::Scalac => Compiler::Scalac(self.scalac(version)?),
         })
     }
 
-    pub fn embedded(&self, version: &ScalaVersion) -> Result<Verdict<Embedded>> {
+    pub fn embedded(&self, version: &ScalaVersion) -> Result<Embedded> {
         let mut shared = self.classpath.lock().map_err(|_| anyhow!("the classpath could not be read"))?;
         let classpath = match &*shared {
             Some(classpath) => classpath.clone(),
@@ -133,7 +133,7 @@ impl Toolbox {
                 shared.insert(Classpath::new(jars).context("cannot read the classpath")?).clone()
             }
         };
-        Ok(version.target().map(|target| Embedded { target, classpath }).map_err(|declined| vec![declined]))
+        Ok(Embedded { target: version.target(), classpath })
     }
 
     pub fn scalac(&self, version: &ScalaVersion) -> Result<Arc<Scalac>> {

@@ -51,31 +51,33 @@ impl<'a> Listings<'a> {
 
     /// The author's classes in the author's order, and then the wrapper.
     fn own_classes(&self) -> Vec<RawClass> {
-        let ranked = self.output.classes().iter().map(|class| (self.rank(&class.name), class));
-        let mut classes: Vec<_> = ranked.filter(|(rank, _)| rank.is_some() || !self.unit.has_borrowed).collect();
-        classes.sort_by_key(|(rank, _)| *rank);
-        classes.into_iter().map(|(_, class)| class.clone()).collect()
+        let mut classes: Vec<RawClass> =
+            self.output.classes().iter().filter(|class| !self.is_borrowed(&class.name)).cloned().collect();
+        classes.sort_by_cached_key(|class| belonging(&class.name, &self.unit.own_classes).unwrap_or(usize::MAX));
+        classes
     }
 
-    /// Which of the block's own top-level names a class belongs to.
-    fn rank(&self, class: &str) -> Option<usize> {
-        let class = Name::new(class).decode();
-        let mut names = self.unit.own_classes.iter().chain(self.unit.wrapper.iter().map(|wrapper| &wrapper.name));
-        names.position(|name| {
-            class.strip_prefix(name.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['$', '.']))
-        })
+    fn is_borrowed(&self, class: &str) -> bool {
+        !self.unit.borrowed_classes.is_empty() && belonging(class, &self.unit.borrowed_classes).is_some()
     }
 
     fn tidy_trees(&self, mut listing: Listing) -> Listing {
         listing.lines.iter_mut().for_each(show_elision);
         let is_ours = |line: &Line| line.text.starts_with("import ") && self.block_line(line).is_none();
         let mut keep: Vec<bool> = listing.lines.iter().map(|line| !is_ours(line)).collect();
-        for borrowed in listing.definitions.iter().filter(|it| self.unit.has_borrowed && self.rank(&it.class).is_none())
-        {
+        for borrowed in listing.definitions.iter().filter(|it| self.is_borrowed(&it.class)) {
             keep[borrowed.lines.clone()].fill(false);
         }
         if keep.contains(&false) { listing.retain(keep) } else { listing }
     }
+}
+
+/// Which of these top-level names a class is, or is nested in.
+fn belonging(class: &str, names: &[String]) -> Option<usize> {
+    let class = Name::new(class).decode();
+    names.iter().position(|name| {
+        class.strip_prefix(name.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['$', '.']))
+    })
 }
 
 /// Puts `…` back where we had to give the compiler a body.

@@ -37,7 +37,7 @@ impl Status {
 
 /// One block under one version.
 pub struct Outcome {
-    /// The release that was used, or the version asked for if none was.
+    /// Such as `2.13.18`.
     pub release: String,
     pub status: Status,
     /// Why it did not compile.
@@ -98,7 +98,7 @@ impl<'a> Evaluation<'a> {
         if block.attributes.ignore {
             return Ok(versions
                 .next()
-                .map(|it| Outcome::new(&it.release(), Status::Ignored, Vec::new()))
+                .map(|it| Outcome::new(it.target().release, Status::Ignored, Vec::new()))
                 .into_iter()
                 .collect());
         }
@@ -133,11 +133,12 @@ impl<'a> Evaluation<'a> {
         let block = &blocks[index];
         let kind = block.attributes.engine.unwrap_or(self.config.engine);
         self.remarks.notices.extend(version.notice().filter(|_| kind == EngineKind::Embedded));
-        let (release, attempt) = match self.toolbox.compiler(kind, version)? {
-            Ok(compiler) if own.is_some_and(|own| own.release == compiler.release()) => return Ok(None),
-            Ok(compiler) => (compiler.release().to_owned(), self.lane(compiler, version).compile(blocks, index)?),
-            Err(declined) => (version.to_string(), Attempt::Failed(Unit::default(), declined)),
-        };
+        let compiler = self.toolbox.compiler(kind, version)?;
+        let release = compiler.release().to_owned();
+        if own.is_some_and(|own| own.release == release) {
+            return Ok(None);
+        }
+        let attempt = self.lane(compiler, version).compile(blocks, index)?;
         let is_for_this = |excerpt: &&Block| {
             excerpt.attributes.version.as_ref().map_or(own.is_none(), |it| it.line() == version.line())
         };
@@ -193,7 +194,8 @@ impl<'a> Evaluation<'a> {
             .iter()
             .filter(|view| is_shown && all.has(**view));
         let listings = views.map(|&view| Ok((view, all.render(view)?))).collect::<Verdict<Vec<_>>>()?;
-        let wrapper = unit.wrapper.as_ref().map(|wrapper| wrapper.name.clone());
+        let wrapper =
+            unit.wrapper.as_ref().filter(|wrapper| !wrapper.is_made_by_scala).map(|wrapper| wrapper.name.clone());
         Ok(Outcome {
             listings: self.narrow(block, listings),
             wrapper,

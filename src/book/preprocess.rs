@@ -118,7 +118,7 @@ fn report(chapters: &[Built]) {
     let notices: BTreeSet<&String> = chapters.iter().flat_map(|chapter| &chapter.notices).collect();
     notices.into_iter().for_each(|notice| Problem::new(notice).print(Severity::Note));
     let problems = || chapters.iter().flat_map(|chapter| &chapter.problems);
-    // One gap of ours, such as a whole Scala version, is worth saying once.
+    // A gap of ours is worth saying once.
     let mut gaps = BTreeSet::new();
     let news = problems().filter(|problem| problem.code != Some("unsupported") || gaps.insert(&problem.message));
     let shown: Vec<&Problem> = news.take(PROBLEMS_SHOWN).collect();

@@ -12,7 +12,7 @@ use crate::views::{Listing, View};
 
 /// The spans of the errors count in `text`.
 pub fn show(embedded: Embedded, text: &str, view: View) -> Result<Verdict<Listing>> {
-    let (fenced, target) = (Mapped::new(text, 0), Some(embedded.target));
+    let (fenced, target) = (Mapped::new(text, 0), embedded.target);
     Ok(match Scope::new(Compiler::Embedded(embedded), target).add(&scala_in(&fenced, None))? {
         Attempt::Compiled(unit, output) => Listings::new(&unit, &output, &fenced).render(view),
         Attempt::Failed(unit, errors) => Err(errors.into_iter().map(|error| in_block(error, &unit.code)).collect()),

@@ -65,14 +65,7 @@ fn verify_chapter(book: &Book, chapter: &Chapter<'_>, progress: &ProgressBar) ->
         // A block that asks for a real scalac has nothing to be compared with.
         let is_ours = !block.attributes.ignore && block.attributes.engine != Some(EngineKind::Scalac);
         for version in block.versions(&book.config).filter(|_| is_ours) {
-            let embedded = match book.toolbox.embedded(version)? {
-                Ok(embedded) => embedded,
-                Err(declined) => {
-                    let problem = Some(chapter.problem(block, &block.code, &declined[0]));
-                    findings.push(Finding { agreement: Agreement::Unsupported, is_valid: false, problem });
-                    continue;
-                }
-            };
+            let embedded = book.toolbox.embedded(version)?;
             let scalac = book.toolbox.scalac(&embedded.target.release.parse::<ScalaVersion>()?)?;
             let pair = || Lane::new(Pair { scalac, embedded, worst: RefCell::default() }, version);
             let lane = lanes.entry(version.line()).or_insert_with(pair);

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::anyhow;
 use semver::{Comparator, Version};
 
-use crate::compiler::{Diagnostic, Span, Target};
+use crate::compiler::Target;
 
 /// The lines of releases that an author may ask for. Within a line, the embedded compiler reproduces one release.
 pub const LINES: [&str; 3] = ["2.12", "2.13", "3"];
@@ -28,21 +28,15 @@ impl ScalaVersion {
         self.line
     }
 
-    /// The embedded release that serves it, or else the version as it was written.
-    pub fn release(&self) -> String {
-        self.target().map_or_else(|_| self.to_string(), |target| target.release.to_owned())
-    }
-
     /// What the embedded compiler reproduces for this version's line.
-    pub fn target(&self) -> Result<&'static Target, Diagnostic> {
+    pub fn target(&self) -> &'static Target {
         let line: Self = self.line.parse().expect("each line is a version");
-        let target = Target::ALL.into_iter().find(|target| line.admits(target.release));
-        target.ok_or_else(|| Diagnostic::unsupported(Span::default(), format_args!("Scala {line}")))
+        Target::ALL.into_iter().find(|target| line.admits(target.release)).expect("each line has a target")
     }
 
     /// Says so when the embedded compiler reproduces another release than the one asked for.
     pub fn notice(&self) -> Option<String> {
-        let release = self.target().ok()?.release;
+        let release = self.target().release;
         (!self.admits(release))
             .then(|| format!("Scala {self} was asked for; the embedded compiler reproduces {release}"))
     }

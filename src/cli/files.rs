@@ -58,10 +58,7 @@ impl Show {
             return self.show_classes();
         }
         let document = read_source(&self.file)?;
-        let listing = match self.compiler.embedded()? {
-            Ok(embedded) => single::show(embedded, &document.text, self.view)?,
-            Err(declined) => Err(declined),
-        };
+        let listing = single::show(self.compiler.embedded()?, &document.text, self.view)?;
         listing.map_or_else(|diagnostics| Ok(report(&diagnostics, &[document])), print)
     }
 
@@ -81,7 +78,7 @@ impl Compile {
             text: document.text.clone(),
         };
         let sources: Vec<Source> = documents.iter().map(source).collect();
-        match self.compiler.embedded()?.and_then(|embedded| self.compile(&embedded, &sources)) {
+        match self.compile(&self.compiler.embedded()?, &sources) {
             Ok(compiled) => self.write(&compiled.classes),
             Err(diagnostics) => Ok(report(&diagnostics, &documents)),
         }
@@ -110,7 +107,7 @@ impl Compile {
 }
 
 impl Compiler {
-    fn embedded(&self) -> Result<Verdict<Embedded>> {
+    fn embedded(&self) -> Result<Embedded> {
         if let Some(notice) = self.scala.notice() {
             Problem::new(notice).print(Severity::Note);
         }

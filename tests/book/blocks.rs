@@ -89,5 +89,5 @@ fn every_view_names_the_release_that_it_reproduces() {
     let book = Book::of(&["class A", "class B", ",version=3\nclass C"]).with("version = '2.12.8'");
     assert_eq!(book.run("build").stderr.matches("reproduces 2.12.21").count(), 1);
     let rows = book.rows();
-    assert_eq!((&rows[0]["scala"], &rows[2]["message"]), (&"2.12.21".into(), &"not supported yet: Scala 3".into()));
+    assert_eq!((&rows[0]["scala"], &rows[2]["scala"]), (&"2.12.21".into(), &"3.9.0".into()));
 }

@@ -27,7 +27,7 @@ fn compiled_classes_can_be_shown() {
 fn exit_statuses_say_whose_problem_it_is() {
     let book = Book::new("");
     book.pipe("show - --view java", "val page = <p/>").ends_with(3).says("not supported yet");
-    book.pipe("show - --view java --scala 3", "class A").ends_with(3).says("not supported yet: Scala 3");
+
     book.run("show missing.scala --view java").ends_with(2).says("missing.scala");
     book.run("show - --view java --scala 2.11").ends_with(2).says("2.12, 2.13, 3");
 }

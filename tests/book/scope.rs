@@ -155,3 +155,28 @@ fn adding_a_block_changes_no_other() {
 fn statements_on_one_line_stay_apart() {
     Book::of(&["def f = 1; f; { f }"]).compiles();
 }
+
+#[test]
+fn scala_3_needs_a_wrapper_only_for_statements() {
+    let entries =
+        Book::of(&["def twice(n: Int) = n * 2", "val four = twice(2)\nprintln(four)"]).with("version = '3'").entries();
+    assert!(entries[0].contains("class Snippet_twice$package$"), "{}", entries[0]);
+    assert!(
+        entries[1].contains("class Snippet_four$ ") && entries[1].contains("Snippet_twice$package$"),
+        "{}",
+        entries[1]
+    );
+}
+
+#[test]
+fn givens_extensions_and_opaque_types_carry_forward() {
+    let blocks = [
+        "given Int = 1",
+        "given Int = 2\nobject Extra:\n  given Char = 'c'",
+        "import Extra.given",
+        "extension (n: Int)\n  def twice = n * 2\nend extension",
+        "opaque type Id = Int\nobject Id:\n  def apply(n: Int): Id = n\nprintln(Id(1))",
+        "def need(using n: Int, c: Char) = n.twice\nval id: Id = Id(need)",
+    ];
+    Book::of(&blocks).with("version = '3'").compiles();
+}

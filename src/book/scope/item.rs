@@ -11,19 +11,19 @@ use crate::book::snippet::words;
 use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::{Modifiers, Selector};
 use crate::compiler::syntax::outline::{self, ImportClause, ItemKind};
-use crate::compiler::{Diagnostic, Span, Target};
+use crate::compiler::{Diagnostic, Target};
 use crate::views::ELIDED;
 
 pub const ELISION: &str = "it leaves out code with `...`";
 
-const DEFINING: [&str; 8] = ["class", "trait", "object", "type", "val", "var", "def", "import"];
+const DEFINING: [&str; 10] = ["class", "trait", "enum", "object", "given", "type", "val", "var", "def", "import"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
     /// A class or a trait that Scala allows at the top level.
     Class,
     Object,
-    /// An implicit class or object, which Scala 2 does not allow there.
+    /// One that cannot stand there itself: an implicit class or object, or the companion of an opaque type.
     Nested,
     Type,
     /// A `val`, a `var` or a `def`.
@@ -37,6 +37,8 @@ pub enum Kind {
     Wildcard {
         qualifier: String,
         hidden: Vec<String>,
+        /// `_`, `given` or both.
+        selectors: &'static str,
     },
 }
 
@@ -63,6 +65,7 @@ pub struct Item {
     /// All names that it may take from its surroundings, and some more.
     pub mentions: Vec<String>,
     pub is_sealed: bool,
+    /// Whether a block can use it without mentioning it, as with an implicit or an extension method.
     is_implicit: bool,
     is_private: bool,
     /// The type that an implicit is declared with, without white space.
@@ -84,18 +87,20 @@ pub enum Reading {
     Unparsed(Diagnostic),
 }
 
-pub fn read(code: &Mapped, target: Option<&Target>) -> Reading {
-    let unknown = || Diagnostic::unsupported(Span::default(), "this version's syntax");
-    let outline = || target.ok_or_else(unknown).and_then(|target| outline::outline(code.text(), target));
-    let outline = match guarded(|| outline().map_err(|error| vec![error])) {
+pub fn read(code: &Mapped, target: &Target) -> Reading {
+    let outline = match guarded(|| outline::outline(code.text(), target).map_err(|error| vec![error])) {
         Ok(outline) if outline.has_other_elision => return Reading::Elision,
         Ok(outline) => outline,
 
         Err(mut errors) => return Reading::Unparsed(errors.swap_remove(0)),
     };
     let cut = |range| with_stand_in_bodies(code, range, &outline.elided_bodies);
-    let list =
-        outline.items.iter().map(|it| Rc::new(Item::new(it, code, cut(with_indentation(code.text(), &it.range)))));
+    let opaque = outline.items.iter().filter(|item| item.modifiers.contains(Modifiers::OPAQUE));
+    let opaque_types: Vec<Name> = opaque.flat_map(|item| item.defines.clone()).collect();
+    let list = outline
+        .items
+        .iter()
+        .map(|it| Rc::new(Item::new(it, &opaque_types, code, cut(with_indentation(code.text(), &it.range)))));
     let is_bare = |item: &outline::Item| item.is_bodiless && item.kind != ItemKind::Type;
     let has_bare_signature = outline.items.iter().any(is_bare);
     Reading::Items(Items { code: cut(0..code.text().len()), list: list.collect(), has_bare_signature })
@@ -126,10 +131,11 @@ fn with_stand_in_bodies(code: &Mapped, range: Range<usize>, elided: &[Range<usiz
 }
 
 impl Item {
-    fn new(outlined: &outline::Item, block: &Mapped, code: Mapped) -> Self {
-        let is_implicit = outlined.modifiers.contains(Modifiers::IMPLICIT);
+    fn new(outlined: &outline::Item, opaque_types: &[Name], block: &Mapped, code: Mapped) -> Self {
+        let is_implicit = outlined.modifiers.intersects(Modifiers::IMPLICIT | Modifiers::GIVEN);
         let kind = match outlined.kind {
             ItemKind::Class | ItemKind::Object if is_implicit => Kind::Nested,
+            ItemKind::Object if outlined.defines.iter().any(|name| opaque_types.contains(name)) => Kind::Nested,
             ItemKind::Class => Kind::Class,
             ItemKind::Object => Kind::Object,
             ItemKind::Type => Kind::Type,
@@ -141,6 +147,7 @@ impl Item {
         let mut mentions: Vec<String> = outlined.mentions.iter().copied().map(Name::decode).collect();
         mentions.sort_unstable();
         mentions.dedup();
+        let is_export_of_all = outlined.kind == ItemKind::Def && outlined.defines.is_empty();
         let signature = &block.text()[outlined.signature.clone()];
         Self {
             code,
@@ -148,7 +155,7 @@ impl Item {
             names: outlined.defines.iter().copied().map(Name::decode).collect(),
             mentions,
             is_sealed: outlined.modifiers.contains(Modifiers::SEALED),
-            is_implicit,
+            is_implicit: is_implicit || outlined.modifiers.contains(Modifiers::EXTENSION) || is_export_of_all,
             is_private: outlined.modifiers.intersects(Modifiers::PRIVATE | Modifiers::PROTECTED),
             implicit_type: (is_implicit && outlined.kind != ItemKind::Class)
                 .then(|| declared_type(signature))
@@ -194,15 +201,25 @@ fn import_parts(clause: &ImportClause, text: &str) -> Vec<Item> {
         let head = qualifier.split('.').next().unwrap_or_default().trim().trim_matches('`').to_owned();
         Item { code, kind, names, mentions: vec![head], ..Item::default() }
     };
+    let written = |name: &String| {
+        Some(format!("`{name}`")).filter(|quoted| text.contains(quoted)).unwrap_or_else(|| name.clone())
+    };
     let named = |Selector { name, visible_as, .. }: &Selector| {
         let (name, visible) = (name.decode(), (*visible_as)?.decode());
-        let selector = if name == visible { format!("`{name}`") } else { format!("`{name}` => `{visible}`") };
+        let selector =
+            if name == visible { written(&name) } else { format!("{} => {}", written(&name), written(&visible)) };
         Some(part(selector, Kind::Import, vec![visible]))
     };
     let hidden = clause.selectors.iter().map(|selector| selector.name.decode()).collect();
-    let wildcard = clause
-        .has_wildcard
-        .then(|| part("_".to_owned(), Kind::Wildcard { qualifier: qualifier.clone(), hidden }, Vec::new()));
+    let selectors = match (clause.has_wildcard, clause.has_givens) {
+        (true, true) => Some("_, given"),
+        (true, false) => Some("_"),
+        (false, true) => Some("given"),
+        (false, false) => None,
+    };
+    let wildcard = selectors.map(|selectors| {
+        part(selectors.to_owned(), Kind::Wildcard { qualifier: qualifier.clone(), hidden, selectors }, Vec::new())
+    });
     clause.selectors.iter().filter_map(named).chain(wildcard).collect()
 }
 
@@ -226,8 +243,8 @@ impl Items {
     pub fn guessed(code: &Mapped) -> Self {
         let guess = |line: &str| {
             let (keyword, name) = words(line).zip(words(line).skip(1)).find(|(word, _)| DEFINING.contains(word))?;
-            let kind = if matches!(keyword, "class" | "trait" | "object") { Kind::Class } else { Kind::Value };
-            let is_implicit = words(line).any(|word| word == "implicit" || word == "import");
+            let kind = if matches!(keyword, "class" | "trait" | "enum" | "object") { Kind::Class } else { Kind::Value };
+            let is_implicit = words(line).any(|word| matches!(word, "implicit" | "given" | "extension" | "import"));
             Some(Rc::new(Item { kind, names: vec![name.to_owned()], is_implicit, ..Item::default() }))
         };
         Self::of(code.text().lines().filter(|line| !line.starts_with([' ', '\t'])).filter_map(guess).collect())
@@ -237,7 +254,7 @@ impl Items {
     pub fn definitions(&self) -> impl Iterator<Item = &Rc<Item>> {
         self.list.iter().flat_map(|item| match item.kind {
             Kind::Import => item.parts.as_slice(),
-            _ if item.names.is_empty() || item.kind.is_loose() && item.is_private => &[],
+            _ if item.names.is_empty() && !item.is_implicit || item.kind.is_loose() && item.is_private => &[],
             _ => std::slice::from_ref(item),
         })
     }
@@ -254,6 +271,11 @@ impl Items {
 
     pub fn is_whole_file(&self) -> bool {
         self.list.iter().any(|item| item.kind == Kind::File)
+    }
+
+    /// Whether the block has an implicit that we cannot name in an import.
+    pub fn has_anonymous_implicit(&self) -> bool {
+        self.list.iter().any(|item| item.is_implicit && item.names.is_empty())
     }
 
     /// The members of the block's own wrapper that its top-level classes, and the imports before those, may use.

@@ -37,8 +37,8 @@ pub enum Attempt<T> {
 
 pub struct Scope<E: Engine> {
     pub engine: E,
-    /// Decides how blocks are parsed. There is none for a version that only a real scalac knows.
-    target: Option<&'static Target>,
+    /// Decides how blocks are read and written.
+    target: &'static Target,
     table: Table,
     outputs: Vec<Rc<E::Output>>,
 
@@ -47,7 +47,7 @@ pub struct Scope<E: Engine> {
 }
 
 impl<E: Engine> Scope<E> {
-    pub fn new(engine: E, target: Option<&'static Target>) -> Self {
+    pub fn new(engine: E, target: &'static Target) -> Self {
         Self { engine, target, table: Table::default(), outputs: Vec::new(), offers: FxHashMap::default() }
     }
 
@@ -136,7 +136,7 @@ impl<E: Engine> Scope<E> {
                 plan.settle_clash(&self.table, items, wildcard, name);
             }
         }
-        let unit = Unit::new(&self.table, plan, items);
+        let unit = Unit::new(&self.table, plan, items, self.target);
         let verdict = self.compile(plan, &unit)?;
         Ok((unit, verdict))
     }
@@ -147,7 +147,7 @@ impl<E: Engine> Scope<E> {
         if let Some(&answer) = self.offers.get(&question) {
             return Ok(answer);
         }
-        let answer = self.compile(plan, &Unit::probe(&self.table, plan, wildcard, name))?.is_ok();
+        let answer = self.compile(plan, &Unit::probe(&self.table, plan, wildcard, name, self.target))?.is_ok();
         if plan.borrowed.is_empty() {
             self.offers.insert(question, answer);
         }

@@ -98,7 +98,8 @@ impl Plan {
 
     /// The names that a carried wildcard import might bring as well.
     pub fn possible_clashes(&self, table: &Table, items: &Items) -> Vec<(Id, String)> {
-        let is_wildcard = |id: &&Id| matches!(table[**id].item.kind, Kind::Wildcard { .. });
+        let is_wildcard =
+            |id: &&Id| matches!(table[**id].item.kind, Kind::Wildcard { selectors, .. } if selectors.contains('_'));
         let visible =
             self.used.iter().chain(&self.borrowed).map(|&id| &table[id]).filter(|it| !it.item.kind.is_import());
         let own = items.loose_names_that_classes_need();
@@ -118,8 +119,8 @@ impl Plan {
 
     /// Takes out of scope what `item` replaces.
     fn make_way(&mut self, table: &Table, items: &Items, item: &Item, may_borrow: bool) {
-        if item.kind.is_import() {
-            // Importing the same again only makes the import newer.
+        if item.kind.is_import() || item.names.is_empty() {
+            // The same import or anonymous given again only makes it newer.
             let same = table.ambient.iter().filter(|&&id| table[id].item.code.text() == item.code.text());
             self.changes.extend(same.map(|&id| (id, State::Gone)));
         }

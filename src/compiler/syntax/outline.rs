@@ -28,8 +28,7 @@ pub struct Item {
     pub kind: ItemKind,
     pub modifiers: Modifiers,
     pub defines: Vec<Name>,
-    /// The last name of each parent.
-    pub parents: Vec<Name>,
+
     /// From after the name to the `=` or the body: parameters, parents and the declared type.
     pub signature: Range<usize>,
     /// A `def`, `val`, `var` or `type` with no right-hand side.
@@ -109,7 +108,7 @@ fn item(tokens: &[Token], range: Range<usize>) -> Item {
         kind: ItemKind::Expr,
         modifiers: Modifiers::empty(),
         defines: Vec::new(),
-        parents: Vec::new(),
+
         signature: 0..0,
         is_bodiless: false,
         mentions: range.clone().filter(is_mention).map(|index| tokens[index].name()).collect(),
@@ -169,13 +168,6 @@ fn describe_definition(item: &mut Item, tokens: &[Token], outer: &[usize], end: 
     }
     item.signature = bytes(tokens, after_name..body.unwrap_or(end));
     item.is_bodiless = body.is_none() && !matches!(item.kind, ItemKind::Class | ItemKind::Object);
-    let parents =
-        outer.split(|&index| matches!(tokens[index].reserved(), "extends" | "with" | "," | "derives")).skip(1);
-    let last_name =
-        |parent: &[usize]| parent.iter().map(|&index| &tokens[index]).rfind(|token| token.is_name()).map(Token::name);
-    if matches!(item.kind, ItemKind::Class | ItemKind::Object) {
-        item.parents = parents.filter_map(last_name).collect();
-    }
 }
 
 fn pattern_variables(pattern: &[Token]) -> Vec<Name> {

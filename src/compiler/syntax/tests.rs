@@ -187,7 +187,7 @@ fn an_outline_lists_loose_statements() {
     let outline = outline(block, &SCALA_2_13).unwrap();
     let kinds: Vec<_> = outline.items.iter().map(|item| item.kind).collect();
     assert_eq!(kinds, [ItemKind::Import, ItemKind::Class, ItemKind::Val, ItemKind::Def, ItemKind::Expr]);
-    assert_eq!(outline.items[1].parents, ["B", "D"]);
+
     assert_eq!(outline.items[2].defines, ["u", "v"]);
     assert_eq!(&block[outline.items[3].signature.clone()], "(): Int");
     assert_eq!(&block[outline.elided_bodies[0].clone()], "...");
