@@ -12,6 +12,8 @@ use crate::compiler::{Diagnostic, Source, Span};
 const CODE: &str = "scalac";
 
 pub(super) fn errors(log: &str, source: &Source) -> Vec<Diagnostic> {
+    // Scala 3 colours some words even when it is told not to.
+    let log = anstream::adapter::strip_str(log).to_string();
     let lines: Vec<&str> = log.lines().collect();
     let marker = format!("{}:", source.name);
     let headed =

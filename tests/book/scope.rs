@@ -180,3 +180,9 @@ fn givens_extensions_and_opaque_types_carry_forward() {
     ];
     Book::of(&blocks).with("version = '3'").compiles();
 }
+
+#[test]
+fn a_function_is_not_taken_for_the_wrappers_self_type() {
+    assert!(Book::of(&["(n: Int) => n + 1"]).entries()[0].contains("$anonfun$"));
+    Book::of(&["x => x.toString"]).has_statuses("error");
+}

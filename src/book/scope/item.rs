@@ -140,7 +140,7 @@ impl Item {
             ItemKind::Object => Kind::Object,
             ItemKind::Type => Kind::Type,
             ItemKind::Val | ItemKind::Def => Kind::Value,
-            ItemKind::Expr => Kind::Statement,
+            ItemKind::Function | ItemKind::Expr => Kind::Statement,
             ItemKind::Package => Kind::File,
             ItemKind::Import => Kind::Import,
         };
@@ -150,7 +150,7 @@ impl Item {
         let is_export_of_all = outlined.kind == ItemKind::Def && outlined.defines.is_empty();
         let signature = &block.text()[outlined.signature.clone()];
         Self {
-            code,
+            code: if outlined.kind == ItemKind::Function { in_braces(&code) } else { code },
             kind,
             names: outlined.defines.iter().copied().map(Name::decode).collect(),
             mentions,
@@ -187,10 +187,20 @@ impl Item {
     }
 }
 
-fn declared_type(signature: &str) -> Option<String> {
+/// At the start of a wrapper, `x => x + 1` would name the wrapper's `this`.
+fn in_braces(function: &Mapped) -> Mapped {
+    let mut code = Mapped::default();
+    code.push_ours("{\n");
+    code.push(function);
+    code.push_ours("\n}");
+    code
+}
+
+fn declared_type(signature: &str, modifiers: Modifiers) -> Option<String> {
     let signature: String = signature.split_whitespace().collect();
     let plain = signature.strip_prefix(':').or(signature.strip_prefix("extends")).map(str::to_owned);
-    plain.or_else(|| (signature.contains("):") || signature.contains("]:")).then_some(signature))
+    let has_type = modifiers.contains(Modifiers::GIVEN) || signature.contains("):") || signature.contains("]:");
+    plain.or(has_type.then_some(signature)).filter(|ty| !ty.is_empty())
 }
 
 fn import_parts(clause: &ImportClause, text: &str) -> Vec<Item> {

@@ -89,7 +89,7 @@ impl Plan {
         let is_blamed = |id: &Id| {
             let name = match &table[*id].item.kind {
                 Kind::Wildcard { qualifier, .. } => words(qualifier).last(),
-                _ => table[*id].name.as_deref(),
+                _ => table[*id].name.as_deref().or_else(|| words(&table[*id].wrapper.as_ref()?.name).next()),
             };
             words(message).any(|word| Some(word) == name) && !is_named_by(table, *id, items)
         };

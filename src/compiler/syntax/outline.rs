@@ -51,6 +51,8 @@ pub enum ItemKind {
     /// Also an `extension`, an `export` and an alias `given`. An anonymous given defines no name here.
     Def,
     Type,
+    /// An expression with `=>` outside its brackets, as a function literal has.
+    Function,
     Expr,
 }
 
@@ -139,6 +141,8 @@ fn item(tokens: &[Token], range: Range<usize>) -> Item {
             }
             _ => describe_definition(&mut item, tokens, &outer[at + 1..], range.end),
         }
+    } else if outer.iter().any(|&index| tokens[index].is("=>")) {
+        item.kind = ItemKind::Function;
     }
     item
 }
