@@ -505,6 +505,8 @@ pub struct Codegen {
     pub hides_trait_statics: bool,
     /// The field of `@SerialVersionUID` is private.
     pub hides_serial_version: bool,
+    /// The class of any object but a local one implements `Serializable`, although its generic signature does not say so.
+    pub makes_objects_serializable: bool,
     /// The class of a nested object is final, like that of a top-level one.
     pub seals_nested_objects: bool,
     pub signatures: Signatures,
@@ -739,6 +741,7 @@ pub static SCALA_2_12: Target = Target {
         sorts_static_forwarders: false,
         hides_trait_statics: true,
         hides_serial_version: false,
+        makes_objects_serializable: false,
         seals_nested_objects: false,
         signatures: Signatures {
             are_everywhere: false,
@@ -953,6 +956,7 @@ pub static SCALA_2_13: Target = Target {
         sorts_static_forwarders: false,
         hides_trait_statics: true,
         hides_serial_version: true,
+        makes_objects_serializable: false,
         seals_nested_objects: false,
         signatures: Signatures {
             are_everywhere: false,
@@ -1166,6 +1170,7 @@ pub static SCALA_3: Target = Target {
         sorts_static_forwarders: true,
         hides_trait_statics: false,
         hides_serial_version: true,
+        makes_objects_serializable: true,
         seals_nested_objects: true,
         signatures: Signatures {
             are_everywhere: true,

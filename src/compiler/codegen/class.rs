@@ -18,6 +18,8 @@ use crate::compiler::{Diagnostic, Span};
 /// scalac shortens a longer name with a hash, so that a file can have it.
 const MAX_NAME_LENGTH: usize = 234;
 
+const SERIALIZABLE: &str = "java/io/Serializable";
+
 /// We write no pickle, but leave room for scalac's so that the constants after it get the same numbers.
 const PICKLE_CONSTANTS: [&str; 3] = ["(pickle annotation)", "(pickle element)", "(pickle)"];
 
@@ -57,7 +59,14 @@ impl<'u> ClassGen<'u> {
 
         let parents = self.parents();
         let mut parent_names = parents.iter().filter_map(|parent| parent.class()).map(|class| self.names.class(class));
-        let (super_name, interfaces) = (parent_names.next(), parent_names.collect());
+        let (super_name, mut interfaces) = (parent_names.next(), parent_names.collect::<Vec<_>>());
+        let is_member_object = self.class.is_module_class() && !self.class.is_local();
+        if is_member_object
+            && self.unit.target.codegen.makes_objects_serializable
+            && !interfaces.contains(&SERIALIZABLE)
+        {
+            interfaces.push(SERIALIZABLE);
+        }
         let signature = signature::of_class(&mut self.names, self.class, &parents);
         let access = access::of_class(self.class);
         self.write(ClassDefinition {

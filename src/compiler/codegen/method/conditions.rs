@@ -81,6 +81,11 @@ impl MethodGen<'_, '_> {
                 let exits = if relation == Relation::Equal { exits } else { exits.swapped() };
                 self.consuming(|this| this.equality(left, right, exits));
             }
+            (_, Some((Operator::Compare(relation), left, [right])))
+                if let Some(other) = compared_with_null(left, right) =>
+            {
+                self.null_test(other, relation, exits);
+            }
             (_, Some((Operator::Equals(relation) | Operator::Compare(relation), left, [right]))) => {
                 self.consuming(|this| this.comparison(left, relation, right, exits));
             }
@@ -118,12 +123,13 @@ impl MethodGen<'_, '_> {
         }
     }
 
+    fn null_test(&mut self, tree: &Tree, relation: Relation, exits: Exits) {
+        self.load(tree, Type::object());
+        self.branch(Op::Ifnull, relation, exits);
+    }
+
     /// Compares numbers, or references by identity.
     fn comparison(&mut self, left: &Tree, relation: Relation, right: &Tree, exits: Exits) {
-        if let Some(other) = compared_with_null(left, right) {
-            self.load(other, Type::object());
-            return self.branch(Op::Ifnull, relation, exits);
-        }
         let common = wider(type_of(left), type_of(right));
         self.hold(left, common);
         self.load(right, common);
@@ -143,8 +149,8 @@ impl MethodGen<'_, '_> {
     /// `left == right` on objects. Boxes of different classes can be equal, as `1 == 1L` is, and either may be `null`.
     fn equality(&mut self, left: &Tree, right: &Tree, exits: Exits) {
         let boxes = boxes_equality(type_of(left), type_of(right));
-        if boxes.is_none() && compared_with_null(left, right).is_some() {
-            return self.comparison(left, Relation::Equal, right, exits);
+        if let Some(other) = compared_with_null(left, right).filter(|_| boxes.is_none()) {
+            return self.null_test(other, Relation::Equal, exits);
         }
         let may_be_null = boxes.is_none() && !is_never_null(left);
         let slot = (may_be_null && !self.style().delegates_equality).then(|| self.locals.temporary(Kind::Reference));
