@@ -152,6 +152,16 @@ pub struct Typing {
 pub struct Checks {
     /// Whether a `private[this] def` counts as overriding, which is then an error.
     pub private_methods_override: bool,
+    /// Whether `@experimental` and `@preview` keep definitions from ordinary use.
+    pub experimental_definitions: bool,
+    /// Whether a `@native` method may have a body, which is ignored.
+    pub native_methods_have_bodies: bool,
+    /// Whether a `private val` may have an inherited member's name, having no getter to override it with.
+    pub private_values_are_fields: bool,
+    /// Whether an inner class may have the name of an inherited one.
+    pub classes_hide_inherited_ones: bool,
+    /// Whether a class may have the name of a package beside it.
+    pub classes_share_names_with_packages: bool,
     /// Whether a private top-level class must stay out of public signatures.
     pub top_level_private_escapes: bool,
     /// Whether `1.isInstanceOf[String]` is allowed.
@@ -608,6 +618,11 @@ pub static SCALA_2_12: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: false,
+        experimental_definitions: false,
+        native_methods_have_bodies: true,
+        private_values_are_fields: false,
+        classes_hide_inherited_ones: true,
+        classes_share_names_with_packages: true,
         top_level_private_escapes: true,
         primitives_are_boxed_for_tests: false,
         volatile_types: true,
@@ -822,6 +837,11 @@ pub static SCALA_2_13: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: true,
+        experimental_definitions: false,
+        native_methods_have_bodies: true,
+        private_values_are_fields: false,
+        classes_hide_inherited_ones: true,
+        classes_share_names_with_packages: true,
         top_level_private_escapes: true,
         primitives_are_boxed_for_tests: false,
         volatile_types: true,
@@ -1037,6 +1057,11 @@ pub static SCALA_3: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: true,
+        experimental_definitions: true,
+        native_methods_have_bodies: false,
+        private_values_are_fields: true,
+        classes_hide_inherited_ones: false,
+        classes_share_names_with_packages: false,
         top_level_private_escapes: false,
         primitives_are_boxed_for_tests: true,
         volatile_types: false,

@@ -1,6 +1,7 @@
 //! Where the library's annotations may stand, and what they may be given.
 
 use super::{Report, describe};
+use crate::compiler::constant::Constant;
 use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym, known_class, target};
 use crate::compiler::types::Type;
 
@@ -10,6 +11,8 @@ pub(super) fn check(sym: Sym, report: &mut Report) {
         let is_repeated = || sym.annotations()[..index].iter().any(|earlier| earlier.ty.class() == Some(class));
         if class.is_named("scala.annotation.compileTimeOnly") {
             report.decline(sym, "`@compileTimeOnly`");
+        } else if class.is_named("scala.annotation.targetName") && takes_inherited_name(sym, annotation) {
+            report.decline(sym, "`@targetName` with the name of an inherited member");
         } else if class.is(Flags::JAVA_ANNOTATION) && !sym.is(Flags::PARAM_ACCESSOR) && is_repeated() {
             report.decline(sym, "repeated Java annotations");
         } else if let Some(problem) = misplaced(class, sym).or_else(|| wrong_arguments(class, annotation)) {
@@ -18,11 +21,21 @@ pub(super) fn check(sym: Sym, report: &mut Report) {
     }
 }
 
+fn takes_inherited_name(sym: Sym, annotation: &Annotation) -> bool {
+    let [AnnotationArg::Constant(Constant::String(name))] = annotation.args else { return false };
+    let is_inherited = |other: &Sym| other.owner() != sym.owner() && !other.is(Flags::BUILTIN);
+    sym.owner().is_class()
+        && sym.overridden().is_empty()
+        && Type::this(sym.owner()).members(name.as_str()).iter().any(is_inherited)
+}
+
 fn misplaced(class: Sym, sym: Sym) -> Option<&'static str> {
     let is_method = sym.is_method() && !sym.is(Flags::ACCESSOR);
     let is_in_trait = sym.owner().is_trait();
     Some(match class.name().as_str() {
         _ if !class.owner().owners().any(|package| package.is_named("scala")) => return None,
+        "native" if !sym.is(Flags::DEFERRED) && !target().checks.native_methods_have_bodies => "must not have a body",
+        "targetName" if sym.is_class() && sym.is_top_level() => "cannot rename a top-level class",
         "native" if is_in_trait => "cannot be in a trait",
         "elidable" if (!is_method || sym.is(Flags::DEFERRED)) && target().checks.annotations_are_strict => {
             "needs a method with a body"

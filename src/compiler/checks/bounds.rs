@@ -1,6 +1,6 @@
 //! Type arguments must have the kind of their parameters and lie within their bounds (specification, section 3.2.4).
 
-use super::refinements::{is_volatile, unknown_parameter_class};
+use super::refinements::{inexpressible, unknown_parameter_class, unsound};
 use super::{Report, describe};
 use crate::compiler::Span;
 use crate::compiler::symbols::{Flags, Sym, target};
@@ -60,22 +60,11 @@ fn check_type(ty: Type, span: Span, report: &mut Report) {
     {
         report.error(CODE, span, message);
     }
-    if let Some(message) = unsound(ty).filter(|_| target().checks.volatile_types) {
+    let problem = if target().checks.volatile_types { unsound(ty) } else { inexpressible(ty) };
+    if let Some(message) = problem {
         report.error("illegal-type", span, message);
     }
     ty.for_each_place(&mut |part, _| check_type(part, span, report));
-}
-
-fn unsound(ty: Type) -> Option<String> {
-    match ty.kind() {
-        TypeKind::Ref { prefix, sym, .. }
-            if sym.is_abstract_type() && !matches!(prefix.kind(), TypeKind::This(_)) && is_volatile(prefix) =>
-        {
-            Some(format!("{} cannot be selected from the volatile type `{}`", describe(sym), prefix.widen()))
-        }
-        TypeKind::Refined { parents, members } => unknown_parameter_class(parents, members),
-        _ => None,
-    }
 }
 
 /// A wildcard takes its parameter's bounds.

@@ -11,6 +11,20 @@ const CODE: &str = "double-definition";
 
 pub(super) fn check_top_level(trees: &[Tree], report: &mut Report) {
     check_distinct(trees.iter().filter_map(Tree::defined), report);
+    let packages: FxHashSet<_> = trees
+        .iter()
+        .filter_map(Tree::defined)
+        .flat_map(Sym::owners)
+        .filter(|owner| owner.is_package())
+        .map(|package| (package.owner(), package.name()))
+        .collect();
+    let is_taken = |sym: &Sym| {
+        packages.contains(&(sym.owner(), sym.name()))
+            && (sym.is_module_class() || !target().checks.classes_share_names_with_packages)
+    };
+    for sym in trees.iter().filter_map(Tree::defined).filter(is_taken) {
+        report.at(CODE, sym, format!("{} has the name of a package", describe(sym)));
+    }
 }
 
 pub(super) fn check(tree: &Tree, report: &mut Report) {

@@ -19,7 +19,7 @@ mod variance;
 
 use rustc_hash::FxHashSet;
 
-use super::symbols::{Flags, Sym, SymKind};
+use super::symbols::{Flags, Sym, SymKind, target};
 use super::tree::{Match, Tree, TreeKind, Unit};
 use super::{Diagnostic, Span};
 
@@ -40,6 +40,9 @@ pub fn check(unit: &Unit) -> Vec<Diagnostic> {
 
 fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     tree.defined().into_iter().for_each(|sym| annotations::check(sym, report));
+    if target().checks.experimental_definitions {
+        features::check_experimental(tree, report);
+    }
     bounds::check(tree, report);
     duplicates::check(tree, report);
     expressions::check(tree, report);

@@ -27,6 +27,18 @@ pub(super) fn check(class: Sym, report: &mut Report) {
             bridges::check(class, pair.member, pair.other, report);
         }
     }
+    let hides_class = |member: &Sym| {
+        member.is_class() && !member.is_module_class() && member.overridden().iter().any(|other| other.is_class())
+    };
+    for member in
+        class.decls().into_iter().filter(|member| !target().checks.classes_hide_inherited_ones && hides_class(member))
+    {
+        report.at(
+            CODE,
+            member,
+            format!("{} has the name of an inherited class, and classes cannot be overridden", describe(member)),
+        );
+    }
     for member in class.decls().into_iter().filter(|&member| overrides_nothing(member)) {
         report.at(CODE, member, format!("{} is marked `override`, but overrides nothing", describe(member)));
     }
@@ -68,7 +80,9 @@ fn pairs(class: Sym, name: Name) -> Vec<Pair> {
 
 fn takes_part(member: Sym, class: Sym) -> bool {
     let is_plain_method = member.is_method() && !member.is(Flags::ACCESSOR);
-    let is_hidden = member.is(Flags::THIS_ONLY) && !(is_plain_method && target().checks.private_methods_override);
+    let is_field = !member.is(Flags::MUTABLE) && !is_plain_method && target().checks.private_values_are_fields;
+    let is_hidden =
+        is_field || member.is(Flags::THIS_ONLY) && !(is_plain_method && target().checks.private_methods_override);
     let is_private = member.is(Flags::PRIVATE) && (member.owner() != class || is_hidden);
     let is_java_field = member.is(Flags::JAVA) && member.kind() == SymKind::Value;
     !(is_private

@@ -4,6 +4,40 @@ use super::describe;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::types::{Type, TypeKind, Work};
 
+/// What Scala 2 forbids.
+pub(super) fn unsound(ty: Type) -> Option<String> {
+    match ty.kind() {
+        TypeKind::Ref { prefix, sym, .. }
+            if sym.is_abstract_type() && !matches!(prefix.kind(), TypeKind::This(_)) && is_volatile(prefix) =>
+        {
+            Some(format!("{} cannot be selected from the volatile type `{}`", describe(sym), prefix.widen()))
+        }
+        TypeKind::Refined { parents, members } => unknown_parameter_class(parents, members),
+        _ => None,
+    }
+}
+
+/// What Scala 3 forbids, having no existential types and only simple refinements.
+pub(super) fn inexpressible(ty: Type) -> Option<String> {
+    match ty.kind() {
+        TypeKind::Existential { body, .. }
+            if body.symbol().is_some_and(|sym| sym.is_abstract_type()) && !body.args().is_empty() =>
+        {
+            Some(format!("in `{ty}`, an abstract type cannot take a wildcard"))
+        }
+        TypeKind::Refined { parents, members } => {
+            let whole = Type::intersection(parents);
+            let is_new =
+                |member: Sym| !whole.members(member.name()).iter().any(|&other| ty.members_match(member, other));
+            let is_complex =
+                |member: Sym| !member.info().type_params().is_empty() || !whole.members(member.name()).is_empty();
+            let member = members.iter().find(|&&member| member.is_method() && is_complex(member) && is_new(member))?;
+            Some(format!("a refinement cannot add the generic or overloaded {}", describe(*member)))
+        }
+        _ => None,
+    }
+}
+
 /// A structural call finds its method by the classes of its parameters, so those must be the same for every caller.
 pub(super) fn unknown_parameter_class(parents: &[Type], members: &[Sym]) -> Option<String> {
     let whole = Type::intersection(parents);

@@ -264,6 +264,14 @@ pub struct Header {
 pub struct Construction {
     pub class: TypeExpr,
     pub arguments: Vec<Vec<Expr>>,
+    /// The indices of the lists that begin with `using`.
+    pub using_lists: Vec<usize>,
+}
+
+impl Construction {
+    pub fn new(class: TypeExpr, arguments: Vec<Vec<Expr>>) -> Self {
+        Self { class, arguments, using_lists: Vec::new() }
+    }
 }
 
 pub type Annotation = Construction;

@@ -63,7 +63,10 @@ fn clause(tokens: &[Token], qualifier: Range<usize>, outer: &[usize]) -> Result<
             }
             [_, second, ..] | [second] => return Err(unexpected(second)),
         };
-        if clause.selectors.iter().any(|earlier| earlier.name == name.name() && earlier.visible_as == visible_as) {
+        if clause.selectors.iter().any(|earlier| {
+            earlier.name == name.name()
+                && (earlier.visible_as == visible_as || visible_as.and(earlier.visible_as).is_none())
+        }) {
             return Err(syntax_error(name.span, format!("`{}` is imported twice", name.text)));
         }
         clause.selectors.push(Selector { name: name.name(), visible_as, span: name.span });

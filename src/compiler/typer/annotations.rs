@@ -34,7 +34,7 @@ impl Context {
         if !class.is_subclass_of(known_class("scala.annotation.Annotation")) {
             return Err(Diagnostic::error("not-an-annotation", span, format!("`{ty}` is not an annotation")));
         }
-        let lists: Vec<_> = written.arguments.iter().map(|list| Argument::all(list)).collect();
+        let lists = Argument::lists(written);
         let call = context.apply_lists(context.instantiation(&written.class, span)?, &lists, span)?;
         let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree;
         let args = match &*call.kind {

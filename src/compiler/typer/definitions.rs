@@ -116,7 +116,7 @@ impl Context {
         for &parent in class.parents().iter().take(if target().typing.has_trait_parameters { usize::MAX } else { 1 }) {
             let own = written_for(parent);
             let place = own.map_or(span, |own| own.class.span);
-            let lists: Vec<_> = own.iter().flat_map(|own| &own.arguments).map(|list| Argument::all(list)).collect();
+            let lists: Vec<_> = own.iter().flat_map(|own| Argument::lists(own)).collect();
             let mix = parent.class().filter(|parent| parent.is_trait());
             if mix.is_none_or(|mix| takes_arguments(mix) && class.mixins().contains(&mix)) {
                 let parent = if parent.builtin() == Some(Builtin::AnyVal) { Type::object() } else { parent };
@@ -193,7 +193,9 @@ impl Context {
             ExprKind::Apply(function, args) => {
                 self.apply(self.constructor_call(function)?, &Argument::all(args), Type::wildcard(), call.span)
             }
-            ExprKind::Using(..) => Err(self.unsupported(call.span, "`using` arguments in a constructor's first call")),
+            ExprKind::Using(function, args) => {
+                self.apply(self.constructor_call(function)?, &Argument::using(args), Type::wildcard(), call.span)
+            }
             ExprKind::SelfConstructor => {
                 self.constructors(Tree::this(self.owner.owner(), call.span).into(), false, call.span)
             }

@@ -119,6 +119,7 @@ impl Printer<'_> {
     fn with_type(&mut self, head: String, sym: Sym) -> String {
         let ty = sym.info().final_result();
         let written = match ty.kind() {
+            _ if sym.is(Flags::GIVEN) => self.simple_type(ty),
             _ if !sym.is(Flags::INFERRED | Flags::SYNTHETIC) => Some(self.required_type(ty)),
             TypeKind::Constant(_) => None,
             _ => self.ty(ty),

@@ -20,6 +20,9 @@ impl Printer<'_> {
             }
             TreeKind::Super { class, mix } => self.super_reference(*class, *mix).into(),
             TreeKind::New => format!("new {}", self.simple_type(tree.ty).unwrap_or_else(|| bare_name(tree.ty))).into(),
+            TreeKind::Apply(setter, args) if let Some(variable) = self.private_variable(setter) => {
+                (self.expression(&variable) + " =").followed_by(self.expression(&args[0]))
+            }
             TreeKind::Select(..) | TreeKind::Apply(..) | TreeKind::TypeApply(..) => return self.call_chain(tree),
             TreeKind::Typed(value) => self.ascription(value, tree.ty),
             TreeKind::Splat(values) => self.operand(values) + self.notation.splat,
@@ -58,10 +61,32 @@ impl Printer<'_> {
         trees.iter().map(|tree| self.expression(tree)).collect()
     }
 
+    /// The variable behind a setter that source cannot call.
+    fn private_variable(&self, setter: &Tree) -> Option<Tree> {
+        let sym = setter
+            .symbol()
+            .filter(|sym| sym.is_setter() && sym.is(Flags::PRIVATE) && !self.notation.calls_generated_members)?;
+        Some(setter.receiver()?.clone().select(sym.owner().term(sym.name().strip_suffix("_$eq")?)?))
+    }
+
+    /// Where a default cannot be called it is left out, and the arguments after it are named.
+    fn written_arguments(&mut self, function: &Tree, args: &[Tree]) -> Vec<Text> {
+        let is_default =
+            |arg: &Tree| arg.symbol().is_some_and(|getter| getter.is_method() && getter.name().contains("$default$"));
+        let Some(first) = args.iter().position(is_default).filter(|_| !self.notation.calls_generated_members) else {
+            return self.expressions(args);
+        };
+        let mut written = self.expressions(&args[..first]);
+        for (arg, param) in args.iter().zip(function.ty.params()).skip(first).filter(|(arg, _)| !is_default(arg)) {
+            written.push(Text::from(format!("{} = ", spell(param.sym.name()))) + self.expression(arg));
+        }
+        written
+    }
+
     /// A block needs no parentheses around it, except for a constructor or after `using`.
     pub(super) fn argument_list(&mut self, function: &Tree, args: &[Tree]) -> Text {
         let using = if function.ty.is_implicit_method() { self.notation.using } else { "" };
-        match self.expressions(args) {
+        match self.written_arguments(function, args) {
             mut args
                 if args.len() == 1 && args[0].begins_with("{") && using.is_empty() && !function.calls("<init>") =>
             {

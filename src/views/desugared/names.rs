@@ -130,7 +130,8 @@ pub(super) fn is_package_object(sym: Sym) -> bool {
 /// A name as it must be written: with its operator characters, and in backticks if need be.
 pub(super) fn spell(name: Name) -> String {
     let written = if name.starts_with("$lessinit") { name.to_string() } else { name.decode() };
-    let is_plain = name_length(&written) == written.len() && (!is_reserved(&written) || written == "_");
+    let is_plain = name_length(&written) == written.len()
+        && (!is_reserved(&written) && !matches!(&*written, "enum" | "export" | "given" | "then") || written == "_");
     match written.as_str() {
         _ if written.starts_with("_$$") => "_".to_owned(),
         _ if is_plain => written,

@@ -10,6 +10,8 @@ pub(super) struct Notation {
     pub splat: &'static str,
     /// What begins a list of implicit arguments.
     pub using: &'static str,
+    /// Whether source can call `f$default$1`, and the setter of a private variable.
+    pub calls_generated_members: bool,
     /// What stands before a type function's parameters, after them, and after its body.
     pub type_lambda: [&'static str; 3],
 }
@@ -21,6 +23,7 @@ const SCALA_2: Notation = Notation {
     intersection: " with ",
     splat: ": _*",
     using: "",
+    calls_generated_members: true,
     type_lambda: ["({ type L", " = ", " })#L"],
 };
 
@@ -31,6 +34,7 @@ const SCALA_3: Notation = Notation {
     intersection: " & ",
     splat: "*",
     using: "using ",
+    calls_generated_members: false,
     type_lambda: ["", " =>> ", ""],
 };
 

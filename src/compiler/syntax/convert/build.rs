@@ -29,6 +29,10 @@ pub fn apply(function: Expr, arguments: Vec<Expr>, span: Span) -> Expr {
     Node::new(ExprKind::Apply(function, arguments), span)
 }
 
+pub fn application(function: Expr, arguments: Vec<Expr>, is_using: bool, span: Span) -> Expr {
+    if is_using { Node::new(ExprKind::Using(function, arguments), span) } else { apply(function, arguments, span) }
+}
+
 pub fn call(receiver: Expr, method: impl Into<Name>, arguments: Vec<Expr>, span: Span) -> Expr {
     apply(select(receiver, method, span), arguments, span)
 }
@@ -139,6 +143,6 @@ pub fn tuple_pattern(mut elements: Vec<Pattern>, span: Span) -> Result<Pattern> 
 /// `value: @unchecked`, so that a match which the author did not write is not checked for missing cases.
 pub fn unchecked(value: Expr) -> Expr {
     let span = value.span;
-    let annotation = Construction { class: scala_type("unchecked", span), arguments: vec![Vec::new()] };
+    let annotation = Construction::new(scala_type("unchecked", span), vec![Vec::new()]);
     Node::new(ExprKind::Annotated(value, annotation), span)
 }

@@ -75,7 +75,7 @@ pub(super) fn derived_instance(class: &ClassDef, type_class: &TypeExpr) -> Resul
     }
     let evidence = left.iter().zip(&right).enumerate().map(|(index, (left, right))| {
         let [left, right] = [left, right].map(|param| build::named_type(param.kind.name, span));
-        build::param(Modifiers::IMPLICIT, Name::from(format!("x${index}")), Some(can_equal(left, right)), span)
+        build::param(given, Name::from(format!("x${index}")), Some(can_equal(left, right)), span)
     });
     let method = build::method(build::header(given), DERIVED.into(), vec![evidence.collect()], Some(ty), value);
     let type_params = left.into_iter().zip(right).flat_map(<[_; 2]>::from).collect();

@@ -114,7 +114,7 @@ impl Converter<'_> {
             }
             _ => self.self_call(function)?,
         };
-        Ok(build::apply(function, self.arguments(arguments)?, self.span(node)))
+        Ok(build::application(function, self.arguments(arguments)?, self.is_using(arguments), self.span(node)))
     }
 
     pub(super) fn type_member(&mut self, node: &Concrete, place: Place) -> Result<Statement> {

@@ -46,7 +46,7 @@ fn is_value(case: &ClassDef) -> bool {
 }
 
 fn parent(class: TypeExpr) -> Construction {
-    Construction { class, arguments: Vec::new() }
+    Construction::new(class, Vec::new())
 }
 
 fn library_type(package: &str, name: &str, span: Span) -> TypeExpr {
@@ -269,7 +269,7 @@ impl Enum<'_> {
             span,
         );
         let class = Node::new(TypeExprKind::Select(package, exception.into()), span);
-        Node::new(ExprKind::Throw(construct(Construction { class, arguments: vec![vec![message]] }, span)), span)
+        Node::new(ExprKind::Throw(construct(Construction::new(class, vec![vec![message]]), span)), span)
     }
 }
 

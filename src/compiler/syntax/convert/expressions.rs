@@ -130,10 +130,16 @@ impl Converter<'_> {
             ));
         }
         let function = self.callee(function)?;
-        if self.tokens[arguments.first + 1].is("using") {
-            return Ok(Node::new(ExprKind::Using(function, self.arguments(arguments)?), self.span_at(node, arguments)));
-        }
-        Ok(build::apply(function, self.arguments(arguments)?, self.span_at(node, arguments)))
+        Ok(build::application(
+            function,
+            self.arguments(arguments)?,
+            self.is_using(arguments),
+            self.span_at(node, arguments),
+        ))
+    }
+
+    pub(super) fn is_using(&self, arguments: &Concrete) -> bool {
+        self.tokens[arguments.first + 1].is("using")
     }
 
     fn callee(&mut self, node: &Concrete) -> Result<Expr> {

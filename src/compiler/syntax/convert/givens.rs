@@ -58,8 +58,8 @@ fn instance(given: &Node<ClassDef>) -> Vec<Statement> {
 fn factory(class: &ClassDef, span: Span) -> DefDef {
     let ty = build::own_type(class.name, &class.type_params, span);
     let arguments = |list: &Vec<Node<ValDef>>| list.iter().map(|param| build::ident(param.kind.name, span)).collect();
-    let new =
-        construct(Construction { class: ty.clone(), arguments: class.params.iter().map(arguments).collect() }, span);
+    let (arguments, using_lists) = (class.params.iter().map(arguments).collect(), (0..class.params.len()).collect());
+    let new = construct(Construction { class: ty.clone(), arguments, using_lists }, span);
     let header = Header { modifiers: class.header.modifiers | Modifiers::FINAL, ..class.header.clone() };
     DefDef {
         type_params: class.type_params.clone(),

@@ -77,7 +77,8 @@ impl Converter<'_> {
 
     fn check_constructor(&self, node: &Concrete, modifiers: Modifiers) -> Result<()> {
         let first_list = node.child_of_rule("class_parameters");
-        let explicit = first_list.filter(|list| !self.tokens[list.first + 1].is("implicit"));
+        let is_explicit = |list: &&Concrete| !matches!(self.tokens[list.first + 1].reserved(), "implicit" | "using");
+        let explicit = node.children_of_rule("class_parameters").find(is_explicit);
         let by_name = |param: &Concrete| param.child_of_rule("lazy_parameter_type").is_some();
         let is_case =
             modifiers.contains(Modifiers::CASE) && !(modifiers.contains(Modifiers::ENUM) && first_list.is_none());
@@ -114,6 +115,9 @@ impl Converter<'_> {
         let header = self.header(node, place)?;
         let written = self.part(node, "name")?;
         let (template, derived) = self.definition_template(node, Place::TraitOrObject)?;
+        if template.self_def.as_ref().is_some_and(|own| own.kind.ty.is_some()) {
+            self.require_legacy(written, "an object cannot have a self type")?;
+        }
         if let Some(type_class) = derived.first() {
             return Err(Diagnostic::unsupported(type_class.span, "`derives` on an object"));
         }
@@ -193,11 +197,14 @@ impl Converter<'_> {
             let is_marker = pieces.get(index + 1).is_some_and(|next| next.first == piece.first);
             match constructions.last_mut() {
                 _ if is_marker => {}
-                Some(last) if piece.rule == "arguments" => last.arguments.push(self.arguments(piece)?),
+                Some(last) if piece.rule == "arguments" => {
+                    last.using_lists.extend(self.is_using(piece).then_some(last.arguments.len()));
+                    last.arguments.push(self.arguments(piece)?);
+                }
                 _ if is_body(piece) || self.before(piece) == "," && self.rules.legacy_constructs => {
                     return Err(self.error(piece, "expected `with` and a trait"));
                 }
-                _ => constructions.push(Construction { class: self.ty(piece)?, arguments: Vec::new() }),
+                _ => constructions.push(Construction::new(self.ty(piece)?, Vec::new())),
             }
         }
         Ok(constructions)
@@ -237,11 +244,12 @@ pub(super) fn anonymous_instance(modifiers: Modifiers, template: Template, span:
     let name = Name::new("$anon");
     let (header, constructor) = (build::header(modifiers | Modifiers::FINAL), Header::default());
     let class = ClassDef { header, name, type_params: Vec::new(), constructor, params: Vec::new(), template };
-    let instance = construct(Construction { class: build::named_type(name, span), arguments: Vec::new() }, span);
+    let instance = construct(Construction::new(build::named_type(name, span), Vec::new()), span);
     build::block(vec![Statement::Class(Node::new(class, span))], instance, span)
 }
 
-pub(super) fn construct(Construction { class, mut arguments }: Construction, span: Span) -> Expr {
+pub(super) fn construct(Construction { class, mut arguments, using_lists }: Construction, span: Span) -> Expr {
     arguments.resize(arguments.len().max(1), Vec::new());
-    arguments.into_iter().fold(Node::new(ExprKind::New(class), span), |new, list| build::apply(new, list, span))
+    let apply = |new, (index, list)| build::application(new, list, using_lists.contains(&index), span);
+    arguments.into_iter().enumerate().fold(Node::new(ExprKind::New(class), span), apply)
 }

@@ -17,7 +17,7 @@ use super::{Head, Mode, Overloads, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, known_class, target};
-use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
+use crate::compiler::syntax::ast::{Construction, Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind, Types, Variance, Work, glb};
 use crate::compiler::{Diagnostic, Span};
@@ -60,6 +60,17 @@ impl Argument {
 
     pub fn all(exprs: &[Expr]) -> Vec<Self> {
         exprs.iter().map(Self::of).collect()
+    }
+
+    pub fn using(exprs: &[Expr]) -> Vec<Self> {
+        exprs.iter().map(|expr| Self { is_using: true, ..Self::of(expr) }).collect()
+    }
+
+    pub fn lists(written: &Construction) -> Vec<Vec<Self>> {
+        let list = |(index, exprs): (usize, &Vec<Expr>)| {
+            if written.using_lists.contains(&index) { Self::using(exprs) } else { Self::all(exprs) }
+        };
+        written.arguments.iter().enumerate().map(list).collect()
     }
 
     pub fn typed(tree: Tree) -> Self {
@@ -120,7 +131,7 @@ impl Context {
             Some(class) => self.instantiation(&class, function.span)?,
             None => self.head(function, Mode::Open, Type::wildcard())?,
         };
-        let args: Vec<_> = args.iter().map(|arg| Argument { is_using: true, ..Argument::of(arg) }).collect();
+        let args = Argument::using(args);
         self.apply(callee, &args, expected, span)
     }
 

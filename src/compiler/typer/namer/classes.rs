@@ -226,7 +226,7 @@ impl ClassPlan {
         let span = written.class.span;
         let context = self.outside.method_scope(class.constructors()[0])?;
         let instance = context.blank_instance(constructor, span);
-        let lists: Vec<_> = written.arguments.iter().map(|list| Argument::all(list)).collect();
+        let lists = Argument::lists(written);
         let call = context.apply_lists(context.constructors(instance, true, span)?, &lists, span)?;
         Ok(context.adapt(call, Mode::Value, Type::wildcard())?.tree.ty)
     }
