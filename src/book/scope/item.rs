@@ -158,7 +158,7 @@ impl Item {
             is_implicit: is_implicit || outlined.modifiers.contains(Modifiers::EXTENSION) || is_export_of_all,
             is_private: outlined.modifiers.intersects(Modifiers::PRIVATE | Modifiers::PROTECTED),
             implicit_type: (is_implicit && outlined.kind != ItemKind::Class)
-                .then(|| declared_type(signature))
+                .then(|| declared_type(signature, outlined.modifiers))
                 .flatten(),
             parts: outlined.imports.iter().flat_map(|clause| import_parts(clause, block.text())).map(Rc::new).collect(),
         }
