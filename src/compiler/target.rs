@@ -415,6 +415,8 @@ pub struct Classes {
     pub settles_access_late: bool,
     /// Whether an object has a static field for each object inside it.
     pub objects_have_fields: bool,
+    /// Whether there are enums and `@static`.
+    pub has_static_members: bool,
     /// Whether `$adapted` methods are made before lifting, and the JVM is left to box a lambda's result.
     pub bridges_closures_early: bool,
     /// Whether a lambda lists more interfaces, to make a function a `scala.Serializable`.
@@ -735,6 +737,7 @@ pub static SCALA_2_12: Target = Target {
         null_outer_makes_exception: false,
         settles_access_late: false,
         objects_have_fields: false,
+        has_static_members: false,
         bridges_closures_early: false,
         marks_lambdas: true,
         has_call_shortcuts: true,
@@ -955,6 +958,7 @@ pub static SCALA_2_13: Target = Target {
         null_outer_makes_exception: false,
         settles_access_late: false,
         objects_have_fields: false,
+        has_static_members: false,
         bridges_closures_early: false,
         marks_lambdas: false,
         has_call_shortcuts: true,
@@ -1174,6 +1178,7 @@ pub static SCALA_3: Target = Target {
         null_outer_makes_exception: true,
         settles_access_late: true,
         objects_have_fields: true,
+        has_static_members: true,
         bridges_closures_early: true,
         marks_lambdas: false,
         has_call_shortcuts: false,

@@ -14,6 +14,7 @@ pub fn of_class(class: Sym) -> Access {
             (Access::ABSTRACT, class.is(Flags::ABSTRACT | Flags::TRAIT)),
             (Access::FINAL, is_final && !class.is_trait()),
             (Access::SYNTHETIC, class.is(Flags::ARTIFACT)),
+            (Access::ENUM, class.is(Flags::ENUM) && !class.is_anonymous_class() && !class.is_module_class()),
         ])
 }
 
@@ -55,6 +56,7 @@ fn of_member(member: Sym, is_private: bool) -> Access {
         (Access::PRIVATE, is_private),
         (Access::PUBLIC, !is_private),
         (Access::STATIC, member.is(Flags::STATIC)),
+        (Access::ENUM, member.is(Flags::ENUM) && (member.is(Flags::STATIC) || member.is_getter())),
         (Access::SYNTHETIC, member.is(Flags::ARTIFACT)),
     ])
 }

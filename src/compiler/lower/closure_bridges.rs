@@ -37,6 +37,7 @@ fn fit(block: &mut Tree) {
         Some(method) => (function.sam, closure.ty) = (Some(method), erased::class_type(method.owner())),
         None => statements.push(misfit.bridge(function)),
     }
+    block.ty = closure.ty;
 }
 
 struct Misfit {

@@ -30,6 +30,7 @@ mod pure_statements;
 mod release_fields;
 mod shortcuts;
 pub mod specialize;
+mod static_members;
 mod statics;
 mod super_accessors;
 mod super_arguments;
@@ -71,6 +72,7 @@ const PHASES: &[Phase] = &[
     pure_statements::PHASE,     // Some targets drop the statements that can have no effect.
 
     // Nesting disappears, until only flat classes of fields and methods are left.
+    static_members::PHASE,      // An enum's values and what is `@static` become static members.
     closure_bridges::PHASE,     // Some targets fit a lambda to its interface here.
     trait_init::PHASE,          // A trait gets an `$init$` method, and its classes call it.
     release_fields::EARLY_PHASE, // Some targets decide here which fields a lazy value lets go of.

@@ -30,7 +30,9 @@ pub(super) fn mark_classes(unit: &Unit) {
         |member: &Tree| member.defined().is_some_and(|it| it.is_module_class() && !it.is(Flags::SYNTHETIC));
     for tree in &unit.trees {
         tree.walk(&mut |tree| match &*tree.kind {
-            TreeKind::ClassDef(class, body) if body.iter().all(|it| is_inert(it) && !is_written_object(it)) => {
+            TreeKind::ClassDef(class, body)
+                if !class.is_trait() && body.iter().all(|it| is_inert(it) && !is_written_object(it)) =>
+            {
                 permanently(|| class.add_flags(Flags::NO_INITS));
             }
             _ => {}

@@ -37,8 +37,7 @@ fn decline_java_statics(class: Sym) -> Result<()> {
     if class.is(Flags::ENUM) && class.superclass().is_some_and(|parent| parent.is_named("java.lang.Enum")) {
         return decline(class, "an enum that extends `java.lang.Enum`");
     }
-    let annotated = class.decls().into_iter().find(|member| member.annotation("scala.annotation.static").is_some());
-    annotated.map_or(Ok(()), |member| decline(member, "`@static`"))
+    Ok(())
 }
 
 fn add_initializer(class: Sym, access: Flags, statements: Vec<Tree>, body: &mut Vec<Tree>) {

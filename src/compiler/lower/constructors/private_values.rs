@@ -82,6 +82,8 @@ impl Search {
     fn could_be_local(&self, receiver: &Tree, field: Sym, place: Place) -> bool {
         let is_in_reach = place == Place::Constructor || place == Place::Lambda && !field.is(Flags::MUTABLE);
         let has_value = field.is(Flags::PARAM_ACCESSOR) || self.initialized.contains(&field);
-        is_in_reach && has_value && matches!(*receiver.kind, TreeKind::This(_))
+        // A top-level definition is reached through its object, not through `this`.
+        let is_top_level = self.class.is_top_level() && self.class.name().ends_with("$package");
+        is_in_reach && has_value && !is_top_level && matches!(*receiver.kind, TreeKind::This(_))
     }
 }

@@ -303,7 +303,8 @@ fn needs_companion(class: &ClassDef) -> bool {
 
 fn is_inert(statement: &Statement) -> bool {
     match statement {
-        Statement::Def(_) | Statement::Class(_) | Statement::Export(_) => true,
+        Statement::Def(def) => !def.kind.header.modifiers.contains(Modifiers::EXTENSION),
+        Statement::Class(_) => true,
         Statement::Object(companion) => companion.kind.header.modifiers.contains(Modifiers::SYNTHETIC),
         _ => is_declaration(statement),
     }
