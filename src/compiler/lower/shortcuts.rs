@@ -22,8 +22,23 @@ fn run(unit: &mut Unit) -> Result<()> {
             tree.rewrite(&mut reduce::fold);
         }
         shorten(tree);
+        if target().members.reduces_functions {
+            short_circuit(tree);
+            reduce::fold(tree);
+        }
         Ok(())
     })
+}
+
+/// `true && b` is `b`, and `true || b` is `true`.
+fn short_circuit(tree: &mut Tree) {
+    let Some(Constant::Boolean(left)) = tree.receiver().and_then(Tree::constant) else { return };
+    let is_conjunction = tree.calls("$amp$amp");
+    if (is_conjunction || tree.calls("$bar$bar"))
+        && let TreeKind::Apply(_, args) = &mut *tree.kind
+    {
+        *tree = if left == is_conjunction { args.remove(0) } else { Tree::boolean(left, tree.span) };
+    }
 }
 
 fn shorten(tree: &mut Tree) {

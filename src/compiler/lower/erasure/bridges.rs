@@ -46,6 +46,12 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         let inherited = all[new.len()..].iter().flat_map(|class| class.decls());
         candidates.extend(inherited.filter(|member| abstract_names.contains(&member.name())).filter(can_override));
     }
+    // Some targets do not see the bridges that javac made between two classes.
+    let is_unseen = |member: Sym| {
+        target().members.mixes_in_erased_accessors && member.is(Flags::JAVA) && !member.owner().is_trait()
+    };
+    let java_classes = all[new.len()..].iter().filter(|class| class.builtin().is_none() && class.is(Flags::JAVA));
+    candidates.extend(java_classes.flat_map(|class| class.decls()).filter(|&it| is_unseen(it) && can_override(&it)));
     let (mut pairs, mut hidden) = (Vec::new(), FxHashSet::default());
     for member in candidates.into_iter().filter(|member| !is_abstract(member)) {
         if hidden.contains(&member) {
@@ -53,7 +59,10 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         }
         for overridden in namesakes_below(member, all).filter(|&other| overrides(site, member, other)) {
             hidden.insert(overridden);
-            if new.contains(&member.owner()) || new.contains(&overridden.owner()) {
+            let is_new = new.contains(&member.owner()) || new.contains(&overridden.owner());
+            if is_new
+                || is_unseen(member) && is_unseen(overridden) && !is_abstract(&overridden) && !member.is(Flags::FINAL)
+            {
                 pairs.push((member, overridden));
             }
         }

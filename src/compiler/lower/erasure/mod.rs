@@ -110,7 +110,8 @@ impl Eraser<'_> {
             }
             TreeKind::While { condition, body, .. } => {
                 self.erase_to(condition, Type::boolean())?;
-                self.giving(body, Type::unit())?
+                self.erase_to(body, Type::unit())?;
+                if condition.is_empty() { Type::nothing() } else { Type::unit() }
             }
             TreeKind::Switch(selector, arms) => {
                 self.erase(selector)?;

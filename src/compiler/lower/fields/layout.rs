@@ -155,8 +155,11 @@ impl Layout {
             self.added.push(Added::Object { getter: class.enter(getter), field });
         } else if let Some(getter) = inherited.alias() {
             // On some targets the setter also stores into the field of a `val` that overrides the trait's.
-            let stores = target().members.mixes_in_erased_accessors || !self.is_overridden(getter);
-            let field = privacy::field_named(class, getter.name()).filter(|_| stores);
+            let is_shared = |field: &Sym| {
+                target().members.mixes_in_erased_accessors && !field.is(Flags::MIXED_IN | Flags::PARAM_ACCESSOR)
+            };
+            let field =
+                privacy::field_named(class, getter.name()).filter(|it| is_shared(it) || !self.is_overridden(getter));
             field
                 .into_iter()
                 .filter(|_| !target().members.trait_fields_are_final)

@@ -132,6 +132,16 @@ impl Accessors {
             Some(mix) => !mix.is_trait() && is_elsewhere,
             None => !member.is_constructor() && (class.is_trait() || is_elsewhere),
         };
+        if needs_accessor
+            && target().members.spreads_through_runtime
+            && member.is(Flags::JAVA)
+            && member.info().is_variadic()
+        {
+            return Err(Diagnostic::unsupported(
+                tree.span,
+                "a `super` call of Java's varargs from a trait or an inner class",
+            ));
+        }
         if needs_accessor {
             self.call_accessor(tree, class, mix);
         }

@@ -6,7 +6,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::declare::{self, FunctionClass};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class, target};
 use crate::compiler::tree::{Function, Tree, TreeKind};
 use crate::compiler::types::{Type, erasure};
 
@@ -173,7 +173,12 @@ fn is_plain_interface(ty: Type) -> bool {
 
 fn needs_no_code(class: Sym) -> bool {
     match target().members.outer_only_if_used {
-        true => class.is(Flags::INTERFACE) || class.is(Flags::NO_INITS) && class.is_static(),
+        true => {
+            let is_inert = class.is(Flags::INTERFACE) || class.is(Flags::NO_INITS) && class.is_static();
+            is_inert
+                && class.is_subclass_of(known_class("java.lang.Object"))
+                && !class.decls().into_iter().any(Sym::is_class)
+        }
         false => class.is(Flags::INTERFACE) && class.is_static(),
     }
 }
