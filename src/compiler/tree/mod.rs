@@ -237,6 +237,7 @@ impl Tree {
     pub fn is_pure_definition(&self) -> bool {
         match &*self.kind {
             TreeKind::ValDef(sym, value) => !sym.is(Flags::MUTABLE) && value.is_safe_to_inline(),
+            TreeKind::ClassDef(class, _) => !class.is_module_class(),
             kind => self.defined().is_some() || matches!(kind, TreeKind::Empty | TreeKind::Import(_)),
         }
     }

@@ -163,7 +163,8 @@ fn is_plain_interface(ty: Type) -> bool {
     };
     let is_specialized = |class: Sym| {
         let mut args = class.type_params().iter().zip(ty.base_type(class).map_or(&[][..], Type::args));
-        args.any(|(param, arg)| arg.primitive().is_some() && param.annotation("scala.specialized").is_some())
+        !target().members.outer_only_if_used
+            && args.any(|(param, arg)| arg.primitive().is_some() && param.annotation("scala.specialized").is_some())
     };
     let class = erasure::erase(ty).class();
     class.is_some_and(|class| {
