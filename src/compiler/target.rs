@@ -103,6 +103,8 @@ pub struct Typing {
     pub has_union_types: bool,
     /// In `case x @ Nil`, `x` has the type of `Nil` and not that of the scrutinee.
     pub value_patterns_narrow: bool,
+    /// Whether a variable that is bound to a constant scrutinee has its literal type.
+    pub matches_on_literal_types: bool,
     /// Any argument of an overloaded method is typed against what the alternatives agree on, not only a lambda.
     pub expects_across_overloads: bool,
     /// The trait that case classes and their companions extend.
@@ -231,6 +233,10 @@ pub struct Matching {
     pub plain_formats_concatenate: bool,
     /// Whether an `f` string puts each value in a local first.
     pub formats_store_values: bool,
+    /// Whether the variant that takes over a final method's body is final too.
+    pub unboxed_overrides_are_final: bool,
+    /// Whether the `raw` interpolator itself replaces `\u0041`.
+    pub raw_reads_unicode: bool,
     /// What has unboxed variants.
     pub specialization: Specialization,
     /// Whether a partial function is an ordinary anonymous class, with `isDefinedAt` first and no `serialVersionUID`.
@@ -595,6 +601,7 @@ pub static SCALA_2_12: Target = Target {
         has_union_types: false,
         has_total_partial_functions: false,
         value_patterns_narrow: true,
+        matches_on_literal_types: false,
         expects_across_overloads: false,
         serializable: "scala.Serializable",
         unapply_null_test: "$eq$eq",
@@ -669,6 +676,8 @@ pub static SCALA_2_12: Target = Target {
         interpolations_are_constants: false,
         plain_formats_concatenate: false,
         formats_store_values: true,
+        unboxed_overrides_are_final: false,
+        raw_reads_unicode: false,
         specialization: Specialization::Annotated,
         partial_functions_are_plain: false,
         seals_tail_calls: true,
@@ -815,6 +824,7 @@ pub static SCALA_2_13: Target = Target {
         has_union_types: false,
         has_total_partial_functions: true,
         value_patterns_narrow: false,
+        matches_on_literal_types: false,
         expects_across_overloads: true,
         serializable: "java.io.Serializable",
         unapply_null_test: "eq",
@@ -890,6 +900,8 @@ pub static SCALA_2_13: Target = Target {
         interpolations_are_constants: true,
         plain_formats_concatenate: true,
         formats_store_values: false,
+        unboxed_overrides_are_final: true,
+        raw_reads_unicode: true,
         specialization: Specialization::Annotated,
         partial_functions_are_plain: false,
         seals_tail_calls: true,
@@ -1036,6 +1048,7 @@ pub static SCALA_3: Target = Target {
         has_union_types: true,
         has_total_partial_functions: true,
         value_patterns_narrow: false,
+        matches_on_literal_types: true,
         expects_across_overloads: true,
         serializable: "java.io.Serializable",
         unapply_null_test: "eq",
@@ -1106,10 +1119,12 @@ pub static SCALA_3: Target = Target {
         numbers_tested_values_last: false,
         rest_is_immutable_seq: true,
         non_fatal_is_a_guard: true,
-        singleton_leads_comparison: true,
+        singleton_leads_comparison: false,
         interpolations_are_constants: false,
         plain_formats_concatenate: false,
         formats_store_values: false,
+        unboxed_overrides_are_final: true,
+        raw_reads_unicode: false,
         specialization: Specialization::FunctionsAndTuples,
         partial_functions_are_plain: true,
         seals_tail_calls: false,

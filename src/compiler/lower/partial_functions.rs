@@ -65,22 +65,23 @@ impl Literal {
             param.set_name(fresh.next("x"));
             cases.selector = cases.selector.ascribed(self.argument);
         }
-        let apply_or_else = self.member("applyOrElse", Flags::FINAL | Flags::OVERRIDE);
         let is_defined_at = self.is_defined_at(&function, &cases)?;
-        let mut methods = vec![self.apply_or_else(apply_or_else, &function, cases), is_defined_at];
+        let mut methods = vec![self.apply_or_else(&function, cases), is_defined_at];
         if target().matching.partial_functions_are_plain {
             methods.reverse();
             self.class.sym.set_name("$anon");
             self.class.sym.set_annotations(&[]);
         }
+        methods.iter().filter_map(Tree::defined).for_each(|method| _ = self.class.sym.enter(method));
         Ok(self.class.instance(methods))
     }
 
     fn member(&self, name: &str, flags: Flags) -> Sym {
-        self.class.sym.enter(Sym::new(SymKind::Method, name, self.class.sym, flags).at(self.span))
+        Sym::new(SymKind::Method, name, self.class.sym, flags).at(self.span)
     }
 
-    fn apply_or_else(&self, method: Sym, function: &Function, mut cases: Match) -> Tree {
+    fn apply_or_else(&self, function: &Function, mut cases: Match) -> Tree {
+        let method = self.member("applyOrElse", Flags::FINAL | Flags::OVERRIDE);
         let type_param = |name, lower, upper| {
             Sym::new(SymKind::TypeParam, name, method, Flags::empty()).with_info(Type::bounds(lower, upper))
         };

@@ -54,7 +54,8 @@ impl Context {
         expected: Type,
         span: Span,
     ) -> Result<Tree> {
-        let mut cases = self.cases(cases, selector.ty.widen(), expected)?;
+        let is_literal = selector.constant().is_some() && target().typing.matches_on_literal_types;
+        let mut cases = self.cases(cases, if is_literal { selector.ty } else { selector.ty.widen() }, expected)?;
         let ty = self.join(&mut cases.iter_mut().map(|case| &mut case.body).collect::<Vec<_>>(), expected)?;
         Ok(Tree::new(TreeKind::Match(Match { selector, cases, is_unchecked }), ty, span))
     }
@@ -81,6 +82,8 @@ impl Context {
 impl PatternTyper<'_> {
     fn pattern(&mut self, pattern: &ast::Pattern, scrutinee: Type) -> Result<Pattern> {
         let span = pattern.span;
+        let is_variable = matches!(*pattern.kind, ast::PatternKind::Wildcard | ast::PatternKind::Bind(..));
+        let scrutinee = if is_variable { scrutinee } else { scrutinee.without_constant() };
         match &*pattern.kind {
             ast::PatternKind::Wildcard => Ok(Pattern::new(PatternKind::Wildcard, scrutinee, span)),
             ast::PatternKind::Bind(name, inner) => {

@@ -142,8 +142,9 @@ impl Eraser<'_> {
                 Type::array(*element)
             }
             TreeKind::Label { sym, body, .. } => {
-                let result = self.signature(*sym).result();
-                self.giving(body, result)?
+                // Where a jump has the type `Nothing`, the label's tree has that of its value.
+                let result = Some(self.signature(*sym).result()).filter(|result| !result.is_nothing());
+                self.giving(body, result.unwrap_or_else(|| erasure::marked(original)))?
             }
             TreeKind::ValDef(sym, value) => {
                 let ty = self.signature(*sym);

@@ -93,7 +93,7 @@ fn convert(value: &mut Tree, specifier: &Specifier<'_>) -> Result<Type> {
         return Ok(ty);
     }
     if let Some(wider) = accepted.iter().find(|&&ty| value.ty.weakly_conforms_to(ty)).and_then(|ty| ty.primitive()) {
-        *value = match value.ty.primitive().filter(|_| target().matching.formats_always && value.constant().is_none()) {
+        *value = match value.ty.primitive().filter(|_| target().matching.formats_always) {
             Some(own) => {
                 let span = value.span;
                 let conversion = format!("{}2{}", own.name(), wider.name()).to_lowercase();

@@ -76,8 +76,8 @@ fn literal_texts(function: &Tree, values: &[Tree]) -> Option<Vec<Ustr>> {
 
 fn escapes(interpolator: Sym) -> Escapes {
     match interpolator.name().as_str() {
-        "raw" if target().syntax.unicode_escapes_everywhere => Escapes::None,
-        "raw" => Escapes::Unicode,
+        "raw" if target().matching.raw_reads_unicode => Escapes::Unicode,
+        "raw" => Escapes::None,
         _ => Escapes::All,
     }
 }

@@ -73,7 +73,7 @@ fn redirect(function: &mut Tree, arity: usize, result: Type) {
             function_suffix(&params(), result).map(|suffix| variant(suffix, &params()))
         }
         "_1" | "_2" => tuple_suffix(receiver.ty, &[result]).map(|suffix| variant(suffix, &[])),
-        "apply" if method.is(Flags::CASE) && method.owner().companion() == result.class() => {
+        "apply" if method.owner().is_module_class() && method.owner().companion() == result.class() => {
             new_tuple(result, function)
         }
         "<init>" if matches!(*receiver.kind, TreeKind::New) => new_tuple(result, function),

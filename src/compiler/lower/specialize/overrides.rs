@@ -6,7 +6,7 @@
 use super::choice::{Choice, relevant_params};
 use super::variants::copy_member;
 use super::{Specializer, define, forward};
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Copier, DefDef, Tree, TreeKind};
 
 impl Specializer {
@@ -46,7 +46,11 @@ fn unboxed_override(method: Sym) -> Option<Sym> {
         return None;
     }
     let choice = method.overridden().into_iter().find_map(|inherited| choice_of(inherited, method))?;
-    Some(copy_member(method, choice.rename(method.name()), method.owner(), Copier::default()))
+    let variant = copy_member(method, choice.rename(method.name()), method.owner(), Copier::default());
+    if !target().matching.unboxed_overrides_are_final {
+        variant.remove_flags(Flags::FINAL);
+    }
+    Some(variant)
 }
 
 fn choice_of(inherited: Sym, method: Sym) -> Option<Choice> {

@@ -43,6 +43,10 @@ pub fn marked_signature(sym: Sym) -> Type {
     if !matches!(sym.kind(), SymKind::Method | SymKind::Label) {
         return rules.value(sym.info());
     }
+    if let (SymKind::Label, [value], true) = (sym.kind(), sym.info().params(), sym.info().result().is_nothing()) {
+        // A jump out of a block hands on the block's result, where `()` is not boxed.
+        return Type::method_with(&[Param { ty: rules.result(value.ty), ..*value }], Type::nothing());
+    }
     let mut params: SmallVec<[Param; 4]> = outer_param(sym).into_iter().collect();
     let mut rest = sym.info();
     while rest.is_method() {

@@ -29,14 +29,15 @@ pub(super) fn statements(plan: Plan, end: Sym, out: &mut Vec<Tree>) {
         }
         Plan::Sequence(plans) => sequence(plans, end, out),
         Plan::Labeled(label, body) => {
-            let body = block(*body, end);
-            let after = Tree::label(label, Vec::new(), Tree::unit(body.span));
-            out.push(Tree::block(vec![body], after));
+            let mut inside = Vec::new();
+            statements(*body, end, &mut inside);
+            let after = Tree::unit(inside.last().map_or_else(Span::default, |last| last.span));
+            out.push(Tree::block(inside, Tree::label(label, Vec::new(), after).with_type(Type::unit())));
         }
         Plan::Leave(label) => {
             out.push(Tree::jump(label, Vec::new(), out.last().map_or_else(Span::default, |last| last.span)))
         }
-        Plan::Result(value) if value.ty.is_nothing() => out.push(value),
+        Plan::Result(value) if matches!(*value.kind, TreeKind::Throw(_)) => out.push(value),
         Plan::Result(value) => {
             let span = value.span;
             out.push(Tree::jump(end, vec![value], span));
@@ -47,8 +48,8 @@ pub(super) fn statements(plan: Plan, end: Sym, out: &mut Vec<Tree>) {
 fn block(plan: Plan, end: Sym) -> Tree {
     let mut body = Vec::new();
     statements(plan, end, &mut body);
-    let span = body.last().map_or_else(Span::default, |last| last.span);
-    Tree::block(body, Tree::unit(span))
+    let last = body.pop().expect("a plan does something");
+    Tree::block(body, last)
 }
 
 fn sequence(plans: Vec<Plan>, end: Sym, out: &mut Vec<Tree>) {
@@ -62,7 +63,8 @@ fn sequence(plans: Vec<Plan>, end: Sym, out: &mut Vec<Tree>) {
             keys.into_iter().zip(&mut plans).map(|(keys, plan)| (keys, block(outcome(plan), end))).collect();
         arms.push((Vec::new(), block(Plan::Sequence(plans.collect()), end)));
         let span = selector.span;
-        return out.push(Tree::new(TreeKind::Switch(selector, arms), Type::unit(), span));
+        let ty = if arms.iter().all(|(_, body)| body.ty.is_nothing()) { Type::nothing() } else { Type::unit() };
+        return out.push(Tree::new(TreeKind::Switch(selector, arms), ty, span));
     }
     plans.for_each(|last| statements(last, end, out));
 }

@@ -58,7 +58,7 @@ pub(super) struct Matcher<'a> {
 impl Matcher<'_> {
     pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
         let value = self.value("x", self.result, Flags::PARAM);
-        let end = self.label("matchResult", &[value], self.result);
+        let end = self.label("matchResult", &[value]);
         let scrutinee = self.temporary(selector.ty.widen().value_type());
         let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(Tree::ident(scrutinee, self.span)));
         let mut plans: Vec<_> = cases.into_iter().rev().map(|case| self.plan_case(case, scrutinee)).collect();
@@ -67,7 +67,8 @@ impl Matcher<'_> {
 
         let mut statements = vec![Tree::val_def(scrutinee, selector, self.span)];
         emit::statements(Plan::Sequence(plans).simplified(), end, &mut statements);
-        Tree::block(statements, Tree::label(end, vec![value], Tree::ident(value, self.span))).at(self.span)
+        Tree::block(statements, Tree::label(end, vec![value], Tree::ident(value, self.span)).with_type(self.result))
+            .at(self.span)
     }
 
     /// The JVM takes the cases up to the first that is more than a class. One handler matches all the rest.
@@ -94,9 +95,9 @@ impl Matcher<'_> {
         Sym::new(SymKind::Value, name, self.owner, flags | Flags::SYNTHETIC).with_info(ty)
     }
 
-    fn label(&mut self, prefix: &str, params: &[Sym], result: Type) -> Sym {
+    fn label(&mut self, prefix: &str, params: &[Sym]) -> Sym {
         Sym::new(SymKind::Label, self.fresh.next(prefix), self.owner, Flags::SYNTHETIC)
-            .with_info(Type::method(params, result))
+            .with_info(Type::method(params, Type::nothing()))
     }
 }
 

@@ -50,7 +50,7 @@ impl Matcher<'_> {
                 let value = if value.ty.conforms_to(variable.info()) { value } else { value.cast(variable.info()) };
                 self.checked(subject, inner, Plan::Let(Local::Variable(*variable), value, Box::new(success)))
             }
-            PatternKind::Value(expected) => Plan::test(expected.clone().is_equal_to(value), success),
+            PatternKind::Value(expected) => Plan::test(equality(expected.clone(), value), success),
             PatternKind::Constructor { class, args, .. } => match own_extractor(*class, pattern.ty, &value) {
                 Some(call) => self.extractor(call, args, success),
                 None => self.fields(
@@ -68,7 +68,7 @@ impl Matcher<'_> {
     }
 
     fn alternatives(&mut self, subject: Sym, alternatives: &[Pattern], success: Plan) -> Plan {
-        let [failed, passed] = [(); 2].map(|()| self.label("matchAlts", &[], Type::unit()));
+        let [failed, passed] = [(); 2].map(|()| self.label("matchAlts", &[]));
         let mut tries = vec![Plan::Leave(failed)];
         tries.extend(alternatives.iter().rev().map(|pattern| self.pattern(subject, pattern, Plan::Leave(passed))));
         tries.reverse();
@@ -165,9 +165,19 @@ fn unless_null(value: Tree, plan: Plan) -> Plan {
     if is_never_null { plan } else { Plan::test(value.is_not_null(), plan) }
 }
 
+/// A literal is widened to the type of the value.
+fn equality(expected: Tree, value: Tree) -> Tree {
+    let wider = value.ty.primitive().filter(|&wider| wider > Primitive::Int && expected.constant().is_some());
+    let wider = wider.filter(|wider| expected.ty.weakly_conforms_to(wider.ty()));
+    wider.into_iter().fold(expected, Tree::widened_to).is_equal_to(value)
+}
+
 fn type_test(value: Tree, tested: Type) -> Tree {
     match Tree::path(tested, value.span) {
         Some(only) => singleton_test(value, only),
+        None if value.ty.conforms_to(Type::any_ref()) && is_surely_instance(value.ty.widen(), tested) => {
+            value.is_not_null()
+        }
         None => outer_test(value.clone(), tested).into_iter().fold(value.is_instance_of(tested), Tree::and),
     }
 }

@@ -118,9 +118,9 @@ fn is_pure(tree: &Tree) -> bool {
 fn is_same(first: &Tree, second: &Tree) -> bool {
     match (&*first.kind, &*second.kind) {
         (TreeKind::Literal(ours), TreeKind::Literal(theirs)) => ours == theirs,
-        (TreeKind::Ident(ours), TreeKind::Ident(theirs)) | (TreeKind::This(ours), TreeKind::This(theirs)) => {
-            ours == theirs
-        }
+        (TreeKind::Ident(ours), TreeKind::Ident(theirs)) => ours == theirs,
+        // scalac does not recognise any other `this`.
+        (TreeKind::This(ours), TreeKind::This(theirs)) => ours == theirs && ours.is_static_owner(),
         (TreeKind::Typed(ours), TreeKind::Typed(theirs)) => is_same(ours, theirs),
         // Each outer test has a placeholder of its own.
         (TreeKind::Select(ours, member), TreeKind::Select(theirs, other)) => {
