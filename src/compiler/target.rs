@@ -233,6 +233,8 @@ pub struct Matching {
     pub plain_formats_concatenate: bool,
     /// Whether an `f` string puts each value in a local first.
     pub formats_store_values: bool,
+    /// Whether a synthetic match has the type of its cases, and is boxed as a whole.
+    pub matches_keep_their_type: bool,
     /// Whether the variant that takes over a final method's body is final too.
     pub unboxed_overrides_are_final: bool,
     /// Whether the `raw` interpolator itself replaces `\u0041`.
@@ -676,6 +678,7 @@ pub static SCALA_2_12: Target = Target {
         interpolations_are_constants: false,
         plain_formats_concatenate: false,
         formats_store_values: true,
+        matches_keep_their_type: false,
         unboxed_overrides_are_final: false,
         raw_reads_unicode: false,
         specialization: Specialization::Annotated,
@@ -900,6 +903,7 @@ pub static SCALA_2_13: Target = Target {
         interpolations_are_constants: true,
         plain_formats_concatenate: true,
         formats_store_values: false,
+        matches_keep_their_type: false,
         unboxed_overrides_are_final: true,
         raw_reads_unicode: true,
         specialization: Specialization::Annotated,
@@ -1123,6 +1127,7 @@ pub static SCALA_3: Target = Target {
         interpolations_are_constants: false,
         plain_formats_concatenate: false,
         formats_store_values: false,
+        matches_keep_their_type: true,
         unboxed_overrides_are_final: true,
         raw_reads_unicode: false,
         specialization: Specialization::FunctionsAndTuples,

@@ -13,7 +13,7 @@
 
 use super::Phase;
 use super::declare::FunctionClass;
-use super::patmat::fallback_case;
+use super::patmat::{fallback_case, takes_everything};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::FreshNames;
@@ -96,8 +96,10 @@ impl Literal {
         method.set_info(Type::poly(&type_params, Type::method(&[param, default], result)));
 
         let fallback = Tree::ident(default, self.span).call("apply", vec![Tree::ident(param, self.span)]);
+        let is_total = cases.cases.last().is_some_and(takes_everything);
+        let ty = if is_total && target().matching.matches_keep_their_type { self.result } else { result };
         cases.cases.push(fallback_case(fallback, method));
-        let body = Tree::new(TreeKind::Match(cases), result, self.span);
+        let body = Tree::new(TreeKind::Match(cases), ty, self.span);
         body.change_owner(function.sym, method);
         Tree::def_def(method, body, self.span)
     }

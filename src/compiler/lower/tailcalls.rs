@@ -107,8 +107,10 @@ impl Loop {
         if self.is_used {
             let span = body.span;
             let this = Tree::val_def(self.params[0], Tree::this(self.class, span), span);
-            let result = body.take().ascribed(self.label.info().result());
-            let repeated = Tree::label(self.label, if self.assigns { Vec::new() } else { self.params }, result);
+            let repeated = match self.assigns {
+                true => Tree::label(self.label, Vec::new(), body.take()),
+                false => Tree::label(self.label, self.params, body.take().ascribed(self.label.info().result())),
+            };
             *body = Tree::block(Vec::from_iter((self.changes_this || !self.assigns).then_some(this)), repeated);
         }
     }

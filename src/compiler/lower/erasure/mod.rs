@@ -144,7 +144,7 @@ impl Eraser<'_> {
             TreeKind::Label { sym, body, .. } => {
                 // Where a jump has the type `Nothing`, the label's tree has that of its value.
                 let result = Some(self.signature(*sym).result()).filter(|result| !result.is_nothing());
-                self.giving(body, result.unwrap_or_else(|| erasure::marked(original)))?
+                self.giving(body, result.unwrap_or_else(|| erasure::marked_result(original)))?
             }
             TreeKind::ValDef(sym, value) => {
                 let ty = self.signature(*sym);

@@ -41,6 +41,10 @@ pub(super) fn fallback_case(body: Tree, owner: Sym) -> Case {
     Case { pattern: pattern(PatternKind::Bind(marker, pattern(PatternKind::Wildcard))), guard: Tree::empty(), body }
 }
 
+pub(super) fn takes_everything(case: &Case) -> bool {
+    case.guard.is_empty() && matches!(*without_binders(&case.pattern).kind, PatternKind::Wildcard)
+}
+
 fn take_fallback(cases: &mut Vec<Case>) -> Option<Tree> {
     let is_fallback =
         |case: &mut Case| matches!(*case.pattern.kind, PatternKind::Bind(sym, _) if sym.name() == FALLBACK);

@@ -81,7 +81,7 @@ impl Members {
 
     /// Nothing need be asked of a final class whose `canEqual` is ours.
     fn can_equal(&self, other: Tree) -> Option<Tree> {
-        let is_ours = || self.class.term("canEqual").is_some_and(|method| method.is(Flags::SYNTHETIC));
+        let is_ours = || self.this().ty.member("canEqual").is_some_and(|it| it.is(Flags::SYNTHETIC | Flags::DEFERRED));
         let is_needless = self.class.is_value_class() || self.class.is(Flags::FINAL) && is_ours();
         (!is_needless).then(|| other.call("canEqual", vec![self.this()]))
     }

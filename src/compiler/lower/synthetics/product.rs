@@ -74,7 +74,14 @@ impl Members {
             let ty = if let PatternKind::Typed { tested, .. } = kind { tested } else { selector.ty.widen() };
             Case { pattern: Pattern::new(kind, ty, self.span), guard: Tree::empty(), body }
         };
-        let cases = cases.into_iter().map(case).collect();
+        let cases: Vec<_> = cases.into_iter().map(case).collect();
+        let ty = if target().matching.matches_keep_their_type { common_type(&cases).unwrap_or(ty) } else { ty };
         Tree::new(TreeKind::Match(Match { selector, cases, is_unchecked: true }), ty, self.span)
     }
+}
+
+/// The type of every case that has a value, if they agree.
+fn common_type(cases: &[Case]) -> Option<Type> {
+    let mut types = cases.iter().map(|case| case.body.ty.widen()).filter(|ty| !ty.is_nothing());
+    types.next().filter(|&first| types.all(|other| other.is_same(first)))
 }

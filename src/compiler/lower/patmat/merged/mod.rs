@@ -67,8 +67,8 @@ impl Matcher<'_> {
 
         let mut statements = vec![Tree::val_def(scrutinee, selector, self.span)];
         emit::statements(Plan::Sequence(plans).simplified(), end, &mut statements);
-        Tree::block(statements, Tree::label(end, vec![value], Tree::ident(value, self.span)).with_type(self.result))
-            .at(self.span)
+        let result = if self.result.is_unit() { Tree::unit(self.span) } else { Tree::ident(value, self.span) };
+        Tree::block(statements, Tree::label(end, vec![value], result).with_type(self.result)).at(self.span)
     }
 
     /// The JVM takes the cases up to the first that is more than a class. One handler matches all the rest.

@@ -175,9 +175,6 @@ fn equality(expected: Tree, value: Tree) -> Tree {
 fn type_test(value: Tree, tested: Type) -> Tree {
     match Tree::path(tested, value.span) {
         Some(only) => singleton_test(value, only),
-        None if value.ty.conforms_to(Type::any_ref()) && is_surely_instance(value.ty.widen(), tested) => {
-            value.is_not_null()
-        }
         None => outer_test(value.clone(), tested).into_iter().fold(value.is_instance_of(tested), Tree::and),
     }
 }

@@ -3,12 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::{Local, Plan};
+use crate::compiler::lower::patmat::type_tests::is_surely_instance;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::Type;
 
 impl Plan {
     pub(super) fn simplified(mut self) -> Self {
         self.merge();
+        self.settle_known_types();
         let mut reads = FxHashMap::default();
         self.count_reads(&mut reads);
         self.inline(&reads, &mut FxHashMap::default());
@@ -54,6 +57,20 @@ impl Plan {
             first => *first = Self::Sequence(vec![first.take(), *theirs]),
         }
         None
+    }
+
+    /// A reference that is known to have the tested type can only be `null`.
+    fn settle_known_types(&mut self) {
+        if let Self::Test(condition, _) = self
+            && let TreeKind::TypeApply(test, types) = &*condition.kind
+            && let Some(value) =
+                test.receiver().filter(|value| test.calls("isInstanceOf") && temporary(value).is_some())
+            && value.ty.conforms_to(Type::any_ref())
+            && is_surely_instance(value.ty.widen(), types[0])
+        {
+            *condition = value.clone().is_not_null();
+        }
+        self.parts().1.iter_mut().for_each(Self::settle_known_types);
     }
 
     fn replace(&mut self, replacements: &FxHashMap<Sym, Tree>) {
