@@ -358,22 +358,52 @@ pub struct Members {
     pub reduces_functions: bool,
     /// A function's method is named for its member at once, and one in a constructor's first call is a class.
     pub names_functions_early: bool,
-    /// A `try` among operands gets a method, a wholly synchronized method is flagged, and a dependent parameter is copied.
-    pub reshapes_methods: bool,
     /// No repeated arguments are `Nil`, not an empty array.
     pub passes_nil_for_no_arguments: bool,
     /// A sequence is passed to Java's varargs by `Arrays.seqToArray`, not by its own `toArray`.
     pub spreads_through_runtime: bool,
     /// A class's copy of a trait's accessor has the trait's signature, and so needs no bridge of its own.
     pub mixes_in_erased_accessors: bool,
-    /// A local or private class, or an object, has an outer instance only if it uses one. Each class has its own private field.
+    /// A local or private class, or an object, has an outer instance only if it uses one.
     pub outer_only_if_used: bool,
     /// Bridges stand in the opposite order to the methods that they call.
     pub bridges_are_reversed: bool,
-    /// The receiver of a generic value class's method is stored in a local, and unboxing one checks for `null`.
+    /// The receiver of a generic value class's method is stored in a local.
     pub evaluates_wrappers_first: bool,
-    /// `##` of an `Int` is that `Int`, and `getClass` of a primitive asks the runtime.
+    /// `##` of an `Int` is that `Int`.
     pub hashes_small_primitives_inline: bool,
+    /// An outer pointer has the type of the outer class, whatever that class's self type.
+    pub outer_ignores_self_type: bool,
+    /// Every inner class has a private `$outer` and a final accessor of its own, which a pattern can always compare.
+    pub outer_fields_are_own: bool,
+    /// What an `@inline` method uses is no longer private.
+    pub inline_annotation_opens_members: bool,
+    /// `invokedynamic` can make a SAM trait that has concrete methods, or is specialised.
+    pub lambdas_implement_concrete_traits: bool,
+    /// A member of the self type is called on that type, not on the class that declares it.
+    pub casts_this_to_self_type: bool,
+    /// A subclass of a Java class repeats the bridges that javac made between that class and its superclass.
+    pub repeats_java_bridges: bool,
+    /// The extension of a value class's private method is private.
+    pub extensions_stay_private: bool,
+    /// Unboxing a value class always allows for `null`, not only in a cast.
+    pub unboxing_checks_null: bool,
+    /// Java's varargs stay repeated until after super accessors are made, and an array-taking twin directly follows its method.
+    pub varargs_twins_follow: bool,
+    /// What dropping a constant condition leaves is folded, and `true && b` is `b`.
+    pub folds_after_typing: bool,
+    /// A class's super accessors are private and come first, not public and after its parameters.
+    pub super_accessors_start_private: bool,
+    /// A `try` among operands gets a method of its own.
+    pub lifts_try: bool,
+    /// A method that is all `synchronized` leaves the locking to the JVM.
+    pub flags_synchronized_methods: bool,
+    /// A parameter whose type names another is read through a copy.
+    pub copies_dependent_params: bool,
+    /// `getClass` of a primitive is a call, not a constant.
+    pub asks_runtime_for_primitive_class: bool,
+    /// What a mixed-in accessor reads or stores is ascribed its type.
+    pub ascribes_stored_values: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -724,7 +754,6 @@ pub static SCALA_2_12: Target = Target {
         drops_pure_statements: false,
         reduces_functions: false,
         names_functions_early: true,
-        reshapes_methods: true,
         passes_nil_for_no_arguments: true,
         spreads_through_runtime: false,
         mixes_in_erased_accessors: false,
@@ -732,6 +761,22 @@ pub static SCALA_2_12: Target = Target {
         bridges_are_reversed: true,
         evaluates_wrappers_first: false,
         hashes_small_primitives_inline: true,
+        outer_ignores_self_type: false,
+        outer_fields_are_own: false,
+        inline_annotation_opens_members: true,
+        lambdas_implement_concrete_traits: false,
+        casts_this_to_self_type: false,
+        repeats_java_bridges: false,
+        extensions_stay_private: false,
+        unboxing_checks_null: false,
+        varargs_twins_follow: false,
+        folds_after_typing: false,
+        super_accessors_start_private: true,
+        lifts_try: true,
+        flags_synchronized_methods: true,
+        copies_dependent_params: true,
+        asks_runtime_for_primitive_class: true,
+        ascribes_stored_values: true,
     },
     // How classes are lowered.
     classes: Classes {
@@ -949,7 +994,6 @@ pub static SCALA_2_13: Target = Target {
         drops_pure_statements: false,
         reduces_functions: false,
         names_functions_early: true,
-        reshapes_methods: true,
         passes_nil_for_no_arguments: true,
         spreads_through_runtime: false,
         mixes_in_erased_accessors: false,
@@ -957,6 +1001,22 @@ pub static SCALA_2_13: Target = Target {
         bridges_are_reversed: true,
         evaluates_wrappers_first: false,
         hashes_small_primitives_inline: true,
+        outer_ignores_self_type: false,
+        outer_fields_are_own: false,
+        inline_annotation_opens_members: true,
+        lambdas_implement_concrete_traits: false,
+        casts_this_to_self_type: false,
+        repeats_java_bridges: false,
+        extensions_stay_private: false,
+        unboxing_checks_null: false,
+        varargs_twins_follow: false,
+        folds_after_typing: false,
+        super_accessors_start_private: true,
+        lifts_try: true,
+        flags_synchronized_methods: true,
+        copies_dependent_params: true,
+        asks_runtime_for_primitive_class: true,
+        ascribes_stored_values: true,
     },
     // How classes are lowered.
     classes: Classes {
@@ -1173,7 +1233,6 @@ pub static SCALA_3: Target = Target {
         drops_pure_statements: true,
         reduces_functions: true,
         names_functions_early: false,
-        reshapes_methods: false,
         passes_nil_for_no_arguments: false,
         spreads_through_runtime: true,
         mixes_in_erased_accessors: true,
@@ -1181,6 +1240,22 @@ pub static SCALA_3: Target = Target {
         bridges_are_reversed: false,
         evaluates_wrappers_first: true,
         hashes_small_primitives_inline: false,
+        outer_ignores_self_type: true,
+        outer_fields_are_own: true,
+        inline_annotation_opens_members: false,
+        lambdas_implement_concrete_traits: true,
+        casts_this_to_self_type: true,
+        repeats_java_bridges: true,
+        extensions_stay_private: true,
+        unboxing_checks_null: true,
+        varargs_twins_follow: true,
+        folds_after_typing: true,
+        super_accessors_start_private: false,
+        lifts_try: false,
+        flags_synchronized_methods: false,
+        copies_dependent_params: false,
+        asks_runtime_for_primitive_class: false,
+        ascribes_stored_values: false,
     },
     // How classes are lowered.
     classes: Classes {

@@ -98,7 +98,7 @@ fn extend(class: Sym, body: &mut [Tree], companion: Sym) -> Vec<Tree> {
 fn declare_extension(method: Sym, companion: Sym) -> Sym {
     let class = method.owner();
     let mut dropped = Flags::OVERRIDE | Flags::PROTECTED | Flags::THIS_ONLY;
-    dropped.set(Flags::PRIVATE, !target().members.evaluates_wrappers_first);
+    dropped.set(Flags::PRIVATE, !target().members.extensions_stay_private);
     let extension =
         Sym::new(SymKind::Method, extension_name(method), companion, (method.flags() - dropped) | Flags::FINAL);
     let receiver = declare::value("$this", extension, Flags::PARAM, class.own_type());

@@ -22,7 +22,7 @@ fn run(unit: &mut Unit) -> Result<()> {
             tree.rewrite(&mut reduce::fold);
         }
         shorten(tree);
-        if target().members.reduces_functions {
+        if target().members.folds_after_typing {
             short_circuit(tree);
             reduce::fold(tree);
         }

@@ -115,7 +115,7 @@ pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
             cast(unboxed(tree, underlying), ty)
         }
         (TypeKind::ErasedValue { class, .. }, _) => {
-            let may_be_null = target().members.evaluates_wrappers_first && tree.ty.class() != Some(class);
+            let may_be_null = target().members.unboxing_checks_null && tree.ty.class() != Some(class);
             match tree.is_safe_to_inline() {
                 _ if !may_be_null => unwrapped(tree, class, ty),
                 true => unboxed_unless_null(tree, ty),

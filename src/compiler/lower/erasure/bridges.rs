@@ -46,10 +46,8 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         let inherited = all[new.len()..].iter().flat_map(|class| class.decls());
         candidates.extend(inherited.filter(|member| abstract_names.contains(&member.name())).filter(can_override));
     }
-    // Some targets do not see the bridges that javac made between two classes.
-    let is_unseen = |member: Sym| {
-        target().members.mixes_in_erased_accessors && member.is(Flags::JAVA) && !member.owner().is_trait()
-    };
+    let is_unseen =
+        |member: Sym| target().members.repeats_java_bridges && member.is(Flags::JAVA) && !member.owner().is_trait();
     let java_classes = all[new.len()..].iter().filter(|class| class.builtin().is_none() && class.is(Flags::JAVA));
     candidates.extend(java_classes.flat_map(|class| class.decls()).filter(|&it| is_unseen(it) && can_override(&it)));
     let (mut pairs, mut hidden) = (Vec::new(), FxHashSet::default());

@@ -96,7 +96,7 @@ fn is_generic_array_access(method: Sym, receiver: Type) -> bool {
 
 fn class_of_primitive(value: Tree) -> Tree {
     let (ty, span) = (value.ty.plain(), value.span);
-    match target().members.hashes_small_primitives_inline {
+    match target().members.asks_runtime_for_primitive_class {
         true => Tree::call_static(RUNTIME, "anyValClass", vec![value, Tree::class_tag(ty, span)], span),
         false => Tree::block(vec![value], Tree::class_of(ty, span)),
     }

@@ -92,7 +92,7 @@ impl Eraser<'_> {
         let declared = receiver.ty;
         self.erase(receiver)?;
         if let TreeKind::This(class) = *receiver.kind
-            && target().members.branches_keep_their_type
+            && target().members.casts_this_to_self_type
             && !class.is_subclass_of(owner)
         {
             *receiver = adapt::to(receiver.take(), erasure::boxed(class.self_type()));

@@ -172,8 +172,5 @@ fn trait_value(getter: Sym, value: Tree, span: Span) -> Vec<Tree> {
 
 /// Gives a value the type of the member that holds it, on the targets that do.
 fn ascribed(value: Tree, member: Sym) -> Tree {
-    match target().members.lazy_values {
-        LazyValues::Bitmap => value.ascribed(member.info().final_result()),
-        LazyValues::Handle => value,
-    }
+    if target().members.ascribes_stored_values { value.ascribed(member.info().final_result()) } else { value }
 }

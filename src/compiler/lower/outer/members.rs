@@ -47,7 +47,7 @@ pub(in crate::compiler::lower) fn is_final(class: Sym) -> bool {
 fn declare_accessor(class: Sym, outer: Sym) -> Sym {
     let mut flags = Flags::SYNTHETIC | Flags::STABLE | Flags::ARTIFACT | Flags::EXPANDED_NAME;
     flags.set(Flags::DEFERRED, class.is_trait());
-    flags.set(Flags::FINAL, target().members.outer_only_if_used);
+    flags.set(Flags::FINAL, target().members.outer_fields_are_own);
     let ty = if class.is_trait() { outer.own_type() } else { erasure::outer_type(outer) };
     let accessor = declare::method(privacy::expanded_name(Name::new(OUTER), class), class, flags, &[], ty);
     accessor.set_alias(class);
@@ -56,7 +56,7 @@ fn declare_accessor(class: Sym, outer: Sym) -> Sym {
 
 fn declare_field(class: Sym, outer: Sym) -> Sym {
     let access =
-        if target().members.outer_only_if_used || is_final(class) { declare::PRIVATE_THIS } else { Flags::PROTECTED };
+        if target().members.outer_fields_are_own || is_final(class) { declare::PRIVATE_THIS } else { Flags::PROTECTED };
     let flags = access | Flags::SYNTHETIC | Flags::PARAM_ACCESSOR | Flags::ARTIFACT;
     class.enter(declare::value(OUTER, class, flags, erasure::outer_type(outer)))
 }
@@ -65,5 +65,5 @@ fn declare_field(class: Sym, outer: Sym) -> Sym {
 fn needs_field(class: Sym) -> bool {
     let has_field = class.superclass().is_some_and(|parent| !parent.is(Flags::JAVA) && field(parent).is_some());
     let is_shared = has_field && class.owner().is_class() && class.parents()[0].prefix() == Type::this(class.owner());
-    !class.is_trait() && (target().members.outer_only_if_used || !is_shared)
+    !class.is_trait() && (target().members.outer_fields_are_own || !is_shared)
 }

@@ -109,7 +109,7 @@ impl Outers {
         if method.sym.is_constructor() && erasure::outer_class(place.class).is_some() {
             place.outer_param = Some(method.params[0][0]);
         }
-        place.is_inline = !target().members.outer_only_if_used
+        place.is_inline = target().members.inline_annotation_opens_members
             && !method.sym.is(Flags::ACCESSOR)
             && method.sym.annotation("scala.inline").is_some();
         self.visit(&mut method.body, place)
@@ -124,7 +124,7 @@ impl Outers {
         if placeholder.name() == "<outer>" {
             let class = placeholder.owner();
             self.declare(class);
-            match accessor(class).filter(|_| target().members.outer_only_if_used || !is_final(class)) {
+            match accessor(class).filter(|_| target().members.outer_fields_are_own || !is_final(class)) {
                 Some(accessor) => *placeholder = accessor,
                 None => *test = Tree::boolean(true, test.span),
             }

@@ -85,7 +85,7 @@ impl Accessors {
         body.iter_mut().try_for_each(|member| self.visit(member, Place { class, is_moved: false }))?;
         let mut added = self.added.remove(&class).unwrap_or_default();
         let mut start = 0;
-        if !target().members.closures_need_accessors {
+        if !target().members.super_accessors_start_private {
             added.reverse();
             start = body
                 .iter()
@@ -133,7 +133,7 @@ impl Accessors {
             None => !member.is_constructor() && (class.is_trait() || is_elsewhere),
         };
         if needs_accessor
-            && target().members.spreads_through_runtime
+            && target().members.varargs_twins_follow
             && member.is(Flags::JAVA)
             && member.info().is_variadic()
         {
@@ -177,7 +177,7 @@ fn accessor_name(class: Sym, member: Sym, mix: Option<Sym>) -> Name {
 fn declare_accessor(class: Sym, name: Name, member: Sym) -> Sym {
     let access = match () {
         () if class.is_trait() => Flags::DEFERRED | Flags::EXPANDED_NAME,
-        () if target().members.closures_need_accessors => Flags::PRIVATE,
+        () if target().members.super_accessors_start_private => Flags::PRIVATE,
         () => Flags::empty(),
     };
     let signature = Type::this(class).member_type(member);

@@ -163,7 +163,7 @@ fn is_plain_interface(ty: Type) -> bool {
     };
     let is_specialized = |class: Sym| {
         let mut args = class.type_params().iter().zip(ty.base_type(class).map_or(&[][..], Type::args));
-        !target().members.outer_only_if_used
+        !target().members.lambdas_implement_concrete_traits
             && args.any(|(param, arg)| arg.primitive().is_some() && param.annotation("scala.specialized").is_some())
     };
     let class = erasure::erase(ty).class();
@@ -173,7 +173,7 @@ fn is_plain_interface(ty: Type) -> bool {
 }
 
 fn needs_no_code(class: Sym) -> bool {
-    match target().members.outer_only_if_used {
+    match target().members.lambdas_implement_concrete_traits {
         true => {
             let is_inert = class.is(Flags::INTERFACE) || class.is(Flags::NO_INITS) && class.is_static();
             is_inert

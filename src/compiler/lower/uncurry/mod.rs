@@ -88,7 +88,7 @@ impl Uncurry<'_> {
                 self.non_local_return(tree, place)
             }
             TreeKind::Try { catches, .. }
-                if place.has_operands && !catches.is_empty() && target().members.reshapes_methods =>
+                if place.has_operands && !catches.is_empty() && target().members.lifts_try =>
             {
                 self.lift_try(tree, place)
             }
@@ -122,7 +122,7 @@ impl Uncurry<'_> {
         let place = Place { has_operands: false, ..place };
         let span = method.body.span;
         context_results::take_params(method, span)?;
-        if target().members.reshapes_methods {
+        if target().members.flags_synchronized_methods {
             synchronize_whole_method(method);
         }
         match &mut *method.body.kind {
@@ -150,7 +150,7 @@ impl Uncurry<'_> {
     fn flatten_params(&mut self, method: &mut DefDef) {
         let params = method.params.concat();
         let mut copies = Vec::new();
-        let is_concrete = !method.body.is_empty() && target().members.reshapes_methods;
+        let is_concrete = !method.body.is_empty() && target().members.copies_dependent_params;
         for &param in params.iter().filter(|param| is_concrete && param.info().mentions(&params)) {
             let (name, span) = (self.fresh.next(&param.name().append("$")), method.body.span);
             let copy = declare::value(name, method.sym, Flags::SYNTHETIC, param.info());

@@ -145,7 +145,7 @@ pub(super) fn add_bridges(class: Sym, body: &mut Vec<Tree>) {
         if !is_marked && !method.overridden().into_iter().any(erasure::has_java_varargs) {
             continue;
         }
-        let follows = target().members.spreads_through_runtime;
+        let follows = target().members.varargs_twins_follow;
         let mut flags = method.flags() & (Flags::FINAL | Flags::PROTECTED | Flags::PRIVATE | Flags::DEFERRED);
         flags.set(Flags::VARARGS, is_marked || follows);
         flags.set(Flags::ARTIFACT, !is_marked && follows);

@@ -148,7 +148,7 @@ pub fn enclosing_instance(class: Sym) -> Option<Sym> {
 
 /// The type of a pointer to an instance of `outer`. On some targets it includes the self type.
 pub fn outer_type(outer: Sym) -> Type {
-    if target().members.outer_only_if_used { outer.own_type() } else { Type::this(outer) }
+    if target().members.outer_ignores_self_type { outer.own_type() } else { Type::this(outer) }
 }
 
 /// Whether a repeated parameter of this method is an array and not a sequence.

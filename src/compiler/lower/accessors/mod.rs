@@ -5,7 +5,7 @@
 //!
 //! A lazy value and a trait's value wait for [`super::fields`].
 
-use rustc_hash::FxHashSet;
+mod private_fields;
 
 use super::super_accessors::aliases;
 use super::{Phase, declare, privacy};
@@ -15,13 +15,13 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
-use crate::compiler::types::{Type, TypeKind, erasure};
+use crate::compiler::types::{TypeKind, erasure};
 
 pub(super) const PHASE: Phase = Phase { name: "accessors", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
     if target().members.private_values_need_no_getter {
-        drop_private_accessors(unit);
+        private_fields::drop_accessors(unit);
     }
     super::for_each_class(unit, &mut |class, body| {
         for member in std::mem::take(body) {
@@ -45,50 +45,6 @@ fn is_uninitialized(value: &Tree) -> bool {
     value
         .symbol()
         .is_some_and(|it| it.name() == "uninitialized" && it.enclosing_package().is_named("scala.compiletime"))
-}
-
-/// A private value that is only ever selected from `this` is as good as `private[this]`.
-fn drop_private_accessors(unit: &mut Unit) {
-    let (mut getters, mut shared) = (Vec::new(), FxHashSet::default());
-    for tree in &unit.trees {
-        tree.walk(&mut |tree| match &*tree.kind {
-            TreeKind::ValDef(getter, _) if may_be_plain_field(*getter) => getters.push(*getter),
-            TreeKind::Select(receiver, member)
-                if member.is(Flags::PRIVATE) && receiver.ty != Type::this(member.owner()) =>
-            {
-                shared.insert(*member);
-            }
-            _ => {}
-        });
-    }
-    getters.retain(|&getter| [Some(getter), setter_of(getter)].iter().flatten().all(|it| !shared.contains(it)));
-    for &getter in &getters {
-        setter_of(getter).into_iter().for_each(|setter| {
-            setter.set_alias(getter);
-            getter.owner().remove(setter);
-        });
-        getter.become_field();
-        getter.add_flags(Flags::THIS_ONLY);
-    }
-    if !getters.is_empty() {
-        unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut assign_directly));
-    }
-}
-
-fn may_be_plain_field(getter: Sym) -> bool {
-    getter.is_method()
-        && getter.is(Flags::PRIVATE)
-        && !getter.is(Flags::LAZY | Flags::PARAM_ACCESSOR)
-        && !getter.owner().is_trait()
-}
-
-fn assign_directly(call: &mut Tree) {
-    if let TreeKind::Apply(function, args) = &mut *call.kind
-        && let TreeKind::Select(receiver, setter) = &mut *function.kind
-        && let Some(field) = setter.alias().filter(|field| setter.is(Flags::ACCESSOR) && !field.is_method())
-    {
-        *call = receiver.take().select(field).assign(args.remove(0)).at(call.span);
-    }
 }
 
 /// What a getter gives without reading a field, if its type has at most one value.
