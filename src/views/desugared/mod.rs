@@ -14,6 +14,8 @@ mod literals;
 mod names;
 mod notation;
 mod patterns;
+#[cfg(test)]
+mod tests;
 mod text;
 mod types;
 
