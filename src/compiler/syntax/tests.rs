@@ -195,47 +195,58 @@ fn an_outline_lists_loose_statements() {
 
 #[test]
 fn indentation_stands_for_braces_in_scala_3() {
-    assert_same(&SCALA_3, &[
-        ("def f =\n  a()\n  b()\nc()", "def f = { a(); b() }; c()"),
-        ("class A:\n  self: B =>\n    def f = 1\nend A", "class A { self: B => def f = 1 }"),
-        ("if a then\n  if b then c\nelse d", "if (a) { if (b) c } else d"),
-        ("if (a) && b then c else d", "if ((a) && b) c else d"),
-        ("while a do\n  b\n  c", "while (a) { b; c }"),
-        ("for (a, b) <- c\n    if d\ndo e", "for ((a, b) <- c; if d) e"),
-        ("x match\ncase 1 => a\ncase 2 =>\n  b\n  c\nd", "x match { case 1 => a; case 2 => b; c }; d"),
-        ("try a\ncatch case e => b\nfinally c", "try a catch { case e => b } finally c"),
-        ("xs.map: x =>\n    f(x)\n  .size", "xs.map { x => f(x) }.size"),
-        ("f(x =>\n  a\n  b, c)", "f(x => { a; b }, c)"),
-        ("val a = b\n  + c\nf\n{ 1 }", "val a = b + c; f; 1"),
-        ("type T =\n  A | B & C", "type T = A | (B & C)"),
-    ]);
+    assert_same(
+        &SCALA_3,
+        &[
+            ("def f =\n  a()\n  b()\nc()", "def f = { a(); b() }; c()"),
+            ("class A:\n  self: B =>\n    def f = 1\nend A", "class A { self: B => def f = 1 }"),
+            ("if a then\n  if b then c\nelse d", "if (a) { if (b) c } else d"),
+            ("if (a) && b then c else d", "if ((a) && b) c else d"),
+            ("while a do\n  b\n  c", "while (a) { b; c }"),
+            ("for (a, b) <- c\n    if d\ndo e", "for ((a, b) <- c; if d) e"),
+            ("x match\ncase 1 => a\ncase 2 =>\n  b\n  c\nd", "x match { case 1 => a; case 2 => b; c }; d"),
+            ("try a\ncatch case e => b\nfinally c", "try a catch { case e => b } finally c"),
+            ("xs.map: x =>\n    f(x)\n  .size", "xs.map { x => f(x) }.size"),
+            ("f(x =>\n  a\n  b, c)", "f(x => { a; b }, c)"),
+            ("val a = b\n  + c\nf\n{ 1 }", "val a = b + c; f; 1"),
+            ("type T =\n  A | B & C", "type T = A | (B & C)"),
+        ],
+    );
 }
 
 #[test]
 fn the_notations_of_scala_3_mean_the_same_as_the_older_ones() {
-    assert_same(&SCALA_3, &[
-        ("import a.{b as c, *}", "import a.{b => c, _}"),
-        ("f(xs*)", "f(xs: _*)"),
-        ("x match { case A(xs*) => }", "x match { case A(xs @ _*) => }"),
-        ("class A extends B, C", "class A extends B with C"),
-        ("x.match { case _ => }", "x match { case _ => }"),
-        ("given a: [T] => B[T] => C = d", "given a[T](using B[T]): C = d"),
-        ("given a: B:\n  def f = 1", "given a: B with { def f = 1 }"),
-    ]);
+    assert_same(
+        &SCALA_3,
+        &[
+            ("import a.{b as c, *}", "import a.{b => c, _}"),
+            ("f(xs*)", "f(xs: _*)"),
+            ("x match { case A(xs*) => }", "x match { case A(xs @ _*) => }"),
+            ("class A extends B, C", "class A extends B with C"),
+            ("x.match { case _ => }", "x match { case _ => }"),
+            ("given a: [T] => B[T] => C = d", "given a[T](using B[T]): C = d"),
+            ("given a: B:\n  def f = 1", "given a: B with { def f = 1 }"),
+        ],
+    );
 }
 
 #[test]
 fn an_anonymous_given_is_named_after_its_type() {
-    assert_same(&SCALA_3, &[
-        ("given Two[List[Int], (Int, Long)] = a", "given given_Two_List_Int_Long: Two[List[Int], (Int, Long)] = a"),
-        ("given (Int => Long) = a", "given given_Int_to_Long: (Int => Long) = a"),
-        ("given Ord[Int => Long] = a", "given given_Ord_Function: Ord[Int => Long] = a"),
-    ]);
+    assert_same(
+        &SCALA_3,
+        &[
+            ("given Two[List[Int], (Int, Long)] = a", "given given_Two_List_Int_Long: Two[List[Int], (Int, Long)] = a"),
+            ("given (Int => Long) = a", "given given_Int_to_Long: (Int => Long) = a"),
+            ("given Ord[Int => Long] = a", "given given_Ord_Function: Ord[Int => Long] = a"),
+        ],
+    );
 }
 
 #[test]
 fn what_scala_3_dropped_is_an_error() {
-    for members in ["def f() { 1 }", "do a while (b)", "def f[A <% B] = 1", "f { x: Int => x }", "type T = A forSome { type B }"] {
+    for members in
+        ["def f() { 1 }", "do a while (b)", "def f[A <% B] = 1", "f { x: Int => x }", "type T = A forSome { type B }"]
+    {
         assert!(read(members, &SCALA_2_13).is_ok(), "{members}");
         assert_eq!(read(members, &SCALA_3).unwrap_err().fault, Fault::Author, "{members}");
     }

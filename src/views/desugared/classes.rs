@@ -126,7 +126,7 @@ impl Printer<'_> {
             TreeKind::Apply(function, args) if !args.is_empty() || matches!(*function.kind, TreeKind::Apply(..)) => {
                 let earlier = self.super_arguments(function);
                 let is_first_empty = earlier.is_empty() && matches!(*function.kind, TreeKind::Apply(..));
-                (if is_first_empty { "()".into() } else { earlier }) + self.argument_list(function, args)
+                (if is_first_empty { "()".into() } else { earlier }) + self.argument_list(0, function, args)
             }
             _ => Text::default(),
         }

@@ -96,12 +96,14 @@ impl Printer<'_> {
     }
 
     pub(super) fn modifiers(&mut self, sym: Sym) -> String {
+        // A class parameter's annotations are printed with the parameter.
+        let annotations = if sym.is(Flags::PARAM_ACCESSOR) { String::new() } else { self.annotations(sym) };
         let mut flags = sym.flags();
         flags.remove(if sym.is(Flags::ABSTRACT_OVERRIDE) { Flags::OVERRIDE } else { Flags::empty() });
         flags.remove(if sym.is_local() && !sym.is_class() { Flags::FINAL } else { Flags::empty() });
         flags.remove(if sym.is(Flags::GIVEN) { Flags::IMPLICIT | Flags::FINAL | Flags::LAZY } else { Flags::empty() });
         let words: String = MODIFIERS.iter().filter(|(flag, _)| flags.contains(*flag)).map(|(_, word)| *word).collect();
-        format!("{}{}{words}", self.annotations(sym), access(sym))
+        format!("{annotations}{}{words}", access(sym))
     }
 
     fn value(&mut self, sym: Sym, value: &Tree) -> Text {
@@ -231,11 +233,20 @@ fn is_written(tree: &Tree) -> bool {
         TreeKind::DefDef(DefDef { sym, .. }) => {
             !(sym.is(Flags::SYNTHETIC | Flags::DEFAULT) && !sym.is(Flags::EXPORTED)
                 || sym.is_primary_constructor()
-                || sym.is(Flags::ACCESSOR))
+                || sym.is(Flags::ACCESSOR)
+                || is_bean_accessor(*sym))
         }
         TreeKind::ClassDef(class, body) => !class.is(Flags::SYNTHETIC) || body.iter().any(is_written),
         _ => true,
     }
+}
+
+/// Such a method stands where its variable does.
+fn is_bean_accessor(method: Sym) -> bool {
+    let has_verb = ["get", "set", "is"].iter().any(|verb| method.name().starts_with(verb));
+    let shares_place =
+        |field: &Sym| field.span() == method.span() && *field != method && !field.annotations().is_empty();
+    has_verb && method.owner().is_class() && method.owner().decls().iter().any(shares_place)
 }
 
 pub(super) fn access(sym: Sym) -> String {

@@ -7,7 +7,7 @@ use super::text::{Text, WIDTH};
 use crate::compiler::constant::Constant;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Case, Function, Match, Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, erasure};
 
 impl Printer<'_> {
     pub(super) fn expression(&mut self, tree: &Tree) -> Text {
@@ -58,7 +58,20 @@ impl Printer<'_> {
     }
 
     fn expressions(&mut self, trees: &[Tree]) -> Vec<Text> {
-        trees.iter().map(|tree| self.expression(tree)).collect()
+        // Bare, an assignment would be a named argument.
+        let is_assignment = |this: &Self, tree: &Tree| {
+            matches!(*tree.kind, TreeKind::Assign(..)) || this.private_variable(tree.callee()).is_some()
+        };
+        trees
+            .iter()
+            .map(|tree| {
+                if is_assignment(self, tree) {
+                    Text::from("{ ") + self.expression(tree) + " }"
+                } else {
+                    self.expression(tree)
+                }
+            })
+            .collect()
     }
 
     /// The variable behind a setter that source cannot call.
@@ -84,15 +97,14 @@ impl Printer<'_> {
     }
 
     /// A block needs no parentheses around it, except for a constructor or after `using`.
-    pub(super) fn argument_list(&mut self, function: &Tree, args: &[Tree]) -> Text {
+    pub(super) fn argument_list(&mut self, used: usize, function: &Tree, args: &[Tree]) -> Text {
         let using = if function.ty.is_implicit_method() { self.notation.using } else { "" };
+        let is_block = matches!(args, [only] if matches!(*only.kind, TreeKind::Block(..) | TreeKind::Function(_)));
         match self.written_arguments(function, args) {
-            mut args
-                if args.len() == 1 && args[0].begins_with("{") && using.is_empty() && !function.calls("<init>") =>
-            {
+            mut args if is_block && args[0].begins_with("{") && using.is_empty() && !function.calls("<init>") => {
                 Text::from(" ") + args.remove(0)
             }
-            args => Text::list(&format!("({using}"), args, ")"),
+            args => Text::list_after(used, &format!("({using}"), args, ")"),
         }
     }
 
@@ -121,7 +133,7 @@ impl Printer<'_> {
             TreeKind::Select(qualifier, member) => return self.selection(tree, qualifier, *member, links),
             TreeKind::Apply(function, args) => {
                 self.links(function, links);
-                self.argument_list(function, args)
+                self.argument_list(links.last().map_or(0, Text::last_width), function, args)
             }
             TreeKind::TypeApply(function, args) => {
                 self.links(function, links);
@@ -141,7 +153,11 @@ impl Printer<'_> {
             TreeKind::This(_) if member.is_constructor() => links.push(self.text("this", tree.span)),
             _ if member.is_constructor() => links.push(self.expression(qualifier)),
             _ if is_package_object(member) => self.links(qualifier, links),
-            _ if is_anonymous_this || is_direct && self.is_visible(qualifier.prefix(), member) => {
+            _ if is_anonymous_this
+                || is_direct
+                    && !matches!(&*name, "+" | "-" | "!" | "~")
+                    && self.is_visible(qualifier.prefix(), member) =>
+            {
                 links.push(self.text(name, tree.span))
             }
             _ if qualifier.symbol().is_some_and(|owner| owner.is_package() || is_package_object(owner)) => {
@@ -168,6 +184,7 @@ impl Printer<'_> {
     }
 
     fn class_literal(&mut self, ty: Type) -> String {
+        let ty = if let TypeKind::Refined { parents, .. } = ty.kind() { erasure::dominant_parent(parents) } else { ty };
         let wildcards = vec![self.notation.wildcard_type; ty.type_params().len()].join(", ");
         if wildcards.is_empty() { self.tested_type(ty) } else { format!("{}[{wildcards}]", self.required_type(ty)) }
     }

@@ -45,8 +45,14 @@ impl Text {
 
     /// `(a, b)`, with an element a line if they are too long for one.
     pub fn list(open: &str, elements: Vec<Text>, close: &str) -> Self {
-        let is_long =
-            elements.len() > 1 && elements.iter().map(|element| element.first_width() + 2).sum::<usize>() > WIDTH;
+        Self::list_after(0, open, elements, close)
+    }
+
+    /// A list that continues a line of `used` characters. A short one stays on that line, however long it is.
+    pub fn list_after(used: usize, open: &str, elements: Vec<Text>, close: &str) -> Self {
+        let width: usize = elements.iter().map(|element| element.first_width() + 2).sum();
+        let is_long = elements.len() > 1 && width > WIDTH
+            || used + width > WIDTH && width > WIDTH / 2 && elements.iter().all(Text::is_one_line);
         let last = elements.len().saturating_sub(1);
         let separator = if is_long { "," } else { ", " };
         let elements = elements
@@ -54,7 +60,7 @@ impl Text {
             .enumerate()
             .map(|(index, element)| if index < last { element + separator } else { element });
         match is_long {
-            true => Self::stack([open.into(), Self::stack(elements).indented(), close.into()]),
+            true => Self::stack([open.trim_end().into(), Self::stack(elements).indented(), close.into()]),
             false => elements.fold(Self::from(open), Add::add) + close,
         }
     }

@@ -84,6 +84,9 @@ impl Printer<'_> {
         let is_projection =
             !prefix.is_none() && !prefix.is_singleton() && !prefix.symbol().is_some_and(Sym::is_module_class);
         match is_projection {
+            true if matches!(prefix.kind(), TypeKind::Refined { .. }) => {
+                Some(format!("({})#{}", self.ty(prefix)?, spell(sym.name())))
+            }
             true => Some(format!("{}#{}", self.simple_type(prefix)?, spell(sym.name()))),
             false => self.path_to(prefix, sym),
         }
