@@ -582,6 +582,8 @@ pub struct Signatures {
     pub simplify_wildcards_of_aliases: bool,
     /// `Box[x.type]` and `Box[[X] =>> …]` get wildcards, and the bound of `Box[_ <: AnyRef]` is left out.
     pub prefer_wildcards: bool,
+    /// In a forwarder to a trait's method, `this.type` is that trait as the class sees it.
+    pub keep_trait_as_this: bool,
     /// A generic inner class is `Outer<A>.Inner<B>`, not `Outer$Inner<B>`.
     pub qualify_generic_inner_classes: bool,
     /// A value class is boxed in an array, and boxes the primitive that it wraps generically, as in descriptors.
@@ -822,6 +824,7 @@ pub static SCALA_2_12: Target = Target {
             are_everywhere: false,
             simplify_wildcards_of_aliases: false,
             prefer_wildcards: true,
+            keep_trait_as_this: true,
             qualify_generic_inner_classes: true,
             box_as_erasure_does: false,
             erase_method_parameters: false,
@@ -1062,6 +1065,7 @@ pub static SCALA_2_13: Target = Target {
             are_everywhere: false,
             simplify_wildcards_of_aliases: true,
             prefer_wildcards: true,
+            keep_trait_as_this: true,
             qualify_generic_inner_classes: true,
             box_as_erasure_does: false,
             erase_method_parameters: false,
@@ -1301,6 +1305,7 @@ pub static SCALA_3: Target = Target {
             are_everywhere: true,
             simplify_wildcards_of_aliases: false,
             prefer_wildcards: false,
+            keep_trait_as_this: false,
             qualify_generic_inner_classes: false,
             box_as_erasure_does: true,
             erase_method_parameters: true,

@@ -10,12 +10,12 @@ use super::assembler::Assembler;
 use super::bootstraps::MAX_DESERIALIZED;
 use super::class::ClassGen;
 use super::names::{kind, parameter_types, result_type};
-use super::{access, forwarded};
+use super::{access, forwarded, signature};
 use crate::classfile::write::{Attribute, Body, MemberDefinition};
 use crate::classfile::{Access, Dynamic, Insn, Kind, LocalVariable, MethodParameter, Op};
 use crate::compiler::Span;
-use crate::compiler::symbols::{Flags, Sym};
-use crate::compiler::types::{Type, erasure};
+use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::types::{Param, Type, erasure};
 
 impl ClassGen<'_> {
     pub fn forward_companion(&mut self) {
@@ -61,6 +61,9 @@ impl ClassGen<'_> {
         let forwarder = self.names.trait_static(method);
         let params = [("$this", self.class.type_constructor())].into_iter().chain(parameters(method)).collect();
         let call = Insn::Invoke(Op::Invokespecial, self.names.member(self.class, method));
+        let receiver = Param { sym: self.class, ty: self.class.type_constructor() };
+        let erased = Type::method_with(&[&[receiver], method.erased().params()].concat(), result_type(method));
+        let signature = signature::of_erased(&mut self.names, self.class, erased);
         let body = self.pass_on(self.assembler_at(span), &params, call, result_type(method));
         self.methods.push(MemberDefinition {
             access: Access::PUBLIC
@@ -69,7 +72,7 @@ impl ClassGen<'_> {
             name: forwarder.name,
             descriptor: forwarder.descriptor,
             body,
-            attributes: vec![parameter_names(&params)],
+            attributes: signature.map(Attribute::Signature).into_iter().chain([parameter_names(&params)]).collect(),
         });
     }
 
@@ -131,9 +134,9 @@ impl ClassGen<'_> {
 }
 
 /// The method's type with the object's type arguments filled in, unless that would not erase to its descriptor.
-/// scalac also drops it when the result is a value class or a generic array, and for a class's copy of an accessor.
+/// scalac also drops it when the result is a value class or, on some targets, a generic array, and for a class's copy of an accessor.
 fn info_through(module: Sym, method: Sym) -> Option<Type> {
-    if method.is(Flags::MIXED_IN) {
+    if method.is(Flags::MIXED_IN | Flags::ERASED) {
         return None;
     }
     let info = Type::this(module).member_type(method);
@@ -141,7 +144,7 @@ fn info_through(module: Sym, method: Sym) -> Option<Type> {
         if info == method.info() { method.erased() } else { erasure::signature(method.blank_copy().with_info(info)) };
     let is_same = erased.params().iter().map(|param| param.ty).eq(parameter_types(method));
     let is_plain = !info.final_result().class().is_some_and(Sym::is_value_class)
-        && erasure::generic_array_depth(info.final_result()) == 0;
+        && (erasure::generic_array_depth(info.final_result()) == 0 || target().codegen.signatures.are_everywhere);
     (is_same && is_plain && erased.result() == result_type(method)).then_some(info)
 }
 

@@ -30,8 +30,11 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         true => class.owners().any(|owner| !owner.is_root() && owner.is_local()),
         false => member.is(Flags::ARTIFACT),
     };
-    if is_left_out || member.is(Flags::LIFTED | Flags::ERASED | Flags::BRIDGE) {
+    if is_left_out || member.is(Flags::LIFTED | Flags::BRIDGE) {
         return None;
+    }
+    if member.is(Flags::ERASED) {
+        return of_erased(names, class, member.erased()).filter(|_| !member.is_constructor());
     }
     let clauses = std::iter::successors(Some(info), |ty| Some(ty.result())).take_while(|ty| ty.is_method());
     let own_params: Vec<Sym> = clauses.flat_map(Type::type_params).copied().collect();
@@ -39,7 +42,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     let result = if member.is_constructor() { Type::unit() } else { info.final_result() };
     let mentions_generics =
         || !own_params.is_empty() || params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty));
-    if !style().are_everywhere && !mentions_generics() {
+    if (!style().are_everywhere || !thrown.is_empty()) && !mentions_generics() {
         return None;
     }
     let mut signature = Signature { names, class, own_params: &own_params, text: String::new() };
@@ -51,6 +54,21 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     let text = signature.text;
     let is_needless = text.is_empty() || style().are_everywhere && text == names.member(class, member).descriptor;
     (!is_needless).then(|| interned(&text))
+}
+
+/// Even an erased type has more to say than a descriptor if it is an inner class of a generic one.
+pub fn of_erased(names: &mut Names, class: Sym, erased: Type) -> Option<&'static str> {
+    let params: Vec<_> = erased.params().iter().map(|param| param.ty).collect();
+    let is_inner = |ty: &Type| ty.class().is_some_and(|class| class.owner().is_class() && !class.is_static());
+    if !style().are_everywhere || !params.iter().chain([&erased.result()]).any(is_inner) {
+        return None;
+    }
+    let mut signature = Signature { names, class, own_params: &[], text: String::new() };
+    match erased.is_method() {
+        true => signature.method(&params, Some(erased.result()).filter(|result| !result.is_unit()), &[]),
+        false => signature.ty(erased, Context::UNBOXED),
+    }
+    Some(interned(&signature.text))
 }
 
 fn style() -> &'static Signatures {

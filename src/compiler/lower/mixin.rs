@@ -187,7 +187,10 @@ impl Mixer {
         let params = signature.params().iter();
         let params: Vec<_> = params.map(|it| erased::value(it.sym.name(), copy, Flags::PARAM, it.ty)).collect();
         // The generic signature is the one seen from the class, unless that contradicts the descriptor.
-        let info = member.info().substitute_this(member.owner(), member.owner().own_type());
+        let info = match target().codegen.signatures.keep_trait_as_this {
+            true => member.info().substitute_this(member.owner(), member.owner().own_type()),
+            false => member.info(),
+        };
         copy.set_info(info.seen_from(Type::this(self.class), member.owner()));
         if !erased::same_descriptor(copy.erased(), signature) {
             copy.add_flags(Flags::ERASED);

@@ -47,10 +47,10 @@ impl MethodGen<'_, '_> {
         no
     }
 
-    /// Jumps back to `start` if the condition holds, and otherwise goes on.
-    pub(super) fn repeat_if(&mut self, condition: &Tree, start: Label) {
+    /// Jumps to `target` if the condition holds, and otherwise goes on.
+    pub(super) fn jump_if(&mut self, condition: &Tree, target: Label) {
         let next = self.code.label();
-        self.condition_then(condition, Exits { yes: start, no: next, next });
+        self.condition_then(condition, Exits { yes: target, no: next, next });
     }
 
     pub(super) fn truth_value(&mut self, condition: &Tree) -> Type {

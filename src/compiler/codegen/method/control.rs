@@ -1,10 +1,10 @@
 //! Blocks, branches and jumps.
 
 use super::locals::is_receiver;
-use super::{Destination, MethodGen, as_int, type_of};
+use super::{Destination, MethodGen, as_int, as_label, type_of};
 use crate::classfile::{Insn, Label};
 use crate::compiler::constant::Constant;
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 
@@ -65,6 +65,10 @@ impl MethodGen<'_, '_> {
             _ => type_of(tree),
         };
         self.joining(destination, |this, end| match &*tree.kind {
+            TreeKind::If(condition, then, otherwise) if is_structured && let Some(place) = this.shared_arm(then) => {
+                this.jump_if(condition, place);
+                this.load_to(otherwise, common, destination);
+            }
             TreeKind::If(condition, then, otherwise) => {
                 let otherwise_starts = this.unless(condition);
                 this.load_to(then, common, if is_absent(otherwise) { destination } else { end });
@@ -81,6 +85,12 @@ impl MethodGen<'_, '_> {
         self.adapt(common, expected);
     }
 
+    /// The place to which a switch on strings sends one of several keys that share a body.
+    fn shared_arm(&mut self, jump: &Tree) -> Option<Label> {
+        let label = as_label(jump).filter(|label| label.is(Flags::ERASED))?;
+        if let JumpTarget::Place(place) = self.jump_target(label) { Some(place) } else { None }
+    }
+
     /// A loop with no condition never ends.
     pub(super) fn repeat(&mut self, condition: &Tree, body: &Tree, expected: Type, destination: Destination) {
         let start = self.code.here();
@@ -89,7 +99,7 @@ impl MethodGen<'_, '_> {
             return self.load_to(body, Type::unit(), again);
         }
         if body.constant().is_some() {
-            self.repeat_if(condition, start);
+            self.jump_if(condition, start);
         } else {
             let end = self.unless(condition);
             self.load_to(body, Type::unit(), again);
