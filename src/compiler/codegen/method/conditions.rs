@@ -148,7 +148,7 @@ impl MethodGen<'_, '_> {
 
     /// `left == right` on objects. Boxes of different classes can be equal, as `1 == 1L` is, and either may be `null`.
     fn equality(&mut self, left: &Tree, right: &Tree, exits: Exits) {
-        let boxes = boxes_equality(type_of(left), type_of(right));
+        let boxes = boxes_equality(left, right);
         if let Some(other) = compared_with_null(left, right).filter(|_| boxes.is_none()) {
             return self.null_test(other, Relation::Equal, exits);
         }
@@ -195,25 +195,34 @@ fn compared_with_null<'t>(left: &'t Tree, right: &'t Tree) -> Option<&'t Tree> {
 }
 
 fn is_never_null(tree: &Tree) -> bool {
-    let is_object = |sym: Sym| type_of(tree).class().and_then(Sym::module) == Some(sym) || sym.is(Flags::JAVA_ENUM);
+    let is_delegated = target().codegen.delegates_equality;
+    let is_object = |sym: Sym| {
+        type_of(tree).class().and_then(Sym::module) == Some(sym) || sym.is(Flags::JAVA_ENUM) && !is_delegated
+    };
     match *tree.kind {
         TreeKind::Literal(_) | TreeKind::ClassOf(_) => true,
-        TreeKind::This(class) => class.is_module_class() && target().codegen.delegates_equality,
+        TreeKind::This(class) => class.is_module_class() && is_delegated,
         _ => tree.symbol().is_some_and(is_object),
     }
 }
 
 /// The method of `BoxesRunTime` that is needed if both sides may be boxes, and of different classes.
-fn boxes_equality(left: Type, right: Type) -> Option<(&'static str, &'static str)> {
-    let (left, right) = (left.class()?, right.class()?);
+fn boxes_equality(left: &Tree, right: &Tree) -> Option<(&'static str, &'static str)> {
+    let variable = |tree: &Tree| tree.symbol().filter(|sym| !sym.is_method());
+    let is_same_variable = variable(left) == variable(right);
+    let (left, right) = (type_of(left).class()?, type_of(right).class()?);
     let is_a = |class: Sym, ancestor| class.is_subclass_of(known_class(ancestor));
     let may_be_a_box = |class: Sym| {
         ["java.lang.Object", "java.io.Serializable", "java.lang.Comparable"].iter().any(|name| class.is_named(name))
             || ["java.lang.Number", "java.lang.Character", "java.lang.Boolean"].iter().any(|name| is_a(class, name))
     };
     let has_variants = !target().codegen.delegates_equality;
-    let is_floating = has_variants && (left.is_named("java.lang.Float") || left.is_named("java.lang.Double"));
-    if left == right && left.is_effectively_final() && !is_floating || !may_be_a_box(left) || !may_be_a_box(right) {
+    let is_floating = left.is_named("java.lang.Float") || left.is_named("java.lang.Double");
+    let is_same_class = left == right && left.is_effectively_final();
+    if is_same_class && if has_variants { !is_floating } else { is_same_variable }
+        || !may_be_a_box(left)
+        || !may_be_a_box(right)
+    {
         return None;
     }
     Some(match has_variants && is_a(left, "java.lang.Number") {

@@ -60,7 +60,9 @@ impl Cleanup<'_> {
         let mut arms = comparisons(selector, by_hash, default);
         let otherwise = shared_bodies.pop().expect("a switch has a default");
         if let Some((_, last)) = arms.last_mut() {
-            *last = shared_bodies.into_iter().fold(last.take(), |before, body| Tree::block(vec![before], body));
+            *last = shared_bodies
+                .into_iter()
+                .fold(last.take(), |before, body| Tree::block(vec![before.with_type(Type::unit())], body));
         }
         dispatch(selector, arms, otherwise)
     }
