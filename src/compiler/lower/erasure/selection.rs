@@ -5,7 +5,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::{declare, erased};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{AnnotationArg, Builtin, Flags, Sym, SymKind, target};
+use crate::compiler::symbols::{AnnotationArg, Builtin, Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind, erasure};
 
@@ -45,12 +45,9 @@ impl Eraser<'_> {
             return Err(Diagnostic::bug(tree.span, "a call has the wrong number of arguments"));
         }
         args.iter_mut().zip(params).try_for_each(|(arg, param)| self.erase_to(arg, param.ty))?;
-        let is_exit =
-            target().codegen.has_structured_jumps && function.symbol().is_some_and(|it| it.kind() == SymKind::Label);
         tree.ty = match function.receiver().filter(|_| function.calls("<init>")) {
             Some(created) if matches!(*created.kind, TreeKind::New) => created.ty,
             Some(_) => Type::unit(),
-            None if is_exit => Type::nothing(),
             None => function.ty.result(),
         };
         Ok(())

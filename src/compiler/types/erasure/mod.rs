@@ -232,7 +232,6 @@ impl Rules {
 
     fn param(self, ty: Type, method: Sym) -> Type {
         match ty.kind() {
-            _ if method.kind() == SymKind::Label && target().codegen.has_structured_jumps => self.result(ty),
             TypeKind::Repeated(element) if has_java_varargs(method) => {
                 Type::array(Self::new(Mode::Java).value(element))
             }
