@@ -62,7 +62,7 @@ impl Cleanup<'_> {
         if let Some((_, last)) = arms.last_mut() {
             *last = shared_bodies
                 .into_iter()
-                .fold(last.take(), |before, body| Tree::block(vec![before.with_type(Type::unit())], body));
+                .fold(last.take(), |before, body| Tree::block(vec![as_statement(before)], body));
         }
         dispatch(selector, arms, otherwise)
     }
@@ -87,6 +87,14 @@ impl Cleanup<'_> {
         let name = self.fresh.next(prefix);
         erased::symbol(SymKind::Label, name, self.method, Flags::empty(), erased::signature(params, result))
     }
+}
+
+/// A chain of comparisons that always jumps away, with no `athrow` after it to say so.
+fn as_statement(mut comparisons: Tree) -> Tree {
+    if let TreeKind::If(_, _, otherwise) = &mut *comparisons.kind {
+        *otherwise = as_statement(otherwise.take());
+    }
+    comparisons.with_type(Type::unit())
 }
 
 fn comparisons(selector: &Tree, by_hash: BTreeMap<i32, Vec<(Constant, Tree)>>, default: Sym) -> Arms {
