@@ -197,7 +197,7 @@ impl Loop {
 /// The label of `matchEnd(x) { x }`.
 fn match_end(tree: &Tree) -> Option<Sym> {
     let TreeKind::Label { sym, params, body } = &*tree.kind else { return None };
-    matches!(*body.kind, TreeKind::Ident(result) if params[..] == [result]).then_some(*sym)
+    (params.len() == 1 && (body.symbol() == Some(params[0]) || body.constant().is_some())).then_some(*sym)
 }
 
 fn is_short_circuit(method: Sym) -> bool {

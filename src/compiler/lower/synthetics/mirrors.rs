@@ -8,7 +8,7 @@ use super::Members;
 use crate::compiler::lower::declare;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, permanently};
 use crate::compiler::tree::{PatternKind, Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, Types, copy_symbols};
+use crate::compiler::types::{Type, TypeKind, Types};
 
 impl Members {
     /// Gives the methods that the mirror needs.
@@ -44,8 +44,9 @@ impl Members {
 
     /// Declares `type MirroredMonoType = C[?]`.
     fn mirrored_type(&self, mirrored: Sym) -> Type {
-        let unknowns = copy_symbols(mirrored.type_params());
-        unknowns.iter().for_each(|unknown| permanently(|| unknown.add_flags(Flags::EXISTENTIAL)));
+        let unknown =
+            |_| Sym::new(SymKind::AbstractType, "_", self.class, Flags::EXISTENTIAL).with_info(Type::unbounded());
+        let unknowns: Vec<_> = mirrored.type_params().iter().map(unknown).collect();
         let ty = Type::existential(&unknowns, mirrored.applied_to(&Type::references(&unknowns)));
         let alias = Sym::new(SymKind::Alias, "MirroredMonoType", self.class, Flags::SYNTHETIC).with_info(ty);
         permanently(|| self.class.enter(alias));

@@ -6,7 +6,7 @@ use crate::compiler::lower::patmat::parts::{applied_to, has_repeated_field, prod
 use crate::compiler::lower::patmat::type_tests::{is_surely_instance, outer_test, singleton_test};
 use crate::compiler::lower::patmat::without_binders;
 use crate::compiler::lower::synthetics::field_getters;
-use crate::compiler::symbols::{Sym, known_module};
+use crate::compiler::symbols::{Flags, Sym, known_module};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
 use crate::compiler::types::{Primitive, Type};
 
@@ -175,6 +175,7 @@ fn equality(expected: Tree, value: Tree) -> Tree {
 fn type_test(value: Tree, tested: Type) -> Tree {
     match Tree::path(tested, value.span) {
         Some(only) => singleton_test(value, only),
+        None if tested.class().is_some_and(|class| class.is(Flags::INTERFACE)) => value.is_instance_of(tested),
         None => outer_test(value.clone(), tested).into_iter().fold(value.is_instance_of(tested), Tree::and),
     }
 }
