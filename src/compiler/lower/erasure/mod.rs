@@ -166,7 +166,7 @@ impl Eraser<'_> {
     fn branches(&mut self, branches: &mut [&mut Tree], expected: Option<Type>) -> Result<Type> {
         branches.iter_mut().try_for_each(|branch| self.retype(branch, expected))?;
         if target().members.branches_keep_their_type {
-            let types = branches.iter().filter(|branch| !branch.is_empty()).map(|branch| branch.ty);
+            let types = branches.iter().map(|branch| if branch.is_empty() { Type::unit() } else { branch.ty });
             return Ok(types.reduce(erasure::union).unwrap_or_else(Type::nothing));
         }
         Ok(expected.unwrap_or_else(|| {

@@ -93,6 +93,9 @@ impl Interpolation {
         let is_constant = target().matching.interpolations_are_constants
             && self.values.iter().all(|value| string_constant(value).is_some());
         let mut sum = Tree::string(&self.texts[0], self.span);
+        if !target().matching.interpolations_are_constants {
+            sum.ty = Type::string();
+        }
         for (value, text) in self.values.into_iter().zip(&self.texts[1..]) {
             for operand in std::iter::once(value).chain((!text.is_empty()).then(|| Tree::string(text, self.span))) {
                 sum = sum.call("$plus", vec![operand]);
@@ -101,7 +104,7 @@ impl Interpolation {
                 }
             }
         }
-        if target().matching.interpolations_are_constants { sum } else { sum.with_type(Type::string()) }
+        sum
     }
 }
 
