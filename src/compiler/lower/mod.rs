@@ -17,6 +17,7 @@ mod fields;
 mod flatten;
 mod forwarded;
 mod interpolators;
+mod java_enums;
 mod lambda_lift;
 mod late_access;
 mod loops;
@@ -73,6 +74,7 @@ const PHASES: &[Phase] = &[
 
     // Nesting disappears, until only flat classes of fields and methods are left.
     static_members::PHASE,      // An enum's values and what is `@static` become static members.
+    java_enums::PHASE,          // An enum that extends Java's passes each value's name and ordinal up.
     closure_bridges::PHASE,     // Some targets fit a lambda to its interface here.
     trait_init::PHASE,          // A trait gets an `$init$` method, and its classes call it.
     release_fields::EARLY_PHASE, // Some targets decide here which fields a lazy value lets go of.

@@ -5,7 +5,7 @@
 
 use super::constructors::is_constructor_call;
 use super::{Phase, erased};
-use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::target::{MemberOrder, ObjectInit};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
@@ -15,7 +15,6 @@ pub(super) const PHASE: Phase = Phase { name: "statics", run, leaves: fields_hav
 
 fn run(unit: &mut Unit) -> Result<()> {
     super::for_each_class(unit, &mut |class, body| {
-        decline_java_statics(class)?;
         if target().classes.member_order == MemberOrder::ConstructorFirst {
             order_fields_as_defined(class, body);
         }
@@ -29,15 +28,6 @@ fn run(unit: &mut Unit) -> Result<()> {
         }
         Ok(())
     })
-}
-
-/// These would move members from an object into its companion class.
-fn decline_java_statics(class: Sym) -> Result<()> {
-    let decline = |sym: Sym, construct| Err(Diagnostic::unsupported(sym.span().unwrap_or_default(), construct));
-    if class.is(Flags::ENUM) && class.superclass().is_some_and(|parent| parent.is_named("java.lang.Enum")) {
-        return decline(class, "an enum that extends `java.lang.Enum`");
-    }
-    Ok(())
 }
 
 fn add_initializer(class: Sym, access: Flags, statements: Vec<Tree>, body: &mut Vec<Tree>) {

@@ -103,9 +103,6 @@ impl Context {
         let constructor = class.constructors()[0];
         let early = plan.early_locals(class)?;
         let context = &early.scope;
-        if class.is(Flags::ENUM) && class.parents()[0].is_class("java.lang.Enum") {
-            return Err(self.unsupported(span, "an `enum` that extends Java's `Enum`"));
-        }
         let written = &plan.syntax.template.parents;
         let written_for = |parent: Type| {
             written.iter().find(|written| {
@@ -118,7 +115,9 @@ impl Context {
             let place = own.map_or(span, |own| own.class.span);
             let lists: Vec<_> = own.iter().flat_map(|own| Argument::lists(own)).collect();
             let mix = parent.class().filter(|parent| parent.is_trait());
-            if mix.is_none_or(|mix| takes_arguments(mix) && class.mixins().contains(&mix)) {
+            if class.is(Flags::ENUM) && parent.is_class("java.lang.Enum") {
+                calls.push(self.java_enum_call(class, parent, !lists.is_empty(), place)?);
+            } else if mix.is_none_or(|mix| takes_arguments(mix) && class.mixins().contains(&mix)) {
                 let parent = if parent.builtin() == Some(Builtin::AnyVal) { Type::object() } else { parent };
                 let receiver = Tree::new(TreeKind::Super { class, mix }, parent, place);
                 let call = context.apply_lists(context.constructors(receiver.into(), true, place)?, &lists, place)?;
@@ -160,6 +159,16 @@ impl Context {
             );
         }
         Ok(Tree::def_def(constructor, Tree::block(calls, Tree::unit(span)), span))
+    }
+
+    /// Lowering supplies the real name and ordinal.
+    fn java_enum_call(&self, class: Sym, parent: Type, has_arguments: bool, span: Span) -> Result<Tree> {
+        let has_class_case = class.children().iter().any(|case| case.is(Flags::CASE) && !case.is_anonymous_class());
+        if has_arguments || has_class_case || !class.is_static() {
+            return Err(self.unsupported(span, "this kind of `enum` that extends Java's `Enum`"));
+        }
+        let receiver = Tree::new(TreeKind::Super { class, mix: None }, parent, span);
+        Ok(receiver.call("<init>", vec![Tree::string("", span), Tree::int(0, span)]))
     }
 
     /// The arguments of the leading `this(…)` cannot use the object, which does not exist yet.

@@ -148,7 +148,7 @@ fn in_order(primary: Tree, mut members: Vec<Tree>) -> Vec<Tree> {
 
 /// The cases of an enum are static too, but are made in their turn, by their object's constructor.
 fn has_static_initializer(field: Sym) -> bool {
-    field.is(Flags::STATIC) && !field.is(Flags::ENUM)
+    field.is(Flags::STATIC) && !(field.is(Flags::ENUM) && field.owner().is_module_class())
 }
 
 /// Nothing ever assigns this field.

@@ -18,6 +18,7 @@ impl Members {
         let inherited = |class, name| known_class(class).own_type().member(name).expect("a standard method");
         // Java's enums have all but one of them already.
         let is_java = self.class.is_subclass_of(known_class("java.lang.Enum"));
+        let name = if is_java { self.this().call("name", Vec::new()) } else { name };
         if !is_java {
             let companion = self.class.owner().owner().module().expect("the companion of an enum");
             let own_ordinal = self.this().select(inherited("scala.reflect.Enum", "ordinal"));
