@@ -350,6 +350,8 @@ pub struct Members {
     pub expanded_names_show_nesting: bool,
     /// A case class's `apply` becomes `new`, and `List()` becomes `Nil`.
     pub constructs_case_classes_directly: bool,
+    /// That happens even where a value stands for the companion, as `Left` does.
+    pub sees_companions_through_values: bool,
     /// `for (x <- xs) yield x` is `xs`, if that has the same type.
     pub drops_trivial_yield: bool,
     /// A statement that can have no effect is left out.
@@ -461,6 +463,8 @@ pub struct Classes {
     pub marks_lambdas: bool,
     /// Whether `Symbol("x")` is looked up once, and `1.toString` makes no box.
     pub has_call_shortcuts: bool,
+    /// Whether `Seq.empty` is replaced by `Nil`.
+    pub empty_seq_is_nil: bool,
 }
 
 /// When and where local methods and classes are lifted.
@@ -752,6 +756,7 @@ pub static SCALA_2_12: Target = Target {
         renames_class_private_members: true,
         expanded_names_show_nesting: false,
         constructs_case_classes_directly: true,
+        sees_companions_through_values: false,
         drops_trivial_yield: false,
         drops_pure_statements: false,
         reduces_functions: false,
@@ -800,6 +805,7 @@ pub static SCALA_2_12: Target = Target {
         bridges_closures_early: false,
         marks_lambdas: true,
         has_call_shortcuts: true,
+        empty_seq_is_nil: true,
     },
     // How code is emitted.
     codegen: Codegen {
@@ -993,6 +999,7 @@ pub static SCALA_2_13: Target = Target {
         renames_class_private_members: true,
         expanded_names_show_nesting: false,
         constructs_case_classes_directly: true,
+        sees_companions_through_values: true,
         drops_trivial_yield: false,
         drops_pure_statements: false,
         reduces_functions: false,
@@ -1041,6 +1048,7 @@ pub static SCALA_2_13: Target = Target {
         bridges_closures_early: false,
         marks_lambdas: false,
         has_call_shortcuts: true,
+        empty_seq_is_nil: false,
     },
     // How code is emitted.
     codegen: Codegen {
@@ -1233,6 +1241,7 @@ pub static SCALA_3: Target = Target {
         renames_class_private_members: false,
         expanded_names_show_nesting: true,
         constructs_case_classes_directly: false,
+        sees_companions_through_values: false,
         drops_trivial_yield: true,
         drops_pure_statements: true,
         reduces_functions: true,
@@ -1281,6 +1290,7 @@ pub static SCALA_3: Target = Target {
         bridges_closures_early: true,
         marks_lambdas: false,
         has_call_shortcuts: false,
+        empty_seq_is_nil: false,
     },
     // How code is emitted.
     codegen: Codegen {

@@ -95,7 +95,8 @@ fn constructor_behind(function: &Tree) -> Option<Sym> {
     let constructor = *function.ty.final_result().class()?.constructors().first()?;
     let restriction = |sym: Sym| (sym.flags() & (Flags::PRIVATE | Flags::PROTECTED), sym.within());
     let is_as_accessible = restriction(constructor) == restriction(apply);
-    (is_as_accessible && companion.is_safe_to_inline() && !is_structural).then_some(constructor)
+    let is_known = target().members.sees_companions_through_values || companion.symbol().is_none_or(Sym::is_module);
+    (is_as_accessible && is_known && companion.is_safe_to_inline() && !is_structural).then_some(constructor)
 }
 
 /// Whether `value` is the tuple of variables that `pattern` takes apart.

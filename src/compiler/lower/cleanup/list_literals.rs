@@ -36,6 +36,13 @@ pub(super) fn expand(tree: &mut Tree, budget: usize) -> Option<usize> {
     Some(length)
 }
 
+/// `Seq.empty` is `Nil`.
+pub(super) fn empty_sequence(call: &Tree) -> Option<Tree> {
+    let is_call = matches!(*call.kind, TreeKind::Apply(..)) && call.calls("empty");
+    let is_empty = is_call && is_object(call.receiver()?, &["scala.collection.Seq", "scala.collection.immutable.Seq"]);
+    (is_empty && target().classes.empty_seq_is_nil).then(|| erased::library_object(NIL, call.span))
+}
+
 fn items(tree: &Tree) -> Option<&[Tree]> {
     let TreeKind::Apply(function, args) = &*tree.kind else { return None };
     let [sequence] = &args[..] else { return None };

@@ -69,7 +69,8 @@ impl Cleanup<'_> {
     }
 
     fn shortcut(&self, call: &Tree) -> Option<Tree> {
-        target().classes.has_call_shortcuts.then(|| self.symbol_literal(call).or_else(|| without_box(call)))?
+        let cheaper = || self.symbol_literal(call).or_else(|| without_box(call)).or_else(|| without_conversion(call));
+        target().classes.has_call_shortcuts.then(cheaper)?.or_else(|| list_literals::empty_sequence(call))
     }
 
     /// `Symbol("x")` is looked up once, except in a trait.
@@ -93,6 +94,37 @@ fn without_box(tree: &Tree) -> Option<Tree> {
     let primitive = boxing.symbol()?.owner().companion()?.primitive()?;
     let statics = erasure::box_class(primitive).class()?.companion_module()?;
     Some(erased::call_named(erased::ident(statics, tree.span), &method.name(), operand.clone()))
+}
+
+/// `int2Integer(n).longValue()` is `n.toLong`, and `double2Double(d).isNaN()` is `Double.isNaN(d)`.
+fn without_conversion(tree: &Tree) -> Option<Tree> {
+    let (conversion, method) = (tree.receiver()?, tree.symbol()?.name());
+    let ([], &[operand]) = (&tree.arguments()[..], &conversion.arguments()[..]) else { return None };
+    let box_class = conversion.ty.class()?;
+    let is_number = matches!(
+        conversion.symbol()?.name().as_str(),
+        "byte2Byte" | "short2Short" | "int2Integer" | "long2Long" | "float2Float" | "double2Double"
+    );
+    if !is_number || !is_object(conversion.receiver()?, &["scala.Predef"]) {
+        return None;
+    }
+    let converted = match method.as_str() {
+        "isNaN" | "isInfinite" => {
+            return Some(erased::call_named(
+                erased::ident(box_class.companion_module()?, tree.span),
+                &method,
+                vec![operand.clone()],
+            ));
+        }
+        "byteValue" => "toByte",
+        "shortValue" => "toShort",
+        "intValue" => "toInt",
+        "longValue" => "toLong",
+        "floatValue" => "toFloat",
+        "doubleValue" => "toDouble",
+        _ => return None,
+    };
+    Some(erased::call_named(operand.clone(), converted, Vec::new()))
 }
 
 /// Whether the tree is a plain reference to one of these objects, or to a `val` that stands for it.

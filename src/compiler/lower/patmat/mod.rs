@@ -58,10 +58,10 @@ fn run(unit: &mut Unit) -> Result<()> {
         let chained = || chained::Matcher::new(owner, ty, span);
         let mut merged = merged::Matcher { owner, result: ty, span, fresh };
         match (&mut *tree.kind, target.matching.strategy) {
-            (TreeKind::Match(Match { selector, cases, .. }), strategy) => {
+            (TreeKind::Match(Match { selector, cases, is_unchecked }), strategy) => {
                 let (selector, cases) = (selector.take(), std::mem::take(cases));
                 *tree = match strategy {
-                    MatchStrategy::Chained => chained().translate(selector, cases),
+                    MatchStrategy::Chained => chained().translate(selector, cases, *is_unchecked),
                     MatchStrategy::Merged => merged.translate(selector, cases),
                 };
             }

@@ -56,9 +56,14 @@ impl Matcher {
         Self { rules, owner, result, span, count: 0, unnumbered: Vec::new(), opening_tests: OpeningTests::default() }
     }
 
-    pub fn translate(mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
+    pub fn translate(mut self, selector: Tree, mut cases: Vec<Case>, is_unchecked: bool) -> Tree {
         let scrutinee = self.local("x", selector.ty.widen().value_type());
-        let subject = match constant_value(&selector).filter(|_| self.rules.inlines_constant_scrutinee) {
+        // An annotation, unlike an ascription, leaves a literal its own type.
+        let unannotated = match &*selector.kind {
+            TreeKind::Typed(inner) if is_unchecked => inner,
+            _ => &selector,
+        };
+        let subject = match constant_value(unannotated).filter(|_| self.rules.inlines_constant_scrutinee) {
             Some(value) => Subject::constant(scrutinee, value, self.span),
             None => Subject::stored(scrutinee, self.span),
         };
