@@ -406,6 +406,10 @@ pub struct Members {
     pub asks_runtime_for_primitive_class: bool,
     /// What a mixed-in accessor reads or stores is ascribed its type.
     pub ascribes_stored_values: bool,
+    /// A new array is typed `Object` and then cast, and `Array.ofDim` of a known class is such a creation.
+    pub creates_arrays_as_objects: bool,
+    /// The function for a by-name argument gives the parameter's type, not the argument's.
+    pub thunks_have_formal_type: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -784,6 +788,8 @@ pub static SCALA_2_12: Target = Target {
         copies_dependent_params: true,
         asks_runtime_for_primitive_class: true,
         ascribes_stored_values: true,
+        creates_arrays_as_objects: false,
+        thunks_have_formal_type: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -1027,6 +1033,8 @@ pub static SCALA_2_13: Target = Target {
         copies_dependent_params: true,
         asks_runtime_for_primitive_class: true,
         ascribes_stored_values: true,
+        creates_arrays_as_objects: false,
+        thunks_have_formal_type: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -1269,6 +1277,8 @@ pub static SCALA_3: Target = Target {
         copies_dependent_params: false,
         asks_runtime_for_primitive_class: false,
         ascribes_stored_values: false,
+        creates_arrays_as_objects: true,
+        thunks_have_formal_type: true,
     },
     // How classes are lowered.
     classes: Classes {

@@ -30,6 +30,18 @@ fn run(unit: &mut Unit) -> Result<()> {
     })
 }
 
+/// A given that only repeats this value needs no storage of its own.
+fn is_at_hand(value: &Tree, alias: Sym) -> bool {
+    let is_own =
+        |receiver: &Tree| matches!(*receiver.kind, TreeKind::This(class) if Some(class) == alias.enclosing_class());
+    match &*value.kind {
+        TreeKind::This(_) => true,
+        TreeKind::Ident(sym) => sym.is_local() && sym.is_stable(),
+        TreeKind::Select(receiver, sym) => sym.is_stable() && is_own(receiver),
+        _ => false,
+    }
+}
+
 /// `true && b` is `b`, and `true || b` is `true`.
 fn short_circuit(tree: &mut Tree) {
     let Some(Constant::Boolean(left)) = tree.receiver().and_then(Tree::constant) else { return };
@@ -51,6 +63,15 @@ fn shorten(tree: &mut Tree) {
             Some(Constant::Boolean(false)) => *tree = otherwise.take(),
             _ => {}
         },
+        TreeKind::ValDef(alias, value)
+            if alias.flags().contains(Flags::GIVEN | Flags::LAZY) && is_at_hand(value, *alias) =>
+        {
+            if !alias.is_method() {
+                alias.become_method();
+            }
+            alias.remove_flags(Flags::LAZY | Flags::ACCESSOR);
+            *tree = Tree::def_def(*alias, value.take(), tree.span);
+        }
         TreeKind::Select(_, alias) if is_skipped_alias(*alias) => {
             let object = alias.info().final_result().class().and_then(Sym::module).expect("an alias of an object");
             *tree = Tree::reference(object, tree.span);

@@ -66,7 +66,7 @@ fn forward_to_superclass(class: Sym, holder: Sym, span: Span) -> Option<Tree> {
     if !holder.is_method() {
         holder.become_method();
     }
-    holder.remove_flags(Flags::PARAM_ACCESSOR | Flags::ACCESSOR);
+    holder.remove_flags(Flags::ACCESSOR);
     holder.set_name(holder.name().append("$accessor"));
     Some(Tree::def_def(holder, inherited.cast(ty), span))
 }
@@ -84,9 +84,6 @@ fn expand(class: Sym, sym: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
             true => body.push(Tree::def_def(sym, Tree::literal(constant, span), span)),
             false => _ = class.remove(sym),
         }
-    } else if sym.flags().contains(Flags::GIVEN | Flags::LAZY) && is_at_hand(&value, class) {
-        sym.remove_flags(Flags::LAZY | Flags::ACCESSOR);
-        body.push(Tree::def_def(sym, value, span));
     } else if !sym.is_method() || sym.is(Flags::LAZY) {
         body.push(Tree::val_def(sym, value, span));
     } else if class.is_trait() || sym.is(Flags::DEFERRED) {
@@ -126,18 +123,6 @@ fn is_reference_constant(member: Sym, value: &Tree) -> bool {
     member.flags().contains(Flags::FINAL | Flags::INFERRED)
         && !member.is(Flags::LAZY | Flags::MUTABLE)
         && matches!(*value.kind, TreeKind::ClassOf(_) | TreeKind::Literal(Constant::Null))
-}
-
-/// An alias of this needs no storage of its own.
-fn is_at_hand(value: &Tree, class: Sym) -> bool {
-    match &*value.kind {
-        TreeKind::This(_) => true,
-        TreeKind::Ident(sym) => sym.is_local() && sym.is_stable(),
-        TreeKind::Select(receiver, sym) => {
-            sym.is_stable() && matches!(*receiver.kind, TreeKind::This(own) if own == class)
-        }
-        _ => false,
-    }
 }
 
 fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {

@@ -22,6 +22,9 @@ impl Eraser<'_> {
             if member.is_method() && erased::same_descriptor(own, inherited) || made.iter().any(is_served) {
                 continue;
             }
+            if own.params().len() != inherited.params().len() {
+                return Err(Diagnostic::unsupported(span, "implementing a method that gives a context function"));
+            }
             made.push((member, inherited));
             let definition = bridge(class, member, own, inherited, span);
             if member.is_method() && erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {

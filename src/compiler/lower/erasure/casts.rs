@@ -42,7 +42,7 @@ impl Eraser<'_> {
     fn cast_by_erased_types(&mut self, mut value: Tree, ty: Type) -> Result<Tree> {
         let (found, wanted, span) = (erasure::boxed(value.ty), erasure::boxed(ty), value.span);
         if adapt::conforms(found, wanted) {
-            return self.ascription(value, wanted);
+            return self.ascription(value, if found == wanted { erasure::marked(ty) } else { wanted });
         }
         self.retype(&mut value, found.primitive().map(|_| found))?;
         Ok(match () {

@@ -4,7 +4,7 @@ use super::Eraser;
 use super::selection::{is_builtin, receiver_of};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::extension_methods::{extension_of, has_extension};
-use crate::compiler::symbols::{Builtin, Sym, target};
+use crate::compiler::symbols::{Builtin, Sym, known_class, target};
 use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
@@ -37,6 +37,13 @@ impl Eraser<'_> {
             TreeKind::Apply(function, args) if is_generic_array_access(method, receiver) => {
                 args.insert(0, receiver_of(function));
                 Tree::call_static(RUNTIME, &format!("array_{}", method.name()), std::mem::take(args), span)
+            }
+            TreeKind::Apply(function, args) if is_plain_of_dim(function, method) => {
+                let constructor = known_class("scala.Array").constructors()[0];
+                args.pop();
+                let creation =
+                    Tree::construct(tree.ty, constructor, span).apply(std::mem::take(args)).with_type(tree.ty);
+                Tree::block(vec![receiver_of(function)], creation)
             }
             TreeKind::Apply(function, _) if is_builtin(function, "$hash$hash") => hash(receiver_of(function)),
             TreeKind::Apply(function, _) if method.name() == "getClass" && receiver.primitive().is_some() => {
@@ -74,6 +81,11 @@ impl Eraser<'_> {
             TypeKind::Union(left, right) => self.evaluated_once(receiver_of(function), |value| {
                 value.clone().is_instance_of(left).or(value.is_instance_of(right))
             }),
+            _ if target().members.casts == Casts::ByErasedTypes
+                && found.class().is_some_and(|it| it.is_value_class() && tested.class() == Some(it)) =>
+            {
+                Tree::block(vec![receiver_of(function)], Tree::boolean(true, span))
+            }
             _ if let Some(primitive) = found.primitive().filter(|_| target().members.casts == Casts::ByErasedTypes) => {
                 let is_top = erasure::erase(tested) == Type::object();
                 Tree::block(
@@ -92,6 +104,13 @@ fn is_generic_array_access(method: Sym, receiver: Type) -> bool {
     let is_abstract =
         || !target().members.arrays_follow_any_bound && receiver.symbol().is_some_and(Sym::is_abstract_type);
     is_array_method && (is_abstract() || erasure::erase(receiver) == Type::object())
+}
+
+/// `Array.ofDim[T]`, where an `Array[T]` is a real array.
+fn is_plain_of_dim(function: &Tree, method: Sym) -> bool {
+    target().members.creates_arrays_as_objects
+        && method.is_named("scala.Array.ofDim")
+        && matches!(&*function.kind, TreeKind::TypeApply(_, types) if erasure::generic_array_depth(Type::array(types[0])) == 0)
 }
 
 fn class_of_primitive(value: Tree) -> Tree {

@@ -40,6 +40,11 @@ impl Eraser<'_> {
             return Ok(());
         }
         self.callee(function)?;
+        if function.calls("<init>") && function.receiver().is_some_and(|new| new.ty.array_element().is_some()) {
+            args.iter_mut().try_for_each(|length| self.erase_to(length, Type::int()))?;
+            tree.ty = if target().members.creates_arrays_as_objects { Type::object() } else { erasure::erase(tree.ty) };
+            return Ok(());
+        }
         let params = function.ty.params();
         if params.len() != args.len() {
             return Err(Diagnostic::bug(tree.span, "a call has the wrong number of arguments"));

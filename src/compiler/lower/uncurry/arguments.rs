@@ -26,19 +26,20 @@ impl Uncurry<'_> {
         }
         for (index, arg) in args.iter_mut().enumerate() {
             match params.get(index).map(|param| param.ty.kind()) {
-                Some(TypeKind::ByName(_)) => self.delay(arg, place)?,
+                Some(TypeKind::ByName(formal)) => self.delay(arg, formal, place)?,
                 _ => self.visit(arg, place)?,
             }
         }
         Ok(args)
     }
 
-    fn delay(&mut self, arg: &mut Tree, place: Place) -> Result<()> {
+    fn delay(&mut self, arg: &mut Tree, formal: Type, place: Place) -> Result<()> {
         if let Some(function) = called_thunk(arg).filter(|_| !target().members.reduces_functions) {
             *arg = function.clone();
         } else {
             let sym = Sym::new(SymKind::Anonymous, THUNK, place.owner, Flags::SYNTHETIC);
-            let (ty, span) = (Type::function(&[], arg.ty.without_constant()), arg.span);
+            let result = if target().members.thunks_have_formal_type { formal } else { arg.ty.without_constant() };
+            let (ty, span) = (Type::function(&[], result), arg.span);
             let thunk = Function { sym, params: Vec::new(), body: arg.take(), sam: None };
             *arg = Tree::new(TreeKind::Function(thunk), ty, span);
         }

@@ -5,16 +5,13 @@
 
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::lower::declare;
-use crate::compiler::symbols::Flags;
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
 use crate::compiler::types::erasure;
 
 pub(super) fn take_params(method: &mut DefDef, span: Span) -> Result<()> {
-    for list in erasure::context_results(method.sym).0 {
+    for _ in erasure::context_results(method.sym).0 {
         let mut body = without_wrapping(method.body.take());
         let params = match &mut *body.kind {
-            TreeKind::Empty => list.iter().map(|&ty| declare::value("x$0", method.sym, Flags::PARAM, ty)).collect(),
             TreeKind::Function(function) => {
                 method.body = function.body.take();
                 method.body.give_locals_to(method.sym);

@@ -20,7 +20,7 @@ impl Uncurry<'_> {
             *tree = self.unforced(function.body, place)?;
             return Ok(());
         }
-        if let Some(inner) = forwarded_function(&function).filter(|_| target().members.reduces_functions) {
+        if let Some(inner) = forwarded_function(&function, ty).filter(|_| target().members.reduces_functions) {
             *tree = inner.clone();
             return self.visit(tree, place);
         }
@@ -52,7 +52,7 @@ impl Uncurry<'_> {
 }
 
 /// The `f` of `x => f(x)`, where nothing would be boxed or specialised on the way.
-fn forwarded_function(function: &Function) -> Option<&Tree> {
+fn forwarded_function(function: &Function, ty: Type) -> Option<&Tree> {
     let TreeKind::Apply(callee, args) = &*function.body.kind else { return None };
     let TreeKind::Select(inner, method) = &*callee.kind else { return None };
     let passes = |(arg, &param): (&Tree, &Sym)| {
@@ -61,8 +61,10 @@ fn forwarded_function(function: &Function) -> Option<&Tree> {
     let is_function = inner.ty.as_function().is_some() || erasure::is_context_function(inner.ty);
     let is_held = inner.symbol().is_some_and(|it| !it.is_method() && !it.is(Flags::LAZY)) && inner.is_path();
     let is_direct = function.sam.is_none() && method.name() == "apply" && args.len() == function.params.len();
-    let is_procedure = !args.is_empty() && function.body.ty.is_unit();
-    (is_function && is_held && is_direct && !is_procedure && args.iter().zip(&function.params).all(passes))
+    let given = function.body.ty.primitive();
+    let changes_result =
+        given.is_some() && ty.args().last()?.primitive() != given || !args.is_empty() && function.body.ty.is_unit();
+    (is_function && is_held && is_direct && !changes_result && args.iter().zip(&function.params).all(passes))
         .then_some(inner)
 }
 

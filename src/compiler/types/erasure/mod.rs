@@ -71,7 +71,10 @@ pub fn marked_signature(sym: Sym) -> Type {
 /// The parameter lists that a method takes on behalf of the context functions that it gives, and its last result.
 pub fn context_results(method: Sym) -> (Vec<&'static [Type]>, Type) {
     let (mut lists, mut result) = (Vec::new(), method.info().final_result());
-    let takes_them = method.is_method() && !is_getter(method) && !method.name().starts_with("$anonfun");
+    let takes_them = method.is_method()
+        && !method.is(Flags::DEFERRED)
+        && !is_getter(method)
+        && !method.name().starts_with("$anonfun");
     while let Some((last, params)) = result.args().split_last().filter(|_| takes_them && is_context_function(result)) {
         lists.push(params);
         result = *last;
@@ -93,6 +96,17 @@ pub fn stand_in(class: Sym) -> Sym {
             known_class(&name.replace("Context", "scala."))
         }
         _ => class,
+    }
+}
+
+/// The length of `A *: B *: …`. scalac does not look through the alias `EmptyTuple` here.
+fn tuple_arity(ty: Type) -> Option<usize> {
+    let is_alias =
+        matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias && sym.name() == "EmptyTuple");
+    match (ty.class()?.name().as_str(), ty.args()) {
+        ("$times$colon", &[_, rest]) => Some(tuple_arity(rest)? + 1),
+        ("EmptyTuple", _) => (!is_alias).then_some(0),
+        _ => ty.as_tuple().map(<[Type]>::len),
     }
 }
 
@@ -247,6 +261,9 @@ impl Rules {
             None if class.is(Flags::REFINEMENT) => self.value(dominant_parent(class.parents())),
             None if self.mode == Mode::Marking && class.is_value_class() => {
                 Type::new(TypeKind::ErasedValue { class, underlying: wrapped(class, ty) })
+            }
+            None if let Some(arity @ 1..=22) = tuple_arity(ty).filter(|_| class.name() == "$times$colon") => {
+                known_class(&format!("scala.Tuple{arity}")).type_constructor()
             }
             _ => stand_in(class).type_constructor(),
         }
