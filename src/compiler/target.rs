@@ -469,6 +469,8 @@ pub struct Classes {
     pub has_call_shortcuts: bool,
     /// Whether `Seq.empty` is replaced by `Nil`.
     pub empty_seq_is_nil: bool,
+    /// A forwarder's type parameter gets a `$` if it would hide one of the class's.
+    pub renames_shadowing_type_parameters: bool,
 }
 
 /// When and where local methods and classes are lifted.
@@ -812,6 +814,7 @@ pub static SCALA_2_12: Target = Target {
         marks_lambdas: true,
         has_call_shortcuts: true,
         empty_seq_is_nil: true,
+        renames_shadowing_type_parameters: false,
     },
     // How code is emitted.
     codegen: Codegen {
@@ -1057,6 +1060,7 @@ pub static SCALA_2_13: Target = Target {
         marks_lambdas: false,
         has_call_shortcuts: true,
         empty_seq_is_nil: false,
+        renames_shadowing_type_parameters: true,
     },
     // How code is emitted.
     codegen: Codegen {
@@ -1301,6 +1305,7 @@ pub static SCALA_3: Target = Target {
         marks_lambdas: false,
         has_call_shortcuts: false,
         empty_seq_is_nil: false,
+        renames_shadowing_type_parameters: false,
     },
     // How code is emitted.
     codegen: Codegen {

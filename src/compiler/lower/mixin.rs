@@ -12,10 +12,10 @@ use super::trait_init::is_initializer;
 use super::{Phase, erased};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::symbols::{Flags, SymKind, Sym, target};
 use crate::compiler::target::MemberOrder;
 use crate::compiler::tree::{Tree, Unit};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, TypeKind};
 
 pub(super) const PHASE: Phase = Phase { name: "mixin", run, leaves: |_| true };
 
@@ -191,9 +191,15 @@ impl Mixer {
             true => member.info().substitute_this(member.owner(), member.owner().own_type()),
             false => member.info(),
         };
-        copy.set_info(info.seen_from(Type::this(self.class), member.owner()));
+        let info = info.seen_from(Type::this(self.class), member.owner());
+        copy.set_info(without_identity_aliases(info));
         if !erased::same_descriptor(copy.erased(), signature) {
             copy.add_flags(Flags::ERASED);
+        }
+        copy.set_info(info);
+        let is_hidden_by = |own: Sym| self.class.type_params().iter().any(|&param| param.name() == own.name() && info.mentions(&[param]));
+        for &param in info.type_params().iter().filter(|&&param| target().classes.renames_shadowing_type_parameters && is_hidden_by(param)) {
+            param.set_name(param.name().append("$"));
         }
         copy.set_erased(erased::signature(&params, signature.result()));
         self.class.enter(copy)
@@ -212,4 +218,13 @@ fn is_forwardable(member: Sym) -> bool {
     let hidden = Flags::PRIVATE | Flags::EXPANDED_NAME | Flags::LIFTED;
     let without_body = Flags::DEFERRED | Flags::ACCESSOR | Flags::SUPER_ACCESSOR | Flags::MACRO | Flags::INLINE;
     member.is_method() && !member.is(hidden | without_body) && !is_initializer(member)
+}
+
+/// With `type Id[A] = A`, scalac compares a forwarder's `Id[List[A]]` as if it were any `A`.
+fn without_identity_aliases(signature: Type) -> Type {
+    match signature.kind() {
+        _ if signature.is_method() => signature.map_parts(without_identity_aliases),
+        TypeKind::Ref { sym, args: [_, ..], .. } if sym.kind() == SymKind::Alias && sym.info().result().symbol().is_some_and(|it| it.owner() == sym) => Type::any(),
+        _ => signature,
+    }
 }
