@@ -12,7 +12,7 @@ use super::trait_init::is_initializer;
 use super::{Phase, erased};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::{Flags, SymKind, Sym, target};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::target::MemberOrder;
 use crate::compiler::tree::{Tree, Unit};
 use crate::compiler::types::{Type, TypeKind};
@@ -197,8 +197,14 @@ impl Mixer {
             copy.add_flags(Flags::ERASED);
         }
         copy.set_info(info);
-        let is_hidden_by = |own: Sym| self.class.type_params().iter().any(|&param| param.name() == own.name() && info.mentions(&[param]));
-        for &param in info.type_params().iter().filter(|&&param| target().classes.renames_shadowing_type_parameters && is_hidden_by(param)) {
+        let is_hidden_by = |own: Sym| {
+            self.class.type_params().iter().any(|&param| param.name() == own.name() && info.mentions(&[param]))
+        };
+        for &param in info
+            .type_params()
+            .iter()
+            .filter(|&&param| target().classes.renames_shadowing_type_parameters && is_hidden_by(param))
+        {
             param.set_name(param.name().append("$"));
         }
         copy.set_erased(erased::signature(&params, signature.result()));
@@ -224,7 +230,11 @@ fn is_forwardable(member: Sym) -> bool {
 fn without_identity_aliases(signature: Type) -> Type {
     match signature.kind() {
         _ if signature.is_method() => signature.map_parts(without_identity_aliases),
-        TypeKind::Ref { sym, args: [_, ..], .. } if sym.kind() == SymKind::Alias && sym.info().result().symbol().is_some_and(|it| it.owner() == sym) => Type::any(),
+        TypeKind::Ref { sym, args: [_, ..], .. }
+            if sym.kind() == SymKind::Alias && sym.info().result().symbol().is_some_and(|it| it.owner() == sym) =>
+        {
+            Type::any()
+        }
         _ => signature,
     }
 }

@@ -211,11 +211,15 @@ impl Solver<'_> {
                 self.solve(other);
             }
         }
-        let mut known: Types = known.iter().map(|bound| bound.solved())
+        let mut known: Types = known
+            .iter()
+            .map(|bound| bound.solved())
             .filter(|bound| !bound.has_variables() && !bound.has_wildcards())
             .collect();
         // The order shows in an intersection, where Scala 2 has the latest bound first.
- if !target().typing.has_union_types { known.reverse(); }
+        if !target().typing.has_union_types {
+            known.reverse();
+        }
         let solution = if upward { glb(&known) } else { lub(&known) };
         let is_too_wide =
             known.len() > 1 && !upward && target().typing.has_union_types && !probe(|| var.admits(solution));
