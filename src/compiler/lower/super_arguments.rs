@@ -1,4 +1,4 @@
-//! Moves an argument of a parent's constructor into a static method, if it defines a function, a method or a class.
+//! Moves an argument of a parent's constructor into a method, if it defines a function, a method or a class.
 //!
 //! before: `class C(x: Int) extends Base(() => x)`
 //! after:  `class C(x: Int) extends Base(C$superArg$1(x)) { private static def C$superArg$1(x: Int) = () => x }`
@@ -14,18 +14,34 @@ use crate::compiler::types::Type;
 pub(super) const PHASE: Phase = Phase { name: "superarguments", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
-    if !target().classes.hoists_super_arguments {
-        return Ok(());
+    if target().classes.hoists_super_arguments {
+        let Unit { trees, fresh, .. } = unit;
+        hoist_in(trees, fresh)?;
     }
-    let mut fresh = std::mem::take(&mut unit.fresh);
-    super::for_each_class(unit, &mut |class, members| {
-        let mut hoister = Hoister { class, fresh: &mut fresh, methods: Vec::new() };
-        members.iter_mut().try_for_each(|member| hoister.constructor(member))?;
-        members.append(&mut hoister.methods);
-        Ok(())
-    })?;
-    unit.fresh = fresh;
     Ok(())
+}
+
+/// The methods of any but a top-level class are its siblings.
+fn hoist_in(statements: &mut Vec<Tree>, fresh: &mut FreshNames) -> Result<()> {
+    for mut statement in std::mem::take(statements) {
+        descend(&mut statement, fresh)?;
+        let mut siblings = Vec::new();
+        if let TreeKind::ClassDef(class, members) = &mut *statement.kind {
+            let mut hoister = Hoister { class: *class, fresh, methods: Vec::new() };
+            members.iter_mut().try_for_each(|member| hoister.constructor(member))?;
+            if class.is_top_level() { members } else { &mut siblings }.append(&mut hoister.methods);
+        }
+        statements.extend([statement].into_iter().chain(siblings));
+    }
+    Ok(())
+}
+
+fn descend(tree: &mut Tree, fresh: &mut FreshNames) -> Result<()> {
+    match &mut *tree.kind {
+        TreeKind::ClassDef(_, members) => hoist_in(members, fresh),
+        TreeKind::Block(statements, result) => hoist_in(statements, fresh).and_then(|()| descend(result, fresh)),
+        _ => tree.try_each_child_mut(&mut |child| descend(child, fresh)),
+    }
 }
 
 struct Hoister<'a> {
@@ -48,7 +64,8 @@ impl Hoister<'_> {
         let (is_call, span) = (is_constructor_call(tree), tree.span);
         match &mut *tree.kind {
             TreeKind::Apply(_, args) if is_call => {
-                args.iter_mut().filter(|arg| needs_hoisting(arg)).try_for_each(|arg| self.hoist(arg, params))
+                args.iter_mut().filter(|arg| needs_hoisting(arg)).for_each(|arg| self.hoist(arg, params));
+                Ok(())
             }
             // Named arguments are evaluated into locals first.
             TreeKind::Block(locals, call) if is_constructor_call(call) && locals.iter().any(needs_hoisting) => {
@@ -59,41 +76,43 @@ impl Hoister<'_> {
         }
     }
 
-    fn hoist(&mut self, arg: &mut Tree, params: &[Sym]) -> Result<()> {
-        let (class, span) = (self.class, arg.span);
-        if !class.is_static() {
-            return Err(Diagnostic::unsupported(
-                span,
-                "a function or a class in the parent's arguments of an inner class",
-            ));
-        }
+    fn declare_method(&mut self) -> Sym {
+        let class = self.class;
         let suffix = if class.is_module_class() { "$" } else { "" };
         let name = self.fresh.next(&format!("{}{suffix}$superArg$", class.name()));
-        let method =
-            class.enter(Sym::new(SymKind::Method, name, class, Flags::PRIVATE | Flags::STATIC | Flags::SYNTHETIC));
+        let member = |owner: Sym, flags| owner.enter(Sym::new(SymKind::Method, name, owner, flags | Flags::PRIVATE));
+        match class {
+            _ if class.is_top_level() => member(class, Flags::SYNTHETIC | Flags::STATIC),
+            _ if class.is_local() => Sym::new(SymKind::Method, name, class.owner(), Flags::SYNTHETIC),
+            _ => member(class.owner(), Flags::SYNTHETIC),
+        }
+    }
+
+    fn hoist(&mut self, arg: &mut Tree, params: &[Sym]) {
+        let (class, method, span) = (self.class, self.declare_method(), arg.span);
         let copies: Vec<_> = params.iter().map(|&param| declare::copy_param(param, method)).collect();
         method.set_info(Type::poly(class.type_params(), Type::method(&copies, arg.ty.widen())));
 
         let passed = params.iter().map(|&param| Tree::ident(param, span)).collect();
-        let callee = Tree::this(class, span).select(method).apply_types(&Type::references(class.type_params()));
+        let callee =
+            if method.is_local() { Tree::ident(method, span) } else { Tree::this(method.owner(), span).select(method) };
+        let callee = callee.apply_types(&Type::references(class.type_params()));
         let mut body = std::mem::replace(arg, callee.apply(passed));
         body.give_locals_to(method);
-        body.rewrite(&mut |tree| {
-            if let TreeKind::Ident(sym) = &mut *tree.kind {
-                *sym = params.iter().position(|param| param == sym).map_or(*sym, |index| copies[index]);
-            }
+        body.rewrite(&mut |tree| match &mut *tree.kind {
+            TreeKind::Ident(sym) => *sym = params.iter().position(|it| it == sym).map_or(*sym, |index| copies[index]),
+            TreeKind::ClassDef(inner, _) if !class.is_top_level() => inner.remove_flags(Flags::IN_CONSTRUCTOR),
+            _ => {}
         });
         self.methods.push(declare::uncurried(method, body, span));
-        Ok(())
     }
 }
 
-/// Whether it defines code, or needs an instance that is not static.
+/// Whether it defines code, or makes an instance of an inner class.
 fn needs_hoisting(arg: &Tree) -> bool {
     arg.any(&mut |tree| match *tree.kind {
         TreeKind::DefDef(_) | TreeKind::ClassDef(..) => true,
         TreeKind::New => tree.ty.class().is_some_and(|class| !class.is_static()),
-        TreeKind::This(class) => !class.is_static_owner(),
         _ => false,
     })
 }
