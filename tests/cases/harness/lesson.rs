@@ -5,12 +5,10 @@ use std::{env, fs};
 
 use mdbook_scala::compiler::Target;
 use mdbook_scala::compiler::source::LineIndex;
-use mdbook_scala::compiler::target::{SCALA_2_12, SCALA_2_13, SCALA_3};
+use mdbook_scala::compiler::target::SCALA_3;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
-
-pub const TARGETS: [&Target; 3] = [&SCALA_2_12, &SCALA_2_13, &SCALA_3];
 
 pub fn is_scala_3(target: &Target) -> bool {
     target.release == SCALA_3.release
@@ -80,7 +78,8 @@ impl Lesson {
 fn attributes(info: &str, name: &str) -> Vec<(String, String)> {
     let attributes = info.split(',').map(str::trim).filter(|it| !it.is_empty()).map(|attribute| {
         let (key, value) = attribute.split_once('=').unwrap_or((attribute, ""));
-        let names_a_target = value.split('+').all(|version| TARGETS.iter().any(|it| it.release.starts_with(version)));
+        let names_a_target =
+            value.split('+').all(|version| Target::ALL.iter().any(|it| it.release.starts_with(version)));
         let is_known =
             key == "unsupported" || ["only", "also", "compile_fail", "lowered"].contains(&key) && names_a_target;
         assert!(is_known, "{name}: unknown attribute `{attribute}`");
@@ -91,7 +90,7 @@ fn attributes(info: &str, name: &str) -> Vec<(String, String)> {
 
 impl Case {
     pub fn targets(&self) -> impl Iterator<Item = &'static Target> {
-        TARGETS.into_iter().filter(|target| match self.value("only") {
+        Target::ALL.into_iter().filter(|target| match self.value("only") {
             Some(_) => self.has("only", target),
             None => is_scala_3(target) == self.is_on_scala_3 || self.has("also", target),
         })

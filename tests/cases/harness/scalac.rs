@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::judge;
-use super::lesson::{Case, TARGETS, is_scala_3};
+use super::lesson::{Case, is_scala_3};
 use super::reference::{Answer, ERROR, PRINT, class_lines};
 
 /// What scalac makes of each case.
@@ -120,7 +120,7 @@ impl Work {
         let mut java = Command::new("java");
         java.args(["-Xss16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8"]);
         java.args(["tests/cases/harness/Tools.java", job]);
-        for target in TARGETS.into_iter().filter(|target| self.0.path().join(target.release).exists()) {
+        for target in Target::ALL.into_iter().filter(|target| self.0.path().join(target.release).exists()) {
             java.arg(output(Command::new("tests/fetch-scalac").arg(target.release)).trim());
             java.arg(self.0.path().join(target.release));
         }
