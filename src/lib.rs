@@ -4,6 +4,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
+//! | [`text`] | Interns strings. |
 //! | [`classfile`] | Reads and writes JVM class files. |
 //! | [`compiler`] | Turns Scala into the class files that scalac would write. |
 //! | [`views`] | Prints trees and class files for a reader. |
@@ -18,4 +19,5 @@ pub mod cli;
 pub mod compiler;
 pub mod page;
 pub mod scalac;
+pub mod text;
 pub mod views;

@@ -1,6 +1,6 @@
 //! The values of literals.
 
-use ustr::Ustr;
+use crate::text::Text;
 
 /// Floating-point values are held as bits, so that `0.0` and `-0.0` differ and a NaN equals itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,7 +15,7 @@ pub enum Constant {
     Long(i64),
     Float(u32),
     Double(u64),
-    String(Ustr),
+    String(Text),
 }
 
 /// Java's `String.hashCode`.

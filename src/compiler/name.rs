@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::Deref;
 
-use ustr::Ustr;
+use crate::text::Text;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(Ustr);
+pub struct Name(Text);
 
 const OPERATORS: [(char, &str); 18] = [
     ('~', "$tilde"),
@@ -32,7 +32,7 @@ const OPERATORS: [(char, &str); 18] = [
 impl Name {
     /// Interns text that is already encoded, or that must stay as it is, such as `<init>`.
     pub fn new(encoded: &str) -> Self {
-        Self(Ustr::from(encoded))
+        Self(Text::from(encoded))
     }
 
     /// Interns a name as an author writes it.
@@ -53,10 +53,13 @@ impl Name {
 
     /// The name as an author writes it.
     pub fn decode(self) -> String {
+        if !self.contains('$') {
+            return self.to_string();
+        }
         let mut units = Vec::new();
         let mut rest = self.as_str();
         while let Some(letter) = rest.chars().next() {
-            let operator = || OPERATORS.iter().find(|(_, code)| rest.starts_with(code));
+            let operator = || OPERATORS.iter().find(|(_, code)| letter == '$' && rest.starts_with(code));
             let escape = || u16::from_str_radix(rest.strip_prefix("$u")?.get(..4)?, 16).ok();
             let length = if let Some((operator, code)) = operator() {
                 units.push(*operator as u16);

@@ -1,8 +1,7 @@
 //! What each instruction does to the types of the locals and of the operand stack (JVMS §4.10.1).
 
-use ustr::ustr;
-
 use crate::classfile::{Constant, Insn, Kind, Label, MemberRef, Op};
+use crate::text::intern;
 
 /// The type of one slot. A `long` or a `double` is followed by `Top`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +65,9 @@ impl<'a> Frame<'a> {
             Insn::Type(Op::Anewarray, element) => self.replace(1, Some(Slot::Object(array_of(element)))),
             Insn::Type(Op::Checkcast, class) => self.replace(1, Some(Slot::Object(class))),
             Insn::Type(..) => self.replace(1, Some(Slot::Int)),
-            Insn::NewArray(element) => self.replace(1, Slot::of(ustr(&format!("[{}", element.descriptor())).as_str())),
+            Insn::NewArray(element) => {
+                self.replace(1, Slot::of(intern(&format!("[{}", element.descriptor())).as_str()))
+            }
             Insn::MultiNewArray(class, dimensions) => self.replace(dimensions.into(), Some(Slot::Object(class))),
         }
     }
@@ -187,7 +188,7 @@ fn constant_type(constant: Constant<'_>) -> Option<Slot<'_>> {
 }
 
 pub(super) fn array_of(element: &str) -> &'static str {
-    ustr(&if element.starts_with('[') { format!("[{element}") } else { format!("[L{element};") }).as_str()
+    intern(&if element.starts_with('[') { format!("[{element}") } else { format!("[L{element};") }).as_str()
 }
 
 /// The parameters of a well-formed method descriptor.

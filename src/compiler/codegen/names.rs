@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use ustr::ustr;
 
 use crate::classfile::{Kind, MemberRef};
 use crate::compiler::symbols::{Builtin, Flags, Sym, known_class};
 use crate::compiler::types::{Primitive, Type, TypeKind};
+use crate::text::intern;
 
 pub const OBJECT: &str = "java/lang/Object";
 
@@ -114,7 +114,7 @@ pub fn holder(class: Sym) -> Sym {
 }
 
 pub fn interned(text: &str) -> &'static str {
-    ustr(text).as_str()
+    intern(text).as_str()
 }
 
 /// A member of a class, not of an interface, that the generated code relies on.

@@ -27,6 +27,7 @@ impl Archive {
         let deflated = self.cell(row, VALUE);
         let mut value = Vec::with_capacity(deflated.len() * 3);
         DeflateDecoder::new(deflated).read_to_end(&mut value).expect("the embedded archive is intact");
+        value.shrink_to_fit();
         Some(value)
     }
 

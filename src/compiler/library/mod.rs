@@ -82,10 +82,13 @@ impl SignatureSource for Library {
     }
 
     fn package_objects(&self, package: Sym) -> Vec<Name> {
+        if package.is_root() || !target().typing.has_givens {
+            return Vec::new();
+        }
         let folder = path_in(package, Name::new(""));
         let paths = self.scala.keys_from(&folder).chain(self.classpath.classes_from(&folder));
         let names = paths.filter_map(|path| path.strip_prefix(&folder));
-        let is_holder = |name: &&str| name.ends_with("$package") && !name.contains('/') && !package.is_root();
+        let is_holder = |name: &&str| name.ends_with("$package") && !name.contains('/');
         names.filter(is_holder).map(Name::new).collect()
     }
 }

@@ -108,7 +108,7 @@ impl Sym {
 
     /// Like [`Sym::decls_named`], but reads nothing that has not been read yet.
     pub fn entered(self, name: Name) -> Syms {
-        self.class_data().decls.borrow().named(name).into()
+        Syms::from_slice(self.class_data().decls.borrow().named(name))
     }
 
     /// The first term of this name that the class or package itself declares.

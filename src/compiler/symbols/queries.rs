@@ -210,7 +210,8 @@ impl Sym {
     /// Whether its full name is `path`, such as `scala.Predef.println`. This reads nothing from the library.
     pub fn is_named(self, path: &str) -> bool {
         let mut owners = self.owners();
-        path.rsplit('.').all(|name| owners.next().is_some_and(|owner| owner.name() == name))
+        path.ends_with(self.name().as_str())
+            && path.rsplit('.').all(|name| owners.next().is_some_and(|owner| owner.name() == name))
             && owners.next().is_some_and(Sym::is_root)
     }
 

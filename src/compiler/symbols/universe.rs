@@ -93,7 +93,7 @@ impl Universe {
     pub fn enter(&'static self) {
         CURRENT.set(Some(self));
         self.from_source.borrow_mut().clear();
-        self.package_objects.borrow_mut().clear();
+        self.package_objects.borrow_mut().retain(|_, objects| objects.iter().all(|object| object.span().is_none()));
         self.viewpoint.set(None);
     }
 

@@ -1,12 +1,11 @@
 //! The values of numbers, characters and strings.
 
-use ustr::Ustr;
-
 use super::syntax_error;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::target::Syntax;
 use crate::compiler::{Diagnostic, Span};
+use crate::text::Text;
 
 /// The length of the number that `text` begins with.
 pub fn number_length(text: &str) -> usize {
@@ -104,7 +103,7 @@ pub enum Escapes {
     All,
 }
 
-pub fn string(text: &str, escapes: Escapes, rules: &Syntax, span: Span) -> Result<Ustr> {
+pub fn string(text: &str, escapes: Escapes, rules: &Syntax, span: Span) -> Result<Text> {
     if escapes == Escapes::None || !text.contains('\\') {
         return Ok(text.into());
     }

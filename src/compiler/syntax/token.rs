@@ -1,11 +1,10 @@
 //! The words of Scala source, and what the grammar says about each on its own.
 
-use ustr::Ustr;
-
 use super::ast::Modifiers;
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::name::Name;
+use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -21,7 +20,7 @@ pub enum Kind {
     Symbol,
     /// The `s"` of an interpolated string. Texts and splices alternate after it.
     Interpolator,
-    Text(Ustr),
+    Text(Text),
     InterpolationEnd,
     EndOfFile,
 }

@@ -1,10 +1,9 @@
 //! Calls that the JVM links when they first run.
 
-use ustr::Ustr;
-
 use super::Tree;
 use crate::compiler::symbols::Sym;
 use crate::compiler::types::Type;
+use crate::text::Text;
 
 /// The call takes the types of `args`, and gives the type of its tree.
 #[derive(Clone, Debug)]
@@ -18,7 +17,7 @@ pub enum Bootstrap {
     /// Makes a function object that holds the arguments.
     Lambda(Box<Lambda>),
     /// Gives the cached `Symbol` of this name.
-    Symbol(Ustr),
+    Symbol(Text),
     /// Gives the cache of one reflective call, whose method has this erased type.
     StructuralCall(Type),
 }

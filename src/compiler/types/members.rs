@@ -38,7 +38,10 @@ impl Type {
         for &class in bound.base_classes().iter() {
             let is_visible =
                 |sym: &Sym| own_classes.contains(&class) || !sym.is(Flags::PRIVATE) && !sym.is_constructor();
-            candidates.extend(class.decls_named(name).into_iter().filter(is_visible));
+            let declared = class.decls_named(name);
+            if !declared.is_empty() {
+                candidates.extend(declared.into_iter().filter(is_visible));
+            }
         }
         if candidates.len() > 1 {
             candidates[refined..].sort_by_key(|sym| sym.is(Flags::DEFERRED));

@@ -1,12 +1,11 @@
 //! The types and constants of a pickle.
 
-use ustr::ustr;
-
 use super::table::{Row, tag};
 use super::{Decoded, Pickle};
 use crate::compiler::constant::Constant;
 use crate::compiler::symbols::Sym;
 use crate::compiler::types::{Type, TypeKind, Types};
+use crate::text::intern;
 
 impl Pickle {
     pub(super) fn ty(&'static self, index: usize) -> Option<Type> {
@@ -93,7 +92,7 @@ impl Pickle {
             tag::LONG => Constant::Long(value),
             tag::FLOAT => Constant::Float(value as u32),
             tag::DOUBLE => Constant::Double(value as u64),
-            tag::STRING => Constant::String(ustr(self.table.text(row.index()?)?)),
+            tag::STRING => Constant::String(intern(self.table.text(row.index()?)?)),
             _ => return None,
         })
     }

@@ -1,13 +1,12 @@
 //! The types of a TASTy file. Most come in two forms: as a tree that an author wrote, and as a type that was inferred.
 
-use ustr::ustr;
-
 use super::tree::tag;
 use super::{Node, Tasty, flags, unreadable};
 use crate::compiler::constant::Constant;
 use crate::compiler::library::{read_lazily, unreadable as refused};
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::types::{Type, TypeKind, Types};
+use crate::text::intern;
 
 impl Tasty {
     /// `owner` owns what the type binds.
@@ -67,7 +66,7 @@ impl Tasty {
             tag::LONG => Constant::Long(node.number),
             tag::FLOAT => Constant::Float(node.number as u32),
             tag::DOUBLE => Constant::Double(node.number as u64),
-            tag::STRING => Constant::String(ustr(&self.layout.text(node.index())?)),
+            tag::STRING => Constant::String(intern(&self.layout.text(node.index())?)),
             _ => return None,
         })
     }

@@ -6,8 +6,6 @@
 mod format;
 mod specifier;
 
-use ustr::Ustr;
-
 use super::Phase;
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
@@ -17,6 +15,7 @@ use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::syntax::literals::{Escapes, string};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::Type;
+use crate::text::Text;
 
 pub(super) const PHASE: Phase = Phase { name: "interpolators", run, leaves: |_| true };
 
@@ -32,7 +31,7 @@ fn run(unit: &mut Unit) -> Result<()> {
 
 /// The texts of an interpolated string, and the values between them.
 struct Interpolation {
-    texts: Vec<Ustr>,
+    texts: Vec<Text>,
     values: Vec<Tree>,
     span: Span,
 }
@@ -65,7 +64,7 @@ fn is_standard_interpolator(method: Sym) -> bool {
 }
 
 /// The arguments of the `StringContext(…)` that `function` is selected from.
-fn literal_texts(function: &Tree, values: &[Tree]) -> Option<Vec<Ustr>> {
+fn literal_texts(function: &Tree, values: &[Tree]) -> Option<Vec<Text>> {
     let context = function.receiver()?;
     let TreeKind::Apply(_, texts) = &*context.kind else { return None };
     let is_spread = values.iter().any(|value| matches!(*value.kind, TreeKind::Splat(_)));
@@ -120,7 +119,7 @@ fn fold_concatenation(tree: &mut Tree) {
     }
 }
 
-fn string_constant(tree: &Tree) -> Option<Ustr> {
+fn string_constant(tree: &Tree) -> Option<Text> {
     match tree.constant()? {
         Constant::String(text) => Some(text),
         _ => None,
