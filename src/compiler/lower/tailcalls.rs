@@ -3,7 +3,7 @@
 //! before: `final def gcd(a: Int, b: Int): Int = if (b == 0) a else gcd(b, a % b)`
 //! after:  `… = { val _$this = this; _gcd(_$this, a, b) { if (b == 0) a else _gcd(this, b, a % b) } }`
 
-use super::Phase;
+use super::{Phase, outer};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
@@ -61,10 +61,12 @@ fn can_be_overridden(method: Sym) -> bool {
     let class = method.owner();
     let leaves_it = |child: Sym| {
         let child = child.module_class();
-        child.is_effectively_final() && method.matching_in(child, Type::this(child)).is_none()
+        outer::is_final(child) && method.matching_in(child, Type::this(child)).is_none()
     };
     !(method.is_effectively_final()
-        || target().matching.seals_tail_calls && class.is(Flags::SEALED) && class.children().into_iter().all(leaves_it))
+        || target().matching.seals_tail_calls
+            && (class.is(Flags::SEALED) || class.is_local())
+            && class.children().into_iter().all(leaves_it))
 }
 
 struct Loop {

@@ -81,9 +81,10 @@ fn match_error(value: Tree) -> Tree {
 
 /// The value of a literal, or of a path that has a literal's type.
 fn constant_value(tree: &Tree) -> Option<Constant> {
-    match tree.ty.kind() {
-        TypeKind::Constant(value) => Some(value),
-        _ => tree.constant(),
+    match (tree.ty.kind(), &*tree.kind) {
+        (TypeKind::Constant(value), _) => Some(value),
+        (_, TreeKind::Typed(inner)) if tree.ty.is_null() => inner.constant(),
+        _ => tree.constant().filter(|&value| value != Constant::Unit),
     }
 }
 

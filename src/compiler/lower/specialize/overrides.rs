@@ -42,7 +42,7 @@ impl Specializer {
 }
 
 fn unboxed_override(method: Sym) -> Option<Sym> {
-    if !method.is_method() || method.is_constructor() {
+    if !method.is_method() || method.is_constructor() || method.is(Flags::PARAM_ACCESSOR) {
         return None;
     }
     let choice = method.overridden().into_iter().find_map(|inherited| choice_of(inherited, method))?;

@@ -1,9 +1,11 @@
 //! A pattern can take a case class apart from anywhere, so a field that is not public gets a second accessor that is.
 
+use rustc_hash::FxHashSet;
+
 use super::Members;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, target};
-use crate::compiler::tree::{DefDef, Tree, TreeKind};
+use crate::compiler::tree::{DefDef, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::Type;
 
 /// The public accessor of each parameter in a case class's first list.
@@ -48,13 +50,36 @@ impl Members {
     }
 }
 
-/// Makes the companion's `unapply` read the public accessors.
-pub(super) fn use_in_extractor(tree: &mut Tree) {
-    let TreeKind::DefDef(DefDef { sym, body, .. }) = &mut *tree.kind else { return };
-    if !sym.is(Flags::CASE) || !sym.name().starts_with("unapply") {
-        return;
+/// Makes each companion's `unapply` read the public accessors, unless it was needed before they were made.
+#[derive(Default)]
+pub(super) struct Extractors {
+    matched: FxHashSet<Sym>,
+    matched_early: FxHashSet<Sym>,
+}
+
+impl Extractors {
+    /// Is shown the trees in the order in which scalac finishes typing them.
+    pub fn visit(&mut self, tree: &mut Tree) {
+        match &mut *tree.kind {
+            TreeKind::Match(Match { cases, .. }) => cases.iter().for_each(|case| self.note(&case.pattern)),
+            TreeKind::ClassDef(class, _) if self.matched.contains(class) => _ = self.matched_early.insert(*class),
+            TreeKind::DefDef(DefDef { sym, body, .. }) if sym.is(Flags::CASE) && sym.name().starts_with("unapply") => {
+                let class = sym.owner().companion().filter(|class| !self.matched_early.contains(class));
+                class.into_iter().for_each(|class| use_public_accessors(body, class));
+            }
+            _ => {}
+        }
     }
-    let Some(class) = sym.owner().companion() else { return };
+
+    fn note(&mut self, pattern: &Pattern) {
+        if let PatternKind::Constructor { class, .. } = *pattern.kind {
+            self.matched.insert(class);
+        }
+        pattern.subpatterns().iter().for_each(|inner| self.note(inner));
+    }
+}
+
+fn use_public_accessors(body: &mut Tree, class: Sym) {
     body.rewrite(&mut |tree| {
         if let TreeKind::Select(_, field) = &mut *tree.kind
             && field.owner() == class

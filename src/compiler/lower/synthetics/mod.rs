@@ -22,8 +22,12 @@ use crate::compiler::types::Type;
 pub(super) const PHASE: Phase = Phase { name: "synthetics", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
-    for change in [add_members, accessors::use_in_extractor] {
-        unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut { change }));
+    let mut extractors = accessors::Extractors::default();
+    for tree in &mut unit.trees {
+        tree.rewrite(&mut |tree| {
+            add_members(tree);
+            extractors.visit(tree);
+        });
     }
     Ok(())
 }

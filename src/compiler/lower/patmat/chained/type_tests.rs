@@ -25,7 +25,10 @@ impl Matcher {
 
     /// What a case class or an extractor needs before it can take the subject apart.
     pub(super) fn plan_instance_of(&mut self, expected: Type, subject: Subject, plan: &mut Plan) -> Subject {
-        if !is_surely_instance(subject.ty, expected) {
+        // Only the scrutinee itself has its wildcards opened.
+        let has_wildcards =
+            !plan.steps.is_empty() && matches!(subject.ty.dealias().kind(), TypeKind::Existential { .. });
+        if !is_surely_instance(subject.ty, expected) || has_wildcards && !subject.ty.conforms_to(expected) {
             return self.plan_conversion(expected, &subject, plan);
         }
         let is_never_null = expected.class().is_some_and(Sym::is_value_class) && self.rules.extractors_never_get_null;
