@@ -24,8 +24,6 @@ fn run(unit: &mut Unit) -> Result<()> {
         if target().members.outer_only_if_used && references::is_self_contained(class, body) {
             class.add_flags(Flags::NO_OUTER);
         }
-        let parents = class.parents().iter().filter_map(|parent| parent.class());
-        parents.filter(|parent| parent.is_local()).for_each(|parent| parent.add_child(class));
         Ok(())
     })?;
     let mut outers = Outers::default();

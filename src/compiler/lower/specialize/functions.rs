@@ -42,13 +42,13 @@ pub(super) fn run(unit: &mut Unit) {
     let mut declared = FxHashSet::default();
     for tree in &mut unit.trees {
         tree.rewrite(&mut |tree| match &mut *tree.kind {
-            TreeKind::Apply(function, args) => redirect(function, args.len(), tree.ty),
+            TreeKind::Apply(function, args) => {
+                redirect(function, args, tree.ty);
+                read_field_of_new_tuple(tree);
+            }
             TreeKind::ClassDef(class, body) => {
-                class
-                    .mixins()
-                    .iter()
-                    .filter(|&&mixin| declared.insert(mixin))
-                    .for_each(|&mixin| declare_variants(mixin));
+                let new_traits = class.mixins().iter().copied().filter(|&mixin| declared.insert(mixin));
+                new_traits.for_each(declare_variants);
                 unbox_overrides(*class, body);
             }
             _ => {}
@@ -60,7 +60,7 @@ fn is_function(class: Sym, arity: usize) -> bool {
     class.is_class() && arity < FUNCTIONS.len() && class.is_subclass_of(known_class(&format!("scala.Function{arity}")))
 }
 
-fn redirect(function: &mut Tree, arity: usize, result: Type) {
+fn redirect(function: &mut Tree, args: &[Tree], result: Type) {
     let (Some(method), Some(receiver)) = (function.symbol(), function.receiver()) else { return };
     let params = || -> Types { function.ty.params().iter().map(|param| param.ty).collect() };
     let variant = |suffix: String, params: &[Type]| {
@@ -69,14 +69,14 @@ fn redirect(function: &mut Tree, arity: usize, result: Type) {
         receiver.clone().select(variant)
     };
     let replacement = match method.name().as_str() {
-        "apply" if is_function(method.owner(), arity) => {
+        "apply" if is_function(method.owner(), args.len()) => {
             function_suffix(&params(), result).map(|suffix| variant(suffix, &params()))
         }
         "_1" | "_2" => tuple_suffix(receiver.ty, &[result]).map(|suffix| variant(suffix, &[])),
         "apply" if method.owner().is_module_class() && method.owner().companion() == result.class() => {
-            new_tuple(result, function)
+            new_tuple(result, function, args)
         }
-        "<init>" if matches!(*receiver.kind, TreeKind::New) => new_tuple(result, function),
+        "<init>" if matches!(*receiver.kind, TreeKind::New) => new_tuple(result, function, args),
         _ => None,
     };
     if let Some(replacement) = replacement {
@@ -84,8 +84,9 @@ fn redirect(function: &mut Tree, arity: usize, result: Type) {
     }
 }
 
-fn new_tuple(tuple: Type, function: &Tree) -> Option<Tree> {
-    let suffix = tuple_suffix(tuple, tuple.args())?;
+/// scalac only does this if no element has to be computed.
+fn new_tuple(tuple: Type, function: &Tree, args: &[Tree]) -> Option<Tree> {
+    let suffix = tuple_suffix(tuple, tuple.args()).filter(|_| args.iter().all(Tree::is_safe_to_inline))?;
     let generic = tuple.class()?;
     let class = Sym::new(SymKind::Class, generic.name().append(suffix), generic.owner(), Flags::empty());
     class.set_type_params(&[]);
@@ -96,6 +97,17 @@ fn new_tuple(tuple: Type, function: &Tree) -> Option<Tree> {
         declare::method("<init>", class, Flags::empty(), &elements, class.own_type()),
         function.span,
     ))
+}
+
+/// In the specialised class itself, `_1$mcI$sp` names a field.
+fn read_field_of_new_tuple(call: &mut Tree) {
+    if let Some(tuple) = call.receiver()
+        && let Some(class) = tuple.symbol().filter(|it| it.is_constructor()).map(Sym::owner)
+        && let Some(getter) =
+            call.symbol().filter(|getter| class.name().ends_with("$sp") && getter.name().ends_with("$sp"))
+    {
+        *call = tuple.clone().select(declare::value(getter.name(), class, Flags::empty(), call.ty));
+    }
 }
 
 /// Enters the variants of a function class, for the classes that must forward to them.

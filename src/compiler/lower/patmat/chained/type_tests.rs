@@ -8,7 +8,7 @@ use crate::compiler::lower::patmat::type_tests::{
 };
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::Tree;
-use crate::compiler::types::{Type, TypeKind, glb};
+use crate::compiler::types::{Type, TypeKind, Variance, glb};
 
 impl Matcher {
     /// `_: T`.
@@ -26,9 +26,7 @@ impl Matcher {
     /// What a case class or an extractor needs before it can take the subject apart.
     pub(super) fn plan_instance_of(&mut self, expected: Type, subject: Subject, plan: &mut Plan) -> Subject {
         // Only the scrutinee itself has its wildcards opened.
-        let has_wildcards =
-            !plan.steps.is_empty() && matches!(subject.ty.dealias().kind(), TypeKind::Existential { .. });
-        if !is_surely_instance(subject.ty, expected) || has_wildcards && !subject.ty.conforms_to(expected) {
+        if !is_surely_instance(subject.ty, expected) || !plan.steps.is_empty() && has_invariant_wildcard(subject.ty) {
             return self.plan_conversion(expected, &subject, plan);
         }
         let is_never_null = expected.class().is_some_and(Sym::is_value_class) && self.rules.extractors_never_get_null;
@@ -51,6 +49,11 @@ impl Matcher {
         };
         self.plan_test(Test { condition, passed, value }, fact, plan)
     }
+}
+
+fn has_invariant_wildcard(ty: Type) -> bool {
+    let TypeKind::Existential { quantified, body } = ty.dealias().kind() else { return false };
+    quantified.iter().any(|&wildcard| body.variance_in(wildcard) == Variance::Invariant)
 }
 
 pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>) {
