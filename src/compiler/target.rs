@@ -154,12 +154,16 @@ pub struct Typing {
 pub struct Checks {
     /// Whether a `private[this] def` counts as overriding, which is then an error.
     pub private_methods_override: bool,
+    /// Whether two generic methods can differ only in their type parameters' bounds.
+    pub overloads_differ_by_bounds: bool,
+    /// Whether an inherited type alias can be defined again without `override`.
+    pub aliases_may_be_repeated: bool,
     /// Whether `@experimental` and `@preview` keep definitions from ordinary use.
     pub experimental_definitions: bool,
     /// Whether a `@native` method may have a body, which is ignored.
     pub native_methods_have_bodies: bool,
-    /// Whether a `private val` may have an inherited member's name, having no getter to override it with.
-    pub private_values_are_fields: bool,
+    /// Whether `private` is taken for `private[this]` where that makes a definition legal.
+    pub private_means_this: bool,
     /// Whether an inner class may have the name of an inherited one.
     pub classes_hide_inherited_ones: bool,
     /// Whether a class may have the name of a package beside it.
@@ -671,9 +675,11 @@ pub static SCALA_2_12: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: false,
+        overloads_differ_by_bounds: false,
+        aliases_may_be_repeated: false,
         experimental_definitions: false,
         native_methods_have_bodies: true,
-        private_values_are_fields: false,
+        private_means_this: false,
         classes_hide_inherited_ones: true,
         classes_share_names_with_packages: true,
         top_level_private_escapes: true,
@@ -916,9 +922,11 @@ pub static SCALA_2_13: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: true,
+        overloads_differ_by_bounds: false,
+        aliases_may_be_repeated: false,
         experimental_definitions: false,
         native_methods_have_bodies: true,
-        private_values_are_fields: false,
+        private_means_this: false,
         classes_hide_inherited_ones: true,
         classes_share_names_with_packages: true,
         top_level_private_escapes: true,
@@ -1162,9 +1170,11 @@ pub static SCALA_3: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: true,
+        overloads_differ_by_bounds: true,
+        aliases_may_be_repeated: true,
         experimental_definitions: true,
         native_methods_have_bodies: false,
-        private_values_are_fields: true,
+        private_means_this: true,
         classes_hide_inherited_ones: false,
         classes_share_names_with_packages: false,
         top_level_private_escapes: false,

@@ -44,7 +44,10 @@ pub(super) fn check(class: Sym, report: &mut Report) {
 }
 
 fn is_missing(member: Sym, class: Sym) -> bool {
-    let needs_body = lacks_body(member) && member.is_term() && !member.is(Flags::BUILTIN | Flags::SUPER_ACCESSOR);
+    let needs_body = lacks_body(member)
+        && member.is_term()
+        && !member.is(Flags::BUILTIN | Flags::SUPER_ACCESSOR)
+        && !member.name().starts_with("super$");
     if !needs_body || is_added_later(member, class) {
         return false;
     }

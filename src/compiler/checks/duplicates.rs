@@ -78,7 +78,12 @@ fn check_overloads(member: Sym, report: &mut Report) {
             continue;
         }
 
-        if this.members_match(member, other) && !is_renamed(member) && !is_renamed(other) {
+        let differs_by_bounds = || {
+            target().checks.overloads_differ_by_bounds
+                && !member.info().type_params().is_empty()
+                && !erases_alike(member, other)
+        };
+        if this.members_match(member, other) && !differs_by_bounds() && !is_renamed(member) && !is_renamed(other) {
             report_twice(member, report);
         } else if has_defaults(member) && has_defaults(other) {
             report.at(CODE, member, format!("only one overload of {} can have default arguments", describe(member)));

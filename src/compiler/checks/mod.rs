@@ -7,13 +7,15 @@ mod bridges;
 mod constructors;
 mod duplicates;
 mod escapes;
-mod expressions;
 mod features;
 mod forward_references;
 mod inheritance;
 mod overriding;
 mod patterns;
 mod refinements;
+mod statics;
+mod super_calls;
+mod type_tests;
 mod value_classes;
 mod variance;
 
@@ -29,6 +31,7 @@ pub fn check(unit: &Unit) -> Vec<Diagnostic> {
     let top_level: FxHashSet<Sym> = unit.trees.iter().filter_map(Tree::defined).collect();
     duplicates::check_top_level(&unit.trees, &mut report);
     features::check(unit, &mut report);
+    super_calls::check(unit, &mut report);
     for tree in &unit.trees {
         tree.walk(&mut |tree| check_tree(tree, &top_level, &mut report));
         forward_references::check(tree, &mut report);
@@ -45,7 +48,7 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     }
     bounds::check(tree, report);
     duplicates::check(tree, report);
-    expressions::check(tree, report);
+    type_tests::check(tree, report);
     match &*tree.kind {
         TreeKind::ClassDef(class, body) => check_class(*class, body, top_level, report),
         TreeKind::DefDef(method) if method.sym.is_constructor() => constructors::check(method, report),
@@ -67,6 +70,7 @@ fn check_class(class: Sym, body: &[Tree], top_level: &FxHashSet<Sym>, report: &m
         abstract_members::check(class, report);
     }
     value_classes::check(class, body, report);
+    statics::check(class, body, report);
     variance::check(class, report);
     escapes::check(class, report);
 }

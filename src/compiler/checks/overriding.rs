@@ -80,7 +80,7 @@ fn pairs(class: Sym, name: Name) -> Vec<Pair> {
 
 fn takes_part(member: Sym, class: Sym) -> bool {
     let is_plain_method = member.is_method() && !member.is(Flags::ACCESSOR);
-    let is_field = !member.is(Flags::MUTABLE) && !is_plain_method && target().checks.private_values_are_fields;
+    let is_field = !member.is(Flags::MUTABLE) && !is_plain_method && target().checks.private_means_this;
     let is_hidden =
         is_field || member.is(Flags::THIS_ONLY) && !(is_plain_method && target().checks.private_methods_override);
     let is_private = member.is(Flags::PRIVATE) && (member.owner() != class || is_hidden);
@@ -113,7 +113,12 @@ impl Pair {
             "it must be at least as accessible"
         } else if other.is(Flags::FINAL) || other.is_module() {
             "that is final"
-        } else if is_concrete && !is_marked && !member.is(Flags::SYNTHETIC | Flags::DEFAULT) && !self.is_java_pair() {
+        } else if is_concrete
+            && !is_marked
+            && !member.is(Flags::SYNTHETIC | Flags::DEFAULT)
+            && !self.is_java_pair()
+            && !(member.is_type() && target().checks.aliases_may_be_repeated)
+        {
             match member.owner() == class {
                 true => "it needs the `override` modifier",
                 false => "both are inherited, so override them here to choose",
@@ -209,7 +214,7 @@ fn shown(signature: Type, other: Type) -> Type {
 }
 
 /// For signatures whose parameters match: the result may narrow, and type parameters' bounds may widen.
-fn signature_conforms(ours: Type, theirs: Type) -> bool {
+pub(super) fn signature_conforms(ours: Type, theirs: Type) -> bool {
     match (ours.kind(), theirs.kind()) {
         (TypeKind::Poly { params, result }, TypeKind::Poly { params: their_params, result: their_result }) => {
             let admits = |(param, their_param): (&Sym, &Sym)| {

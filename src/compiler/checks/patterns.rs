@@ -2,7 +2,7 @@
 
 use super::Report;
 
-use super::expressions::check_type_test;
+use super::type_tests::check_type_test;
 use crate::compiler::symbols::Flags;
 use crate::compiler::tree::{Function, Match, Pattern, PatternKind, TreeKind};
 use crate::compiler::types::Type;

@@ -1,7 +1,7 @@
 //! A class that extends `AnyVal` is only its one field, and a trait that extends `Any` has no state at all.
 
 use super::Report;
-use crate::compiler::symbols::{Builtin, Flags, Sym};
+use crate::compiler::symbols::{Builtin, Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 
 const CODE: &str = "value-class";
@@ -36,7 +36,7 @@ fn wrong_shape(class: Sym) -> Option<&'static str> {
         "must be at the top level or in an object"
     } else if class.is(Flags::ABSTRACT) {
         "cannot be abstract"
-    } else if field.is(Flags::MUTABLE) || field.is(Flags::THIS_ONLY) {
+    } else if field.is(Flags::MUTABLE) || field.is(Flags::THIS_ONLY) && !target().checks.private_means_this {
         "must have a `val` as its parameter"
     } else if underlying.base_classes().iter().any(|ancestor| ancestor.is_value_class()) {
         "cannot wrap another value class"

@@ -2,12 +2,13 @@
 //! (specification, section 4.5).
 
 use super::{Report, describe};
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::types::{Type, TypeKind, Variance};
 
 pub(super) fn check(class: Sym, report: &mut Report) {
     // What only the instance itself can reach is safe, so that ends the search for parameters in scope.
-    let is_reachable = |sym: &Sym| !sym.is(Flags::THIS_ONLY);
+    let is_reachable =
+        |sym: &Sym| !(sym.is(Flags::THIS_ONLY) || sym.is(Flags::PRIVATE) && target().checks.private_means_this);
     let mut params: Vec<Sym> = Vec::new();
     for owner in class.owners().take_while(|owner| owner.is_class()) {
         params.extend(owner.type_params().iter().filter(|&&param| Variance::of(param) != Variance::Invariant));

@@ -54,11 +54,12 @@ pub fn parse(skeleton: &Skeleton, tokens: &[Token]) -> Result<Concrete> {
     }
 }
 
-/// Blames the author, except in the two places where tree-sitter's grammar is known to fall short.
+/// Blames the author, except in the few places where tree-sitter's grammar is known to fall short.
 pub fn refusal(tokens: &[Token], index: usize) -> Diagnostic {
     let is_loop_body = |pair: &[Token]| pair[0].is_closer() && pair[1].is("do");
     let construct = match tokens[index].reserved() {
         "=>" | "forSome" if tokens[index.saturating_sub(1)].is("}") => "a structural type here, without parentheses",
+        "[" if tokens[index.saturating_sub(1)].is("<:") => "a wildcard bounded by a type lambda",
         "while" if tokens[..index].windows(2).any(is_loop_body) => "`do` as the body of `for`, without braces",
         _ => return unexpected(&tokens[index]),
     };

@@ -243,7 +243,12 @@ impl<'a> Lexer<'a, '_> {
         let length = rest.find(|letter: char| letter != '_' && !letter.is_alphanumeric()).unwrap_or(rest.len());
         match &rest[..length] {
             "this" | "_" => self.push(Kind::Reserved, length),
-            name if name.starts_with(char::is_alphabetic) && !is_reserved(name) => self.push(Kind::Name, length),
+            name if name
+                .starts_with(|first: char| first.is_alphabetic() || first == '_' && self.rules.optional_braces)
+                && !is_reserved(name) =>
+            {
+                self.push(Kind::Name, length)
+            }
             _ => Err(self.error("expected a name or `{` after `$`").with_hint("write `$$` for a dollar sign")),
         }
     }

@@ -223,6 +223,7 @@ fn the_notations_of_scala_3_mean_the_same_as_the_older_ones() {
             ("f(xs*)", "f(xs: _*)"),
             ("x match { case A(xs*) => }", "x match { case A(xs @ _*) => }"),
             ("class A extends B, C", "class A extends B with C"),
+            ("for case a <- b do c", "for (case a <- b) c"),
             ("x.match { case _ => }", "x match { case _ => }"),
             ("given a: [T] => B[T] => C = d", "given a[T](using B[T]): C = d"),
             ("given a: B:\n  def f = 1", "given a: B with { def f = 1 }"),

@@ -243,10 +243,12 @@ fn is_written(tree: &Tree) -> bool {
 
 /// Such a method stands where its variable does.
 fn is_bean_accessor(method: Sym) -> bool {
-    let has_verb = ["get", "set", "is"].iter().any(|verb| method.name().starts_with(verb));
-    let shares_place =
-        |field: &Sym| field.span() == method.span() && *field != method && !field.annotations().is_empty();
-    has_verb && method.owner().is_class() && method.owner().decls().iter().any(shares_place)
+    let property = ["get", "set", "is"].iter().find_map(|verb| method.name().as_str().strip_prefix(verb));
+    let Some((first, rest)) = property.filter(|_| method.owner().is_class()).and_then(|name| name.split_at_checked(1))
+    else {
+        return false;
+    };
+    method.owner().term(first.to_lowercase() + rest).is_some_and(|variable| variable.span() == method.span())
 }
 
 pub(super) fn access(sym: Sym) -> String {

@@ -46,7 +46,10 @@ struct Body {
 impl Converter<'_> {
     pub(super) fn comprehension(&mut self, node: &Concrete) -> Result<Expr> {
         let (list, body) = (self.part(node, "enumerators")?, self.part(node, "body")?);
-        if !matches!(self.before(list), "(" | "{") || self.before(body) == "do" {
+        if !self.tokens[node.first + 1].is_opener()
+            || self.tokens[node.first + 1].partner < list.last
+            || self.before(body) == "do"
+        {
             return Err(self.error(node, "expected `for (…)` or `for {…}`, followed by a body or by `yield`"));
         }
         if list.children.len() > MAX_NESTING {

@@ -80,6 +80,9 @@ impl Converter<'_> {
             ("existential_type", [ty, declarations]) => {
                 TypeExprKind::Existential(self.ty(ty)?, self.statements(&declarations.children, Place::Existential)?)
             }
+            ("repeated_parameter_type", _) if self.before(node) == "=>" && !self.rules.legacy_constructs => {
+                return Err(Diagnostic::unsupported(span, "repeated parameters passed by name"));
+            }
             _ => return Err(self.error(node, "expected a type")),
         };
         Ok(Node::new(kind, span))
@@ -121,7 +124,10 @@ impl Converter<'_> {
             params => params,
         };
         if params.len() > build::MAX_ARITY {
-            return Err(self.error(node, format!("a function takes at most {} parameters", build::MAX_ARITY)));
+            return Err(Diagnostic::unsupported(
+                self.span(node),
+                format_args!("functions of more than {} parameters", build::MAX_ARITY),
+            ));
         }
         let family = if self.before(result) == "?=>" { "ContextFunction" } else { "Function" };
         let params = self.each(params, Self::param_type)?;

@@ -73,7 +73,11 @@ impl Layout<'_, '_> {
     }
 
     fn copy_range(&mut self, range: Range<usize>) {
-        self.out.extend(self.tokens[range].iter().map(|token| Token { gap: Gap::SameLine, ..*token }));
+        self.out.extend(
+            self.tokens[range]
+                .iter()
+                .map(|token| Token { gap: if token.is_closer() { token.gap } else { Gap::SameLine }, ..*token }),
+        );
     }
 
     /// What stands before a `=>`: type parameters, or one `using` list.

@@ -7,7 +7,7 @@ use super::case_classes::{copied_signature, forward};
 use super::{Item, ItemKind};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
 use crate::compiler::syntax::ast::{Import, Node};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::Context;
@@ -62,7 +62,9 @@ impl Context {
     }
 
     fn is_exportable(&self, member: Sym, path: Type) -> bool {
-        let is_inherited_anyway = self.owner.is_subclass_of(member.owner()) && !member.is(Flags::DEFERRED);
+        let is_universal = matches!(member.owner().builtin(), Some(Builtin::Any | Builtin::Object));
+        let is_inherited_anyway =
+            is_universal || self.owner.is_subclass_of(member.owner()) && !member.is(Flags::DEFERRED);
         !is_inherited_anyway
             && !member.is_constructor()
             && !member.is(Flags::PRIVATE | Flags::PROTECTED)
