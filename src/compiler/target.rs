@@ -598,6 +598,8 @@ pub struct Signatures {
     pub prefer_wildcards: bool,
     /// In a forwarder to a trait's method, `this.type` is that trait as the class sees it.
     pub keep_trait_as_this: bool,
+    /// A method's `A` is `A1` if the signature also mentions the class's `A`.
+    pub rename_hiding_parameters: bool,
     /// A generic inner class is `Outer<A>.Inner<B>`, not `Outer$Inner<B>`.
     pub qualify_generic_inner_classes: bool,
     /// A value class is boxed in an array, and boxes the primitive that it wraps generically, as in descriptors.
@@ -846,6 +848,7 @@ pub static SCALA_2_12: Target = Target {
             simplify_wildcards_of_aliases: false,
             prefer_wildcards: true,
             keep_trait_as_this: true,
+            rename_hiding_parameters: false,
             qualify_generic_inner_classes: true,
             box_as_erasure_does: false,
             erase_method_parameters: false,
@@ -1094,6 +1097,7 @@ pub static SCALA_2_13: Target = Target {
             simplify_wildcards_of_aliases: true,
             prefer_wildcards: true,
             keep_trait_as_this: true,
+            rename_hiding_parameters: false,
             qualify_generic_inner_classes: true,
             box_as_erasure_does: false,
             erase_method_parameters: false,
@@ -1341,6 +1345,7 @@ pub static SCALA_3: Target = Target {
             simplify_wildcards_of_aliases: false,
             prefer_wildcards: false,
             keep_trait_as_this: false,
+            rename_hiding_parameters: true,
             qualify_generic_inner_classes: false,
             box_as_erasure_does: true,
             erase_method_parameters: true,

@@ -7,11 +7,14 @@ use std::ops::Range;
 use super::Body;
 use crate::classfile::{Handler, Insn, Label, Op};
 
-/// A block starts at a label and after any jump.
+/// A block starts at a label, after any jump, and in a method with handlers after any store.
 pub(super) fn blocks(body: &Body, is_reached: &[bool]) -> Vec<Range<usize>> {
     let mut blocks: Vec<Range<usize>> = Vec::new();
     for place in (0..is_reached.len()).filter(|&place| !is_reached[place]) {
-        let goes_on = |last: &Insn| last.falls_through() && last.labels().is_empty();
+        let goes_on = |last: &Insn| match last {
+            Insn::Store(..) => body.handlers.is_empty(),
+            _ => last.falls_through() && last.labels().is_empty(),
+        };
         let is_labelled = body.labels.binary_search(&(place as Label)).is_ok();
         match blocks.last_mut() {
             Some(block) if block.end == place && goes_on(&body.instructions[place - 1]) && !is_labelled => {

@@ -37,7 +37,7 @@ impl ClassGen<'_> {
         };
         for &method in methods.iter().filter(is_free) {
             let target = self.names.member(module, method);
-            let mut code = self.assembler_at(self.span);
+            let mut code = Assembler::default();
             code.emit(Insn::Field(Op::Getstatic, self.names.module_field(module)));
             let call = Insn::Invoke(Op::Invokevirtual, target);
             let mut attributes = self.attributes(method, info_through(module, method));

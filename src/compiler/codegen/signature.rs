@@ -8,7 +8,9 @@
 //! | an abstract type member | its erasure |
 //! | `Inner`, in `class Outer[A]` | `Outer<A>.Inner` |
 
+use super::forwarded::is_trait_setter;
 use super::names::{Names, interned, result_type};
+use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
 use crate::compiler::target::Signatures;
 use crate::compiler::types::{Type, TypeKind, Work, erasure};
@@ -18,7 +20,7 @@ pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'sta
     if (!needs_one || class.is(Flags::ARTIFACT)) && !style().are_everywhere {
         return None;
     }
-    let mut signature = Signature { names, class, own_params: &[], text: String::new() };
+    let mut signature = Signature { names, class, own_params: &[], outer_params: Vec::new(), text: String::new() };
     signature.type_parameters(class.type_params());
     parents.iter().for_each(|&parent| signature.boxed(parent));
     Some(interned(&signature.text))
@@ -33,7 +35,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     if is_left_out || member.is(Flags::LIFTED | Flags::BRIDGE) {
         return None;
     }
-    if member.is(Flags::ERASED) {
+    if member.is(Flags::ERASED) || style().are_everywhere && is_copied_after_erasure(member) {
         return of_erased(names, class, member.erased()).filter(|_| !member.is_constructor());
     }
     let clauses = std::iter::successors(Some(info), |ty| Some(ty.result())).take_while(|ty| ty.is_method());
@@ -45,9 +47,15 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     if (!style().are_everywhere || !thrown.is_empty()) && !mentions_generics() {
         return None;
     }
-    let mut signature = Signature { names, class, own_params: &own_params, text: String::new() };
+    let mut signature =
+        Signature { names, class, own_params: &own_params, outer_params: Vec::new(), text: String::new() };
     if member.is_method() {
-        signature.method(&params, (!result_type(member).is_unit()).then_some(result), thrown);
+        let result = (!result_type(member).is_unit()).then_some(result);
+        signature.method(&params, result, thrown);
+        if own_params.iter().any(|&param| signature.name_of(param) != param.name()) {
+            signature.text.clear();
+            signature.method(&params, result, thrown);
+        }
     } else if member.erased().primitive().is_none() {
         signature.ty(result, Context::UNBOXED);
     }
@@ -63,12 +71,21 @@ pub fn of_erased(names: &mut Names, class: Sym, erased: Type) -> Option<&'static
     if !style().are_everywhere || !params.iter().chain([&erased.result()]).any(is_inner) {
         return None;
     }
-    let mut signature = Signature { names, class, own_params: &[], text: String::new() };
+    let mut signature = Signature { names, class, own_params: &[], outer_params: Vec::new(), text: String::new() };
     match erased.is_method() {
         true => signature.method(&params, Some(erased.result()).filter(|result| !result.is_unit()), &[]),
         false => signature.ty(erased, Context::UNBOXED),
     }
     Some(interned(&signature.text))
+}
+
+/// A class's copy of a trait's setter, and whatever else a trait's private value needs.
+fn is_copied_after_erasure(member: Sym) -> bool {
+    let is_for_private = member.name().contains("$$");
+    match is_trait_setter(member) {
+        true => is_for_private,
+        false => member.is(Flags::MIXED_IN) && (is_for_private || member.name().ends_with("_$eq")),
+    }
 }
 
 fn style() -> &'static Signatures {
@@ -112,6 +129,8 @@ struct Signature<'n> {
     names: &'n mut Names,
     class: Sym,
     own_params: &'n [Sym],
+    /// The other type parameters that have been mentioned.
+    outer_params: Vec<Sym>,
     text: String,
 }
 
@@ -165,7 +184,7 @@ impl Signature<'_> {
             bounds.sort_by_key(|&bound| erasure::boxed(bound) != erasure::boxed(upper));
         }
         let is_trait = |bound: &&Type| bound.class().is_some_and(Sym::is_trait);
-        self.text.extend([&param.name(), ":"]);
+        self.text.extend([&self.name_of(param), ":"]);
         if let Some(&class) = bounds.iter().find(|bound| !is_trait(bound)) {
             self.boxed(class);
         }
@@ -191,10 +210,32 @@ impl Signature<'_> {
             {
                 self.erased(ty, context)
             }
-            TypeKind::Ref { sym, .. } if self.is_in_scope(sym) => self.text.extend(["T", &sym.name(), ";"]),
+            TypeKind::Union(left, right) if left.is_null() || right.is_null() => {
+                self.boxed(if left.is_null() { right } else { left })
+            }
+            TypeKind::Ref { sym, .. } if sym.is_named("scala.$times$colon") => self.boxed(Type::object()),
+            TypeKind::Ref { sym, .. } if self.is_in_scope(sym) => self.variable(sym),
             TypeKind::Ref { sym, .. } if sym.is_class() => self.class_or_primitive(ty, sym, context),
             _ => self.erased(ty, context),
         });
+    }
+
+    fn variable(&mut self, param: Sym) {
+        self.outer_params.extend((!self.own_params.contains(&param)).then_some(param));
+        self.text.extend(["T", &self.name_of(param), ";"]);
+    }
+
+    /// Some targets number a method's parameter that would hide another which the signature mentions.
+    fn name_of(&self, param: Sym) -> Name {
+        let is_among = |params: &[Sym], name| params.iter().any(|other| other.name() == name);
+        let hides = self.own_params.contains(&param) && is_among(&self.outer_params, param.name());
+        let mut numbered = (1..).map(|number| param.name().append(number));
+        let is_free = |&name: &Name| !is_among(&self.outer_params, name) && !is_among(self.own_params, name);
+        if hides && style().rename_hiding_parameters {
+            numbered.find(is_free).unwrap_or(param.name())
+        } else {
+            param.name()
+        }
     }
 
     fn is_in_scope(&self, param: Sym) -> bool {
@@ -217,6 +258,9 @@ impl Signature<'_> {
                 self.text.push('[');
                 let is_boxed = style().box_as_erasure_does && element.class().is_some_and(Sym::is_value_class);
                 self.ty(element, Context { is_boxed, ..Context::UNBOXED });
+            }
+            (None, _) if class.type_params().is_empty() && erasure::boxed(ty).class() != Some(class) => {
+                self.erased(ty, context)
             }
             (Some(Builtin::Array), None) | (None, _) if context.is_boxed || !class.is_value_class() => {
                 self.text.push('L');
@@ -244,6 +288,7 @@ impl Signature<'_> {
                 self.text.push(if self.text.ends_with('>') { '.' } else { '$' });
                 self.text.extend([class.name().as_str(), if class.is_module_class() { "$" } else { "" }]);
             }
+            _ if class.is(Flags::BUILTIN) => self.text.push_str(self.names.reference(erasure::boxed(ty))),
             _ => self.text.push_str(self.names.class(class)),
         }
         if !args.is_empty() {

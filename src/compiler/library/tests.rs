@@ -16,13 +16,18 @@ fn look_up(path: &str) -> Syms {
 
 thread_local!(static PROBLEMS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
 
+/// Scala 3's library has match types, and a private field of the type `sun.misc.Unsafe`.
+fn is_unexpected(problem: &impl AsRef<str>) -> bool {
+    !problem.as_ref().starts_with("match types") && !problem.as_ref().starts_with("`sun.misc.Unsafe`")
+}
+
 /// Reads everything in a symbol, and counts the members.
 fn complete_all(sym: Sym) -> usize {
     let sym = sym.module_class();
     let parameters: usize = sym.type_params().iter().map(|&param| complete_all(param)).sum();
     let members: usize = if sym.is_class() { sym.decls().into_iter().map(complete_all).sum() } else { 0 };
     sym.complete();
-    PROBLEMS.with_borrow_mut(|all| all.extend(take_problem().filter(|problem| !problem.starts_with("match types"))));
+    PROBLEMS.with_borrow_mut(|all| all.extend(take_problem().filter(is_unexpected)));
     1 + parameters + members
 }
 

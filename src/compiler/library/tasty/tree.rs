@@ -43,7 +43,7 @@ pub mod tag {
     pub const BOUND_PARAM: u8 = 172;    pub const ANNOTATION: u8 = 173;     pub const TERM_IN: u8 = 174;
     pub const TYPE_IN: u8 = 175;        pub const SELECT_IN: u8 = 176;      pub const EXPORT: u8 = 177;
     pub const METHOD: u8 = 180;         pub const MATCH_TYPE: u8 = 190;     pub const MATCH_TREE: u8 = 191;
-    pub const FLEXIBLE: u8 = 193;       pub const HOLE: u8 = 255;
+    pub const FLEXIBLE: u8 = 193;       pub const INLINED: u8 = 147;       pub const HOLE: u8 = 255;
 }
 
 /// The unread part of a section.

@@ -27,6 +27,8 @@ impl Tasty {
                 self.reference(node, owner)?
             }
             tag::IDENT | tag::TYPE_IDENT | tag::SINGLETON_TREE | tag::FLEXIBLE | tag::SUPER_TYPE => part(0)?,
+            tag::INLINED | tag::BLOCK => part(0)?,
+            tag::TYPED => part(1)?,
             tag::THIS | tag::QUALIFIED_THIS => Type::this(self.container(node.first()?)?),
             tag::CLASS_OF => Type::known("java.lang.Class", &[part(0)?]),
             tag::BY_NAME | tag::BY_NAME_TREE => Type::by_name(part(0)?),
