@@ -11,9 +11,9 @@ use crate::compiler::types::{Type, erasure};
 const MODIFIERS: [(Flags, &str); 19] = [
     (Flags::IMPLICIT, "implicit"),
     (Flags::FINAL, "final"),
+    (Flags::CASE, "case"),
     (Flags::SEALED, "sealed"),
     (Flags::OVERRIDE, "override"),
-    (Flags::CASE, "case"),
     (Flags::ABSTRACT, "abstract"),
     (Flags::MACRO, "<macro>"),
     (Flags::ABSTRACT_OVERRIDE, "absoverride"),
@@ -39,11 +39,18 @@ impl Printer<'_> {
             _ => "class",
         };
         self.write(format_args!("{keyword} {} extends ", names::term(class)));
-        self.separated(names::parents(class), " with ", |printer, parent| printer.write(names::of_type(parent)));
+        self.separated(names::parents(class), " with ", |printer, parent| match parent.class() {
+            Some(parent) if class.name() == "delayedInit$body" => printer.write(names::of_owner(parent)),
+            _ => printer.write(names::of_type(parent)),
+        });
         if !members.is_empty() {
             let outer = self.class.replace(class);
             self.write(" ");
-            self.braced(members, ";", Self::statement);
+            self.write("{");
+            if class.self_type() != class.own_type() {
+                self.write(format_args!(" `this`: {} =>", names::of_type(class.type_constructor())));
+            }
+            self.rest_of_braces(members, ";", Self::statement);
             self.class = outer;
         }
     }
@@ -82,7 +89,10 @@ impl Printer<'_> {
 
     fn modifiers(&mut self, sym: Sym) {
         self.annotations(sym);
-        for (_, word) in MODIFIERS.iter().filter(|(flag, _)| sym.is(*flag)) {
+        let mut flags = sym.flags();
+        flags.set(Flags::FINAL, sym.is(Flags::FINAL) || sym.is_value_class());
+        flags.set(Flags::STABLE, sym.is(Flags::STABLE) && !sym.is_local());
+        for (_, word) in MODIFIERS.iter().filter(|(flag, _)| flags.intersects(*flag)) {
             self.write(format_args!("{word} "));
         }
         let keyword = if sym.is(Flags::PROTECTED) { "protected" } else { "private" };

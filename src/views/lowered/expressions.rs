@@ -3,9 +3,9 @@
 use super::{Printer, names};
 use crate::classfile::javap::floating_point;
 use crate::compiler::constant::Constant;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{Bootstrap, Case, Dynamic, Match, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, erasure};
 
 impl Printer<'_> {
     pub(super) fn tree(&mut self, tree: &Tree) {
@@ -21,7 +21,7 @@ impl Printer<'_> {
             TreeKind::This(class) if self.class == Some(*class) && tree.span.range().len() == "this".len() => {
                 self.write("this")
             }
-            TreeKind::This(class) => self.write(format_args!("{}.this", names::term(*class))),
+            TreeKind::This(class) => self.qualified_this(*class),
             TreeKind::Super { class, mix } => self.inherited(*class, *mix),
             TreeKind::New => self.write(format_args!("new {}", names::of_new(tree.ty))),
             TreeKind::Apply(function, args) => self.apply(function, args),
@@ -71,13 +71,18 @@ impl Printer<'_> {
     }
 
     pub(super) fn class_literal(&mut self, ty: Type) {
-        self.write(format_args!("classOf[{}]", names::of_class_literal(ty)));
+        match ty.primitive().filter(|_| !ty.is_unit()) {
+            Some(primitive) => {
+                self.write(format_args!("{}.TYPE", names::of_class_literal(erasure::box_class(primitive))))
+            }
+            None => self.write(format_args!("classOf[{}]", names::of_class_literal(ty))),
+        }
     }
 
     fn select(&mut self, qualifier: &Tree, member: Sym, is_implicit: bool) {
         match &*qualifier.kind {
             TreeKind::New => return self.tree(qualifier),
-            TreeKind::This(class) if is_implicit => self.write(format_args!("{}.this", names::term(*class))),
+            TreeKind::This(class) if is_implicit => self.qualified_this(*class),
             TreeKind::Ident(object) if object.is_module() && member.is(Flags::IMPLICIT) => {
                 self.write(names::implicit_scope(*object));
             }
@@ -92,6 +97,10 @@ impl Printer<'_> {
         self.write(format_args!(".{}", names::term(member)));
     }
 
+    fn qualified_this(&mut self, class: Sym) {
+        self.write(format_args!("{}.this", names::term(class)));
+    }
+
     fn inherited(&mut self, class: Sym, mix: Option<Sym>) {
         self.write(format_args!("{}.super", names::term(class)));
         mix.into_iter().for_each(|parent| self.write(format_args!("[{}]", names::term(parent))));
@@ -99,7 +108,12 @@ impl Printer<'_> {
 
     fn apply(&mut self, function: &Tree, args: &[Tree]) {
         self.tree(function);
-        self.list(["(", ")"], args, Self::tree);
+        // The `this` that a tail call passes was never written.
+        let is_jump = function.symbol().is_some_and(|sym| sym.kind() == SymKind::Label && sym.name().starts_with('_'));
+        self.list(["(", ")"], args, |printer, arg| match *arg.kind {
+            TreeKind::This(class) if is_jump => printer.qualified_this(class),
+            _ => printer.tree(arg),
+        });
     }
 
     fn type_apply(&mut self, function: &Tree, types: &[Type]) {

@@ -74,6 +74,15 @@ impl Printer<'_> {
     /// `print` starts each item's line.
     fn braced<T>(&mut self, items: impl IntoIterator<Item = T>, separator: &str, print: impl FnMut(&mut Self, T)) {
         self.write("{");
+        self.rest_of_braces(items, separator, print);
+    }
+
+    fn rest_of_braces<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        separator: &str,
+        print: impl FnMut(&mut Self, T),
+    ) {
         self.depth += 1;
         self.separated(items, separator, print);
         self.depth -= 1;

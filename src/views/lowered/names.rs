@@ -1,25 +1,22 @@
 //! How scalac spells names and erased types.
 
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym};
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_module};
+use crate::compiler::syntax::token::is_reserved;
 use crate::compiler::types::{Type, TypeKind, erasure};
 
-/// The classes outside `scala` and `java.lang` that scalac prints without their package, besides `Seq`.
-const SHORTHANDS: [&str; 7] = [
-    "scala.collection.immutable.List",
-    "scala.collection.immutable.Nil",
-    "scala.collection.Traversable",
-    "scala.collection.Iterable",
-    "scala.collection.Iterator",
-    "scala.collection.IndexedSeq",
-    "scala.collection.mutable.StringBuilder",
-];
+/// scalac prints the classes that these aliases stand for without their package.
+const SHORTHANDS: [&str; 7] = ["List", "Seq", "IndexedSeq", "Iterable", "Traversable", "Iterator", "StringBuilder"];
+
+/// Only the phases after erasure mention these, besides cells such as `IntRef`.
+const LATE_CLASSES: [&str; 3] =
+    ["scala.runtime.StructuralCallSite", "java.lang.reflect.Method", "java.lang.reflect.InvocationTargetException"];
 
 /// The name in a definition or a selection. A class goes by its flat name.
 pub(super) fn term(sym: Sym) -> String {
     match sym.name().as_str() {
         "$init$" => format!("/*{}*/$init$", term(sym.owner())),
-        "package" => "`package`".to_owned(),
+        name if is_reserved(name) && name.starts_with(char::is_alphabetic) => format!("`{name}`"),
         _ if sym.is_class() => unexpanded(sym.binary_stem().rsplit('/').next().unwrap_or_default()),
         name => unexpanded(name),
     }
@@ -32,7 +29,10 @@ pub(super) fn reference(sym: Sym) -> String {
         package(sym)
     } else if !sym.is_module() || !sym.is_static() {
         term(sym)
-    } else if home.is_empty_package() {
+    } else if home.is_empty_package()
+        || sym.is_named("scala.reflect.ClassTag")
+        || sym.is_top_level() && sym.span().is_some()
+    {
         term(sym.module_class())
     } else {
         format!("{}.{}", package(home), term(sym.module_class()))
@@ -74,7 +74,11 @@ pub(super) fn of_new(ty: Type) -> String {
 
 pub(super) fn of_class_literal(ty: Type) -> String {
     match (ty.array_element(), ty.class()) {
-        (Some(element), _) => format!("[{}", of_class_literal(element)),
+        (Some(element), _) => match (element.primitive(), element.array_element()) {
+            (Some(primitive), _) => format!("[{}", primitive.letter()),
+            (_, Some(_)) => format!("[{}", of_class_literal(element)),
+            _ => format!("[L{};", of_class_literal(element)),
+        },
         (_, Some(class)) => binary(class),
         _ => of_type(ty),
     }
@@ -91,7 +95,11 @@ pub(super) fn parents(class: Sym) -> Vec<Type> {
 
 fn of_class(class: Sym) -> String {
     let is_cell = class.is(Flags::JAVA) && class.name().ends_with("Ref") && class.owner().is_named("scala.runtime");
-    if is_cell || !class.is_top_level() { of_owner(class) } else { qualified(class) }
+    if is_cell || LATE_CLASSES.iter().any(|path| class.is_named(path)) || !class.is_top_level() {
+        of_owner(class)
+    } else {
+        qualified(class)
+    }
 }
 
 /// A type that a late phase made from a class's symbol. scalac then leaves out `scala.` and `java.lang.`.
@@ -105,13 +113,15 @@ fn qualified(class: Sym) -> String {
         return anonymous(class);
     }
     let home = class.enclosing_package();
-    let is_well_known = home.is_named("scala")
-        || home.is_named("java.lang")
-        || SHORTHANDS.iter().any(|path| class.is_named(path))
-        || Type::sequence(Type::any()).class() == Some(class);
+    let is_well_known = home.is_named("scala") || home.is_named("java.lang") || is_shorthand(class);
     let prefix = if is_well_known || home.is_empty_package() { String::new() } else { package(home) + "." };
     let suffix = if class.is_module_class() { ".type" } else { "" };
-    format!("{prefix}{}{suffix}", term(class))
+    format!("{prefix}{}{suffix}", term(class).trim_matches('`'))
+}
+
+fn is_shorthand(class: Sym) -> bool {
+    let alias = || known_module("scala.package").module_class().type_named(class.name());
+    SHORTHANDS.contains(&class.name().as_str()) && alias().is_some_and(|alias| alias.own_type().class() == Some(class))
 }
 
 fn anonymous(class: Sym) -> String {

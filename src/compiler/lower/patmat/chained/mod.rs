@@ -68,6 +68,7 @@ impl Matcher {
             None => Subject::stored(scrutinee, self.span),
         };
         let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(subject.read()));
+        scrutinee.add_flags(Flags::CASE);
         let definition = Tree::val_def(scrutinee, selector, self.span);
 
         let plans = self.plan_cases(&mut cases, &subject);
