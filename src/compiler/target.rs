@@ -147,6 +147,10 @@ pub struct Typing {
     pub parameters_see_neighbours: bool,
     /// `==` needs a `CanEqual`.
     pub checks_equality: bool,
+    /// A function literal's result type is the expected one, not its body's.
+    pub functions_take_expected_result: bool,
+    /// A `final val` that is a constant of a Java enum is replaced by that constant.
+    pub inlines_java_enum_aliases: bool,
 }
 
 /// What is rejected after typing.
@@ -673,6 +677,8 @@ pub static SCALA_2_12: Target = Target {
         adapts_decimal_literals: false,
         parameters_see_neighbours: false,
         checks_equality: false,
+        functions_take_expected_result: false,
+        inlines_java_enum_aliases: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -921,6 +927,8 @@ pub static SCALA_2_13: Target = Target {
         adapts_decimal_literals: false,
         parameters_see_neighbours: false,
         checks_equality: false,
+        functions_take_expected_result: false,
+        inlines_java_enum_aliases: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -1170,6 +1178,8 @@ pub static SCALA_3: Target = Target {
         adapts_decimal_literals: true,
         parameters_see_neighbours: true,
         checks_equality: true,
+        functions_take_expected_result: true,
+        inlines_java_enum_aliases: false,
     },
     // What is then rejected.
     checks: Checks {

@@ -85,7 +85,8 @@ impl Context {
             TreeKind::Select(..)
                 if tree.is_path()
                     && let TypeKind::Single { sym, .. } = tree.ty.underlying().kind()
-                    && sym.is(Flags::JAVA_ENUM) =>
+                    && sym.is(Flags::JAVA_ENUM)
+                    && target().typing.inlines_java_enum_aliases =>
             {
                 Tree::reference(sym, span)
             }
@@ -133,7 +134,11 @@ impl Context {
     pub(super) fn convert(&self, tree: Tree, expected: Type) -> Result<Tree> {
         let span = tree.span;
         if tree.ty.conforms_to(expected) {
-            return Ok(tree);
+            return Ok(if target().typing.functions_take_expected_result {
+                super::functions::with_expected_result(tree, expected)
+            } else {
+                tree
+            });
         }
         if expected.is_unit() {
             return Ok(Tree::block(vec![tree], Tree::unit(span)));

@@ -109,7 +109,9 @@ impl Context {
             self.hoist(part, Hazard::Repeated, param, ("ev$", Flags::SYNTHETIC), statements)
         };
         match &mut *target.kind {
-            TreeKind::Select(receiver, _) => once(receiver, None, statements),
+            TreeKind::Select(..) => {
+                self.hoist_receiver(target, Hazard::Repeated, ("ev$", Flags::SYNTHETIC), statements)
+            }
             TreeKind::TypeApply(function, _) => self.evaluate_once(function, statements, indices),
             TreeKind::Apply(function, args) => {
                 self.evaluate_once(function, statements, indices);

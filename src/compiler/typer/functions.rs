@@ -366,7 +366,12 @@ impl Context {
             );
         };
         match &mut *method.kind {
-            TreeKind::Select(qualifier, _) => lift(qualifier, None, statements),
+            TreeKind::Select(..) => self.hoist_receiver(
+                method,
+                Hazard::Moved,
+                (&format!("eta${}$", statements.len()), Flags::SYNTHETIC),
+                statements,
+            ),
             TreeKind::TypeApply(function, _) => self.lift_operands(function, statements)?,
             TreeKind::Apply(function, args) => {
                 let receiver_first = target().typing.evaluates_eta_receiver_first;
@@ -440,4 +445,21 @@ fn missing_parameter_type(span: Span) -> Diagnostic {
 
 pub(super) fn is_context_literal(expr: &Expr) -> bool {
     matches!(&*expr.kind, ExprKind::Function(params, _) if params.first().is_some_and(|param| param.kind.header.modifiers.contains(Modifiers::GIVEN)))
+}
+
+/// Gives a function literal the result type that is expected of it, once that is fully known.
+pub(super) fn with_expected_result(mut tree: Tree, expected: Type) -> Tree {
+    match &mut *tree.kind {
+        TreeKind::Block(_, result) => *result = with_expected_result(result.take(), expected),
+        TreeKind::Function(Function { sam: None, .. }) => {
+            let is_function =
+                expected.as_function().or(expected.as_context_function()).is_some() || is_partial_function(expected);
+            let wanted = expected.args().last().filter(|result| is_function && !result.has_wildcards());
+            if let (Some(&result), Some(class), [params @ .., _]) = (wanted, tree.ty.class(), tree.ty.args()) {
+                tree.ty = class.applied_to(&[params, &[result]].concat());
+            }
+        }
+        _ => {}
+    }
+    tree
 }

@@ -47,6 +47,22 @@ impl Context {
         *operand = self.hold(name, flags, operand.take(), statements);
     }
 
+    /// An imported name has no receiver that its author wrote, so there is none to store.
+    pub(super) fn hoist_receiver(
+        &self,
+        member: &mut Tree,
+        hazard: Hazard,
+        usual: (&str, Flags),
+        statements: &mut Vec<Tree>,
+    ) {
+        let span = member.span;
+        if let TreeKind::Select(receiver, _) = &mut *member.kind
+            && !(receiver.span == span && receiver.is_path())
+        {
+            self.hoist(receiver, hazard, None, usual, statements);
+        }
+    }
+
     /// Whether evaluating it has no effect, not even that of initialising an object.
     fn is_pure(&self, tree: &Tree) -> bool {
         let is_pure_reference = |sym: Sym| {
@@ -64,7 +80,9 @@ impl Context {
             | TreeKind::Super { .. }
             | TreeKind::Function(_) => true,
             TreeKind::Ident(sym) => is_pure_reference(*sym),
-            TreeKind::Select(qualifier, sym) => is_pure_reference(*sym) && self.is_pure(qualifier),
+            TreeKind::Select(qualifier, sym) => {
+                is_pure_reference(*sym) && (qualifier.span == tree.span || self.is_pure(qualifier))
+            }
             TreeKind::Typed(inner) | TreeKind::TypeApply(inner, _) | TreeKind::Splat(inner) => self.is_pure(inner),
             TreeKind::Apply(..) => {
                 let builds = tree.symbol().is_some_and(|method| {

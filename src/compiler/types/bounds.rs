@@ -23,10 +23,12 @@ pub fn lub(types: &[Type]) -> Type {
         TypeKind::Refined { parents, .. } => parents,
         _ => &[joined],
     };
-    match &parents.iter().copied().filter(|parent| !parent.class().is_some_and(is_transparent)).collect::<Types>()[..] {
-        [] => union_of(&alternatives),
-        telling => Type::intersection(telling),
+    let is_mute = |parent: &Type| parent.class().is_some_and(is_transparent);
+    if parents.iter().all(is_mute) {
+        return union_of(&alternatives);
     }
+    let is_dropped = |parent: &Type| is_mute(parent) && parent.class().is_some_and(Sym::is_trait);
+    Type::intersection(&parents.iter().copied().filter(|parent| !is_dropped(parent)).collect::<Types>())
 }
 
 pub fn union_of(types: &[Type]) -> Type {

@@ -577,7 +577,7 @@ fn needs_lower_bounds(params: &[Sym], formals: &[Type], args: &[Argument]) -> bo
     formals.iter().zip(args).any(is_starved) && params.iter().all(has_lower_bound)
 }
 
-/// What a later argument list could still widen becomes only a lower bound.
+/// What a later argument list, or a call on the result, could still widen becomes only a lower bound.
 fn leave_open(solution: Solution, formals: &[Type], rest: Type) -> Solution {
     let later: Types = rest
         .param_lists()
@@ -587,7 +587,8 @@ fn leave_open(solution: Solution, formals: &[Type], rest: Type) -> Solution {
         .map(|param| param.ty)
         .collect();
     let can_widen = |param: Sym| {
-        later.iter().any(|ty| ty.mentions(&[param]))
+        (later.iter().any(|ty| ty.mentions(&[param]))
+            || !rest.is_method() && rest.variance_in(param) == Variance::Invariant)
             && param.type_params().is_empty()
             && !param.info().mentions(&[param])
             && formals

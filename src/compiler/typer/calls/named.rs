@@ -171,8 +171,9 @@ impl Context {
     /// Moves the receiver and the earlier arguments into locals, for the defaults to be given them too.
     fn lift_parts(&self, method: &mut Tree, statements: &mut Vec<Tree>) -> Result<()> {
         match &mut *method.kind {
-            TreeKind::Select(receiver, member) if !member.is_constructor() => {
-                self.hoist(receiver, hazard_of(*member), None, ("qual$", Flags::ARTIFACT), statements)
+            TreeKind::Select(_, member) if !member.is_constructor() => {
+                let hazard = hazard_of(*member);
+                self.hoist_receiver(method, hazard, ("qual$", Flags::ARTIFACT), statements);
             }
             TreeKind::TypeApply(function, _) => self.lift_parts(function, statements)?,
             TreeKind::Apply(function, args) => {

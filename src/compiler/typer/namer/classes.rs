@@ -280,7 +280,10 @@ impl Context {
         }
         self.enter_bean_accessors(plan, members);
         if class.is(Flags::CASE) && !class.is_module_class() {
+            // All that an enum's case has so far is its `ordinal`, which follows `copy`.
+            let ordinal = if class.is(Flags::ENUM) { std::mem::take(members) } else { Vec::new() };
             self.enter_copy(&plan.syntax, members, span);
+            members.extend(ordinal);
             self.enter_selectors(members, span);
         }
     }

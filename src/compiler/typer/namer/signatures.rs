@@ -74,7 +74,7 @@ impl Context {
             && (!sym.is_method() || sym.is(Flags::STABLE));
         if keeps_constant
             && tree.symbol().is_some_and(|value| value.is(Flags::JAVA_ENUM))
-            && !target().typing.inherits_result_types
+            && target().typing.inlines_java_enum_aliases
         {
             return Err(self.unsupported(body.span, "a `final val` that is a constant of a Java enum"));
         }
