@@ -26,9 +26,9 @@ pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
     if body.any(&mut |tree| label_of_break(tree).is_some_and(|label| label != local && !is_defined_in(&body, label))) {
         return Err(Diagnostic::unsupported(span, "a `break` out of two boundaries"));
     }
-    let end = Sym::new(SymKind::Label, "boundary", owner, Flags::SYNTHETIC);
-    let value = declare::value("x", end, Flags::PARAM, result);
-    let end = end.with_info(Type::method(&[value], result));
+    let end = Sym::new(SymKind::Label, "boundary", owner, Flags::SYNTHETIC | Flags::ARTIFACT);
+    let params = Vec::from_iter((!result.is_unit()).then(|| declare::value("x", end, Flags::PARAM, result)));
+    let end = end.with_info(Type::method(&params, result));
     let jumps = jump_directly(&mut body, local, end);
     if body.any(&mut |tree| matches!(*tree.kind, TreeKind::Ident(sym) if sym == local)) {
         let label = Tree::construct(local.info(), nested_class("Label").constructors()[0], span).apply(Vec::new());
@@ -36,10 +36,10 @@ pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
         let guarded = Tree::new(TreeKind::Try { body, catches, finalizer: Tree::empty() }, result, span);
         body = Tree::block(vec![Tree::val_def(local, label, span)], guarded);
     }
-    Ok(if jumps {
-        Tree::block(vec![Tree::jump(end, vec![body], span)], Tree::label(end, vec![value], Tree::ident(value, span)))
-    } else {
-        body
+    Ok(match params[..] {
+        _ if !jumps => body,
+        [value] => Tree::block(vec![Tree::jump(end, vec![body], span)], Tree::label(end, params, Tree::ident(value, span))),
+        _ => Tree::block(vec![body], Tree::label(end, params, Tree::unit(span))),
     })
 }
 
@@ -73,8 +73,10 @@ fn jump_directly(tree: &mut Tree, local: Sym, end: Sym) -> bool {
         _ => tree.for_each_child_mut(&mut |child| jumps |= jump_directly(child, local, end)),
     }
     if label_of_break(tree) == Some(local) {
-        let value = if let [value, _] = tree.arguments()[..] { value.clone() } else { Tree::unit(tree.span) };
-        *tree = Tree::jump(end, vec![value], tree.span).with_type(Type::nothing());
+        let (args, span) = (tree.arguments(), tree.span);
+        let values: Vec<_> = args[..args.len() - 1].iter().copied().cloned().collect();
+        let (effects, values) = if end.info().params().is_empty() { (values, Vec::new()) } else { (Vec::new(), values) };
+        *tree = Tree::block(effects, Tree::jump(end, values, span).with_type(Type::nothing()));
         jumps = true;
     }
     jumps

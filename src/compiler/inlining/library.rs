@@ -7,7 +7,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::Sym;
-use crate::compiler::tree::Tree;
+use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind};
 
 const RUNTIME: &str = "scala.runtime.Scala3RunTime";
@@ -16,7 +16,7 @@ pub fn expand(call: &Tree, method: Sym, bindings: &mut Bindings, fresh: &mut Fre
     let (args, span) = (call.arguments(), call.span);
     let fail_if = |condition, failure, args| {
         // Code from the library has a real `else`, which is jumped over.
-        let otherwise = Tree::unit(span).ascribed(Type::unit());
+        let otherwise = Tree::new(TreeKind::Block(Vec::new(), Tree::unit(span)), Type::unit(), span);
         Tree::if_else(condition, Tree::call_static(RUNTIME, failure, args, span), otherwise, Type::unit())
     };
     let mut only_argument = |bindings: &mut Bindings| {

@@ -45,16 +45,25 @@ fn fold_with(tree: &mut Tree, constant: fn(&Tree) -> Option<Constant>) {
     }
 }
 
+/// The literal may be the result of a block, as an expansion often is.
 pub fn applies_literal(tree: &Tree) -> bool {
     let is_literal = |it: &Tree| matches!(*it.kind, TreeKind::Function(_)) && it.ty.as_function().is_some();
-    matches!(*tree.kind, TreeKind::Apply(..)) && tree.calls("apply") && tree.receiver().is_some_and(is_literal)
+    matches!(*tree.kind, TreeKind::Apply(..)) && tree.calls("apply") && tree.receiver().map(Tree::last_expression).is_some_and(is_literal)
 }
 
 /// `(x => x + 1)(a)` is `a + 1`, or `{ val x = a; x + 1 }`.
 pub fn apply_literal(tree: &Tree, owner: Sym) -> Result<Tree> {
-    let Some(TreeKind::Function(function)) = tree.receiver().map(|it| &*it.kind) else { return Ok(tree.clone()) };
+    tree.receiver().map_or_else(|| Ok(tree.clone()), |function| apply(function, &tree.arguments(), owner))
+}
+
+fn apply(function: &Tree, args: &[&Tree], owner: Sym) -> Result<Tree> {
+    let function = match &*function.kind {
+        TreeKind::Block(statements, result) => return Ok(Tree::block(statements.clone(), apply(result, args, owner)?)),
+        TreeKind::Function(function) => function,
+        _ => unreachable!("the caller found a literal"),
+    };
     let mut bindings = Bindings::new(owner);
-    for (&param, arg) in function.params.iter().zip(tree.arguments()) {
+    for (&param, &arg) in function.params.iter().zip(args) {
         match arg.constant().is_some() || arg.is_path() && !arg.symbol().is_some_and(|sym| sym.is(Flags::LAZY)) {
             true => bindings.substitute(param, arg.clone()),
             false => bindings.evaluate(param, param.name(), arg.clone()),

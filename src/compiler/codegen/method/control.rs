@@ -29,6 +29,9 @@ impl MethodGen<'_, '_> {
                 this.joining(destination, |this, end| {
                     this.jump_targets.insert(label, JumpTarget::Result(ty, end));
                     others.iter().for_each(|statement| this.statement(statement));
+                    // The body of a `boundary` runs into its end, and is written as a jump only to carry its value.
+                    let runs_into_end = label.is(Flags::ARTIFACT) && last.symbol() == Some(label);
+                    let last = last.arguments().into_iter().find(|_| runs_into_end).unwrap_or(last);
                     if is_structured { this.load_to(last, ty, destination) } else { this.statement(last) }
                 });
                 this.adapt(joined, expected);
