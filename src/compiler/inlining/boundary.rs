@@ -38,7 +38,9 @@ pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
     }
     Ok(match params[..] {
         _ if !jumps => body,
-        [value] => Tree::block(vec![Tree::jump(end, vec![body], span)], Tree::label(end, params, Tree::ident(value, span))),
+        [value] => {
+            Tree::block(vec![Tree::jump(end, vec![body], span)], Tree::label(end, params, Tree::ident(value, span)))
+        }
         _ => Tree::block(vec![body], Tree::label(end, params, Tree::unit(span))),
     })
 }
@@ -75,7 +77,8 @@ fn jump_directly(tree: &mut Tree, local: Sym, end: Sym) -> bool {
     if label_of_break(tree) == Some(local) {
         let (args, span) = (tree.arguments(), tree.span);
         let values: Vec<_> = args[..args.len() - 1].iter().copied().cloned().collect();
-        let (effects, values) = if end.info().params().is_empty() { (values, Vec::new()) } else { (Vec::new(), values) };
+        let (effects, values) =
+            if end.info().params().is_empty() { (values, Vec::new()) } else { (Vec::new(), values) };
         *tree = Tree::block(effects, Tree::jump(end, values, span).with_type(Type::nothing()));
         jumps = true;
     }
