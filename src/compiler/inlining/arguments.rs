@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, SymKind};
@@ -26,11 +27,12 @@ impl Bindings {
 
     /// A constant or a path stands for its parameter. Anything else gets a proxy, unless the parameter is `inline`.
     pub fn argument(&mut self, param: Sym, formal: Type, arg: Tree, fresh: &mut FreshNames) -> Result<()> {
-        if arg.constant().is_some() || arg.is_path() {
+        if arg.constant().is_some_and(|value| value != Constant::Null) || arg.is_path() {
             self.substitute(param, arg);
             return Ok(());
         }
-        if arg.ty.is_nothing() {
+        let is_deferred = param.is(Flags::INLINE) || matches!(formal.kind(), TypeKind::ByName(_));
+        if !is_deferred && (arg.ty.is_nothing() || arg.ty.is_unit()) {
             return Err(Diagnostic::unsupported(arg.span, "an `inline` method's argument that has no value"));
         }
         let name = fresh.next(&format!("{}$proxy", param.name()));
@@ -86,7 +88,18 @@ impl Bindings {
             *tree = Copier::default().copy(value, PLACE)?;
             return Ok(());
         }
+        // Patterns test what the parameter's type leaves open, however much is known of the argument.
+        let declared = match &*tree.kind {
+            TreeKind::Match(matched) => matched.selector.symbol().filter(|it| self.values.contains_key(it)),
+            _ => None,
+        };
+        let declared = declared.map(|param| self.copier.ty(param.info().widen()));
         tree.try_each_child_mut(&mut |child| self.replace(child))?;
+        if let TreeKind::Match(matched) = &mut *tree.kind
+            && let Some(declared) = declared.filter(|declared| !declared.is_same(matched.selector.ty.widen()))
+        {
+            matched.selector = matched.selector.take().ascribed(declared);
+        }
         if let TreeKind::Select(receiver, member) = &mut *tree.kind {
             *member = overrider(receiver, *member)?;
         }

@@ -19,7 +19,11 @@ pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
     let TreeKind::Function(function) = &*call.arguments()[0].kind else {
         return Err(Diagnostic::unsupported(span, "a `boundary` around something other than a block"));
     };
-    let local = declare::value("local", owner, Flags::empty(), function.params[0].info()).at(span);
+    if result.is_any() {
+        return Err(Diagnostic::unsupported(span, "inferring the type of a `boundary` from its body")
+            .with_hint("give the type, as in `boundary[Int]`"));
+    }
+    let local = declare::value("local", owner, Flags::empty(), nested_class("Label").applied_to(&[result])).at(span);
     let mut bindings = Bindings::new(owner);
     bindings.substitute(function.params[0], Tree::ident(local, span));
     let mut body = bindings.instantiate(&function.body, |_| {})?;
@@ -43,6 +47,21 @@ pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
         }
         _ => Tree::block(vec![body], Tree::label(end, params, Tree::unit(span))),
     })
+}
+
+/// The typer settles a boundary's type before it sees the body. For a statement, the body alone decides it.
+pub fn settle_statement(statement: &mut Tree) {
+    let is_boundary = statement.calls("apply") && statement.symbol().is_some_and(|it| it.owner().is_named(OBJECT));
+    let carries_value = |tree: &Tree| label_of_break(tree).is_some() && tree.arguments().len() > 1;
+    let gives_nothing = |body: &Tree| body.ty.is_unit() && !body.any(&mut |tree| carries_value(tree));
+    if is_boundary
+        && statement
+            .arguments()
+            .iter()
+            .all(|arg| matches!(&*arg.kind, TreeKind::Function(it) if gives_nothing(&it.body)))
+    {
+        statement.ty = Type::unit();
+    }
 }
 
 fn nested_class(name: &str) -> Sym {

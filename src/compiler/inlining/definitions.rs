@@ -45,6 +45,7 @@ fn take_statements(statements: &mut Vec<Tree>, accessors: &mut Accessors, bodies
             _ if sym.is(Flags::DEFERRED) => {}
             TreeKind::DefDef(mut method) => {
                 check_body(&method)?;
+                take_from(&mut method.body, bodies)?;
                 statements.extend(retained(&method, span)?);
                 accessors.route(&mut method.body)?;
                 bodies.insert(sym, Rc::new(method));

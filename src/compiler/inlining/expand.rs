@@ -2,7 +2,7 @@
 //! expanded and a recursion can end.
 
 use super::arguments::Bindings;
-use super::{Bodies, conditions, is_inline, library, reduce};
+use super::{Bodies, boundary, conditions, is_inline, library, reduce};
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
@@ -42,8 +42,11 @@ impl Expander<'_> {
     fn expand(&mut self, tree: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
         let is_due = |sym: &Sym| is_inline(*sym) && (!self.only_transparent || sym.is(Flags::TRANSPARENT));
         if let Some(method) = tree.symbol().filter(is_due).filter(|_| !tree.ty.is_method()) {
-            self.expand_operands(tree, owner, depth)?;
-            return self.expand_call(tree, method, owner, depth);
+            let mut lifted = Vec::new();
+            self.expand_operands(tree, &mut lifted, owner, depth)?;
+            self.expand_call(tree, method, owner, depth)?;
+            *tree = Tree::block(lifted, tree.take());
+            return Ok(());
         }
         if let TreeKind::If(condition, then, otherwise) = &mut *tree.kind
             && depth > 0
@@ -62,6 +65,9 @@ impl Expander<'_> {
             *tree = reduce::apply_literal(tree, owner)?;
             return self.expand(tree, owner, depth);
         }
+        if let TreeKind::Block(statements, _) = &mut *tree.kind {
+            statements.iter_mut().for_each(boundary::settle_statement);
+        }
         let inner = tree.owner_inside(owner);
         tree.try_each_child_mut(&mut |child| self.expand(child, inner, depth))?;
         if depth > 0 {
@@ -70,15 +76,23 @@ impl Expander<'_> {
         Ok(())
     }
 
-    /// Expands a call's receiver and arguments.
-    fn expand_operands(&mut self, call: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
+    /// Expands a call's receiver and arguments. The proxies of a receiver that is inlined too are lifted out.
+    fn expand_operands(&mut self, call: &mut Tree, lifted: &mut Vec<Tree>, owner: Sym, depth: u32) -> Result<()> {
         match &mut *call.kind {
             TreeKind::Apply(function, args) => {
-                self.expand_operands(function, owner, depth)?;
+                self.expand_operands(function, lifted, owner, depth)?;
                 args.iter_mut().try_for_each(|arg| self.expand(arg, owner, depth))
             }
-            TreeKind::TypeApply(function, _) => self.expand_operands(function, owner, depth),
-            TreeKind::Select(receiver, _) => self.expand(receiver, owner, depth),
+            TreeKind::TypeApply(function, _) => self.expand_operands(function, lifted, owner, depth),
+            TreeKind::Select(receiver, _) => {
+                let is_inlined = receiver.symbol().is_some_and(is_inline);
+                self.expand(receiver, owner, depth)?;
+                while is_inlined && let TreeKind::Block(proxies, result) = &mut *receiver.kind {
+                    lifted.append(proxies);
+                    *receiver = result.take();
+                }
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -141,8 +155,11 @@ fn value(reference: &Tree) -> Result<Tree> {
 
 fn check_call(call: &Tree, method: Sym) -> Result<()> {
     let is_variadic = |list: &&[_]| Type::method_with(list, Type::unit()).is_variadic();
+    let has_opaque_type =
+        |owner: Sym| owner.is_class() && !owner.is_package() && owner.decls().iter().any(|it| it.is(Flags::OPAQUE));
     let construct = match method.name().as_str() {
         "unapply" | "unapplySeq" => "an `inline` extractor",
+        _ if method.owners().any(has_opaque_type) => "an `inline` method that can see into an opaque type",
         _ if method.is(Flags::TRANSPARENT) => "a `transparent inline` method",
         _ if method.info().param_lists().iter().any(is_variadic) => "an `inline` method with repeated parameters",
         _ if call.receiver().is_some_and(|it| matches!(*it.kind, TreeKind::Super { .. })) => {
