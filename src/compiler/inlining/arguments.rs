@@ -88,18 +88,13 @@ impl Bindings {
             *tree = Copier::default().copy(value, PLACE)?;
             return Ok(());
         }
-        // Patterns test what the parameter's type leaves open, however much is known of the argument.
-        let declared = match &*tree.kind {
-            TreeKind::Match(matched) => matched.selector.symbol().filter(|it| self.values.contains_key(it)),
-            _ => None,
-        };
-        let declared = declared.map(|param| self.copier.ty(param.info().widen()));
-        tree.try_each_child_mut(&mut |child| self.replace(child))?;
-        if let TreeKind::Match(matched) = &mut *tree.kind
-            && let Some(declared) = declared.filter(|declared| !declared.is_same(matched.selector.ty.widen()))
+        if let TreeKind::Match(matched) = &*tree.kind
+            && let Some((param, value)) = matched.selector.symbol().and_then(|it| self.values.get_key_value(&it))
+            && self.copier.ty(param.info().widen()).class() != value.ty.class()
         {
-            matched.selector = matched.selector.take().ascribed(declared);
+            return Err(Diagnostic::unsupported(value.span, "an inlined match on an argument of a narrower type"));
         }
+        tree.try_each_child_mut(&mut |child| self.replace(child))?;
         if let TreeKind::Select(receiver, member) = &mut *tree.kind {
             *member = overrider(receiver, *member)?;
         }

@@ -27,8 +27,10 @@ pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
     let mut bindings = Bindings::new(owner);
     bindings.substitute(function.params[0], Tree::ident(local, span));
     let mut body = bindings.instantiate(&function.body, |_| {})?;
-    if body.any(&mut |tree| label_of_break(tree).is_some_and(|label| label != local && !is_defined_in(&body, label))) {
-        return Err(Diagnostic::unsupported(span, "a `break` out of two boundaries"));
+    let is_other_label = |sym: Sym| sym != local && sym.name() == "local" && sym.info().class() == local.info().class();
+    let leaves_two = |tree: &Tree| label_of_break(tree).is_some_and(|label| label != local);
+    if body.any(&mut |tree| leaves_two(tree) || tree.defined().is_some_and(is_other_label)) {
+        return Err(Diagnostic::unsupported(span, "nested boundaries that are not plain jumps"));
     }
     let end = Sym::new(SymKind::Label, "boundary", owner, Flags::SYNTHETIC | Flags::ARTIFACT);
     let params = Vec::from_iter((!result.is_unit()).then(|| declare::value("x", end, Flags::PARAM, result)));
@@ -50,26 +52,30 @@ pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
 }
 
 /// The typer settles a boundary's type before it sees the body. For a statement, the body alone decides it.
-pub fn settle_statement(statement: &mut Tree) {
+pub fn settle_statements(tree: &mut Tree) {
+    let TreeKind::Block(statements, result) = &mut *tree.kind else { return };
+    let settled = statements.iter_mut().map(settle).filter(|&is_settled| is_settled).count();
+    // A value that the typer discarded turns out not to be one.
+    if (settled, statements.len()) == (1, 1) && result.constant().is_some() && result.span.start == statements[0].span.start {
+        *tree = statements.remove(0);
+    }
+}
+
+fn settle(statement: &mut Tree) -> bool {
     let is_boundary = statement.calls("apply") && statement.symbol().is_some_and(|it| it.owner().is_named(OBJECT));
     let carries_value = |tree: &Tree| label_of_break(tree).is_some() && tree.arguments().len() > 1;
     let gives_nothing = |body: &Tree| body.ty.is_unit() && !body.any(&mut |tree| carries_value(tree));
-    if is_boundary
-        && statement
-            .arguments()
-            .iter()
-            .all(|arg| matches!(&*arg.kind, TreeKind::Function(it) if gives_nothing(&it.body)))
-    {
+    let is_unit = is_boundary
+        && statement.ty.is_any()
+        && matches!(&*statement.arguments()[0].kind, TreeKind::Function(it) if gives_nothing(&it.body));
+    if is_unit {
         statement.ty = Type::unit();
     }
+    is_unit
 }
 
 fn nested_class(name: &str) -> Sym {
     known_module(OBJECT).module_class().type_named(name).expect("a class of the library")
-}
-
-fn is_defined_in(body: &Tree, label: Sym) -> bool {
-    body.any(&mut |tree| tree.binders().contains(&label))
 }
 
 fn label_of_break(tree: &Tree) -> Option<Sym> {
@@ -110,11 +116,10 @@ fn catch_break(local: Sym, result: Type, owner: Sym, span: Span) -> Case {
     let caught = declare::value("ex", owner, Flags::empty(), tested).at(span);
     let exception = || Tree::ident(caught, span);
     let is_ours = exception().select_named("isSameLabelAs").apply(vec![Tree::ident(local, span)]);
-    let value = if result.is_unit() { Tree::unit(span) } else { exception().select_named("value") };
-    let typed = Pattern::new(PatternKind::Typed { tested, tag: Tree::empty() }, tested, span);
+        let typed = Pattern::new(PatternKind::Typed { tested, tag: Tree::empty() }, tested, span);
     Case {
         pattern: Pattern::new(PatternKind::Bind(caught, typed), tested, span),
         guard: Tree::empty(),
-        body: Tree::if_else(is_ours, value, exception().throw(), result),
+        body: Tree::if_else(is_ours, exception().select_named("value"), exception().throw(), result),
     }
 }

@@ -40,6 +40,7 @@ struct Expander<'a> {
 impl Expander<'_> {
     /// `depth` counts the expansions that `tree` is inside.
     fn expand(&mut self, tree: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
+        boundary::settle_statements(tree);
         let is_due = |sym: &Sym| is_inline(*sym) && (!self.only_transparent || sym.is(Flags::TRANSPARENT));
         if let Some(method) = tree.symbol().filter(is_due).filter(|_| !tree.ty.is_method()) {
             let mut lifted = Vec::new();
@@ -64,9 +65,6 @@ impl Expander<'_> {
             }
             *tree = reduce::apply_literal(tree, owner)?;
             return self.expand(tree, owner, depth);
-        }
-        if let TreeKind::Block(statements, _) = &mut *tree.kind {
-            statements.iter_mut().for_each(boundary::settle_statement);
         }
         let inner = tree.owner_inside(owner);
         tree.try_each_child_mut(&mut |child| self.expand(child, inner, depth))?;
