@@ -94,8 +94,15 @@ impl Bindings {
         {
             return Err(Diagnostic::unsupported(value.span, "an inlined match on an argument of a narrower type"));
         }
+        let is_logical = tree.calls("$amp$amp") || tree.calls("$bar$bar");
+        let was_constant = tree.receiver().and_then(Tree::constant).is_some();
         tree.try_each_child_mut(&mut |child| self.replace(child))?;
         if let TreeKind::Select(receiver, member) = &mut *tree.kind {
+            // scalac shortens `true && b` only if it was written so.
+            if is_logical && !was_constant && receiver.constant().is_some() {
+                let (ty, span) = (Type::boolean(), receiver.span);
+                *receiver = Tree::new(TreeKind::Block(Vec::new(), receiver.take()), ty, span);
+            }
             *member = overrider(receiver, *member)?;
         }
         Ok(())

@@ -56,7 +56,10 @@ pub fn settle_statements(tree: &mut Tree) {
     let TreeKind::Block(statements, result) = &mut *tree.kind else { return };
     let settled = statements.iter_mut().map(settle).filter(|&is_settled| is_settled).count();
     // A value that the typer discarded turns out not to be one.
-    if (settled, statements.len()) == (1, 1) && result.constant().is_some() && result.span.start == statements[0].span.start {
+    if (settled, statements.len()) == (1, 1)
+        && result.constant().is_some()
+        && result.span.start == statements[0].span.start
+    {
         *tree = statements.remove(0);
     }
 }
@@ -116,7 +119,7 @@ fn catch_break(local: Sym, result: Type, owner: Sym, span: Span) -> Case {
     let caught = declare::value("ex", owner, Flags::empty(), tested).at(span);
     let exception = || Tree::ident(caught, span);
     let is_ours = exception().select_named("isSameLabelAs").apply(vec![Tree::ident(local, span)]);
-        let typed = Pattern::new(PatternKind::Typed { tested, tag: Tree::empty() }, tested, span);
+    let typed = Pattern::new(PatternKind::Typed { tested, tag: Tree::empty() }, tested, span);
     Case {
         pattern: Pattern::new(PatternKind::Bind(caught, typed), tested, span),
         guard: Tree::empty(),

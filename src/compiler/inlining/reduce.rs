@@ -8,7 +8,10 @@ use crate::compiler::tree::{Tree, TreeKind};
 
 /// `2 * 3` is `6`.
 pub fn fold(tree: &mut Tree) {
-    fold_with(tree, |operand| operand.constant().filter(|_| operand.ty.is_singleton()));
+    fold_with(tree, |operand| match &*operand.kind {
+        TreeKind::Block(statements, argument) if statements.is_empty() => argument.constant(),
+        _ => operand.constant().filter(|_| operand.ty.is_singleton()),
+    });
 }
 
 /// An expansion's result is ascribed, so it is no constant to other expansions. scalac folds it after them all.

@@ -22,7 +22,8 @@ fn run(unit: &mut Unit) -> Result<()> {
             tree.rewrite(&mut reduce::fold);
         }
         shorten(tree);
-        if target().members.folds_after_typing {
+        // scalac expands interpolations later than this, so what they concatenate is never folded.
+        if target().members.folds_after_typing && !(tree.calls("$plus") && tree.ty.is_class("java.lang.String")) {
             short_circuit(tree);
             reduce::fold(tree);
         }
