@@ -418,6 +418,8 @@ pub struct Members {
     pub creates_arrays_as_objects: bool,
     /// The function for a by-name argument gives the parameter's type, not the argument's.
     pub thunks_have_formal_type: bool,
+    /// A class calls any Java default method that it inherits, and lists that interface among its own for the purpose.
+    pub adopts_java_interfaces: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -806,6 +808,7 @@ pub static SCALA_2_12: Target = Target {
         ascribes_stored_values: true,
         creates_arrays_as_objects: false,
         thunks_have_formal_type: false,
+        adopts_java_interfaces: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -1057,6 +1060,7 @@ pub static SCALA_2_13: Target = Target {
         ascribes_stored_values: true,
         creates_arrays_as_objects: false,
         thunks_have_formal_type: false,
+        adopts_java_interfaces: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -1307,6 +1311,7 @@ pub static SCALA_3: Target = Target {
         ascribes_stored_values: false,
         creates_arrays_as_objects: true,
         thunks_have_formal_type: true,
+        adopts_java_interfaces: true,
     },
     // How classes are lowered.
     classes: Classes {

@@ -58,7 +58,8 @@ impl<'u> ClassGen<'u> {
         self.deserialize_lambdas();
 
         let parents = self.parents();
-        let mut parent_names = parents.iter().filter_map(|parent| parent.class()).map(|class| self.names.class(class));
+        let listed = self.with_called_interfaces(parents.clone());
+        let mut parent_names = listed.iter().filter_map(|parent| parent.class()).map(|class| self.names.class(class));
         let (super_name, mut interfaces) = (parent_names.next(), parent_names.collect::<Vec<_>>());
         let is_member_object = self.class.is_module_class() && !self.class.is_local();
         if is_member_object
@@ -113,6 +114,17 @@ impl<'u> ClassGen<'u> {
             Err(error @ write::Error::JumpTooFar(_)) => Err(Diagnostic::limit(self.span, error.to_string())),
             Err(error) => Err(Diagnostic::error("jvm-limit", self.span, error.to_string())),
         }
+    }
+
+    /// Adds the Java interfaces whose default methods are called, each before the first parent that brings it.
+    fn with_called_interfaces(&self, mut parents: Vec<Type>) -> Vec<Type> {
+        for &called in self.class.mixins().iter().rev().filter(|mixin| self.called_interfaces.contains(mixin)) {
+            let place = parents.iter().position(|parent| parent.derives_from(called));
+            if let Some(place) = place.filter(|_| parents.iter().all(|parent| parent.class() != Some(called))) {
+                parents.insert(place, called.type_constructor());
+            }
+        }
+        parents
     }
 
     /// The superclass, then those traits that no other parent already brings.

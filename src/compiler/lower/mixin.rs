@@ -169,6 +169,7 @@ impl Mixer {
     /// The JVM lets a class call the default methods of its direct parents only. Scala's traits have static twins.
     fn is_reachable(&self, owner: Sym) -> bool {
         !owner.flags().contains(Flags::JAVA | Flags::TRAIT)
+            || target().members.adopts_java_interfaces
             || self.class.parents().iter().any(|parent| parent.class() == Some(owner))
     }
 

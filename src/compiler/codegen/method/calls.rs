@@ -96,7 +96,10 @@ impl MethodGen<'_, '_> {
             return owner;
         }
         let mut parents = self.owner.class.parents().iter().filter_map(|parent| parent.class());
-        let direct = parents.clone().find(|&parent| parent == owner);
+        let is_adopted = owner.flags().contains(Flags::JAVA | Flags::TRAIT)
+            && self.owner.unit.target.members.adopts_java_interfaces
+            && self.owner.class.mixins().contains(&owner);
+        let direct = parents.clone().find(|&parent| parent == owner).or(is_adopted.then_some(owner));
         let parent = direct.or_else(|| parents.find(|parent| parent.is_subclass_of(owner))).unwrap_or(owner);
         self.owner.called_interfaces.extend(parent.is_trait().then_some(parent));
         parent

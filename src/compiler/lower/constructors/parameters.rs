@@ -84,7 +84,11 @@ pub(super) fn store_early_definitions(class: Sym, statements: &mut Vec<Tree>, me
 
 /// A member's name may have been expanded, as in `C$$x`.
 fn is_named_after(member: Sym, local: Sym) -> bool {
-    member.name().strip_suffix(&*local.name()).is_some_and(|owner| owner.is_empty() || owner.ends_with("$$"))
+    let name = member.name().as_str();
+    name.strip_suffix("$accessor")
+        .unwrap_or(name)
+        .strip_suffix(&*local.name())
+        .is_some_and(|owner| owner.is_empty() || owner.ends_with("$$"))
 }
 
 /// Where constructors come first, `this.x` as the author writes it still calls the getter.

@@ -14,16 +14,14 @@ pub(super) fn declare(class: Sym) -> Vec<Sym> {
     }
     let mut added = Vec::new();
     if let Some(outer) = erasure::outer_class(class).filter(|_| !class.is(Flags::INTERFACE)) {
-        let accessor = declare_accessor(class, outer);
+        let accessor = declare_accessor(class, class, outer);
         added.extend(needs_field(class).then(|| declare_field(class, outer)));
         added.push(accessor);
     }
-    let inherited = class.mixins().iter().filter(|_| !class.is_trait()).filter_map(|&mixin| accessor(mixin));
-    for inherited in inherited.filter(|inherited| class.term(inherited.name()).is_none()) {
-        let flags = inherited.flags() - Flags::DEFERRED;
-        let implementation = declare::method_like(inherited.name(), class, flags, inherited.info());
-        implementation.set_alias(inherited.owner());
-        added.push(class.enter(implementation));
+    let needs_one = |mixin: &&Sym| !class.is_trait() && !mixin.is(Flags::INTERFACE | Flags::JAVA);
+    for &mixin in class.mixins().iter().filter(needs_one) {
+        let outer = erasure::enclosing_instance(mixin).filter(|_| class.term(accessor_name(mixin)).is_none());
+        added.extend(outer.map(|outer| declare_accessor(class, mixin, outer)));
     }
     added
 }
@@ -44,13 +42,18 @@ pub(in crate::compiler::lower) fn is_final(class: Sym) -> bool {
     class.is_effectively_final() || class.is_local() && class.children().is_empty()
 }
 
-fn declare_accessor(class: Sym, outer: Sym) -> Sym {
+fn accessor_name(inner: Sym) -> Name {
+    privacy::expanded_name(Name::new(OUTER), inner)
+}
+
+/// `inner` is the class itself, or one of its traits.
+fn declare_accessor(class: Sym, inner: Sym, outer: Sym) -> Sym {
     let mut flags = Flags::SYNTHETIC | Flags::STABLE | Flags::ARTIFACT | Flags::EXPANDED_NAME;
     flags.set(Flags::DEFERRED, class.is_trait());
     flags.set(Flags::FINAL, target().members.outer_fields_are_own);
-    let ty = if class.is_trait() { outer.own_type() } else { erasure::outer_type(outer) };
-    let accessor = declare::method(privacy::expanded_name(Name::new(OUTER), class), class, flags, &[], ty);
-    accessor.set_alias(class);
+    let ty = if inner.is_trait() { outer.own_type() } else { erasure::outer_type(outer) };
+    let accessor = declare::method(accessor_name(inner), class, flags, &[], ty);
+    accessor.set_alias(inner);
     class.enter(accessor)
 }
 

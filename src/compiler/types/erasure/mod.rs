@@ -92,6 +92,7 @@ pub fn stand_in(class: Sym) -> Sym {
         "Tuple" | "NonEmptyTuple" | "$times$colon" if class.owner().is_named("scala") && !class.is_module_class() => {
             known_class("scala.Product")
         }
+        "Pure" if class.owner().is_named("scala.caps") => known_class("java.lang.Object"),
         name if class.is(Flags::BUILTIN) && name.starts_with("ContextFunction") => {
             known_class(&name.replace("Context", "scala."))
         }
