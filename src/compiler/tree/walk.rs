@@ -1,7 +1,7 @@
 //! Visiting and rewriting trees.
 
 use super::{DefDef, Dynamic, Function, Import, Match, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::symbols::{Sym, universe};
+use crate::compiler::symbols::{Flags, Sym, universe};
 
 /// Writes one traversal for both `&` and `&mut`.
 macro_rules! traversal {
@@ -116,6 +116,8 @@ impl Tree {
         match *self.kind {
             TreeKind::ClassDef(class, _) => class.statement_owner(),
             TreeKind::Function(Function { sym, .. }) => sym,
+            // The locals of a match come after the functions inside them have been named.
+            TreeKind::ValDef(local, _) if local.is(Flags::CASE) && local.is_local() => owner,
             _ => self.defined().unwrap_or(owner),
         }
     }

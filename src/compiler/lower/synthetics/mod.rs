@@ -33,7 +33,9 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 fn add_members(tree: &mut Tree) {
-    if let TreeKind::Select(receiver, member) = &mut *tree.kind {
+    if let TreeKind::Select(receiver, member) = &mut *tree.kind
+        && !target().matching.synthetic_members_lead
+    {
         *member = synthetic_override(receiver, *member).unwrap_or(*member);
     }
     let TreeKind::ClassDef(class, body) = &mut *tree.kind else { return };
@@ -48,7 +50,7 @@ fn add_members(tree: &mut Tree) {
     body.extend(mirror);
 }
 
-/// In scalac, code that follows a class sees its synthetic members, so erasure casts a receiver to that class.
+/// In Scala 2, code that follows a class sees its synthetic members, so erasure casts a receiver to that class.
 fn synthetic_override(receiver: &Tree, member: Sym) -> Option<Sym> {
     let is_inherited = member.span().is_none() && !matches!(*receiver.kind, TreeKind::Super { .. } | TreeKind::New);
     let own = is_inherited.then(|| receiver.ty.class())??;

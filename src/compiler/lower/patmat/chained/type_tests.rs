@@ -58,7 +58,8 @@ fn has_invariant_wildcard(ty: Type) -> bool {
 
 pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>) {
     let value = subject.read();
-    let is_opened = has_invariant_wildcard(subject.ty) && !has_invariant_wildcard(tested) && tested.class() == subject.ty.class();
+    let is_opened =
+        has_invariant_wildcard(subject.ty) && !has_invariant_wildcard(tested) && tested.class() == subject.ty.class();
     let is_known = subject.ty.conforms_to(tested) && !is_opened;
     if let Some(only) = Tree::path(tested, value.span).filter(|_| !is_known) {
         let fact = if only.symbol().is_some_and(Sym::is_method) { Fact::IsMember } else { Fact::Equals };

@@ -23,7 +23,6 @@ pub(super) fn statements(plan: Plan, end: Sym, out: &mut Vec<Tree>) {
         }
         Plan::Let(Local::Variable(local) | Local::Temporary(local), value, body) => {
             let span = value.span;
-            value.change_owner(local.owner(), local);
             out.push(Tree::val_def(local, value, span));
             statements(*body, end, out);
         }

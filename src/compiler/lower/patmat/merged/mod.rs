@@ -22,9 +22,10 @@ mod simplify;
 use super::type_tests::{caught_class, throwable};
 use super::{match_error, take_fallback};
 use crate::compiler::Span;
+use crate::compiler::constant::Constant;
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
-use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
+use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::Type;
 
 enum Plan {
@@ -59,7 +60,11 @@ impl Matcher<'_> {
     pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
         let value = self.value("x", self.result, Flags::PARAM);
         let end = self.label("matchResult", &[value]);
-        let scrutinee = self.temporary(selector.ty.widen().value_type());
+        let literal = if let TreeKind::Typed(inner) = &*selector.kind { inner } else { &selector };
+        let text = literal
+            .constant()
+            .filter(|value| matches!(value, Constant::String(_)) && selector.ty.widen() == Type::string());
+        let scrutinee = self.temporary(text.map_or_else(|| selector.ty.widen().value_type(), Type::constant));
         let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(Tree::ident(scrutinee, self.span)));
         let mut plans: Vec<_> = cases.into_iter().rev().map(|case| self.plan_case(case, scrutinee)).collect();
         plans.reverse();

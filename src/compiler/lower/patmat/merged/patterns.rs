@@ -161,7 +161,9 @@ impl Matcher<'_> {
 }
 
 fn unless_null(value: Tree, plan: Plan) -> Plan {
-    let is_never_null = value.ty.primitive().is_some() || value.ty.class().is_some_and(Sym::is_value_class);
+    let is_never_null = value.ty.primitive().is_some()
+        || value.ty.class().is_some_and(|class| class.is_value_class() || class.is_module_class())
+        || value.ty.underlying().is_singleton();
     if is_never_null { plan } else { Plan::test(value.is_not_null(), plan) }
 }
 

@@ -139,10 +139,9 @@ fn is_same(first: &Tree, second: &Tree) -> bool {
         // scalac does not recognise any other `this`.
         (TreeKind::This(ours), TreeKind::This(theirs)) => ours == theirs && ours.is_static_owner(),
         (TreeKind::Typed(ours), TreeKind::Typed(theirs)) => is_same(ours, theirs),
-        // Each outer test has a placeholder of its own.
-        (TreeKind::Select(ours, member), TreeKind::Select(theirs, other)) => {
-            (member == other || member.name() == "<outer>" && member.owner() == other.owner()) && is_same(ours, theirs)
-        }
+        (TreeKind::Select(ours, member), TreeKind::Select(theirs, other)) => member == other && is_same(ours, theirs),
+        // The type test before it decides which outer instance is expected.
+        (TreeKind::Apply(..), TreeKind::Apply(..)) if is_outer_test(first) => is_outer_test(second),
         (TreeKind::Apply(ours, args), TreeKind::Apply(theirs, others)) => {
             args.len() == others.len()
                 && is_same(ours, theirs)
@@ -153,4 +152,8 @@ fn is_same(first: &Tree, second: &Tree) -> bool {
         }
         _ => false,
     }
+}
+
+fn is_outer_test(tree: &Tree) -> bool {
+    tree.receiver().is_some_and(|outer| outer.calls("<outer>"))
 }
