@@ -37,7 +37,7 @@ pub use universe::{SignatureSource, Universe, builtins, known_class, known_modul
 
 use super::Span;
 use super::name::Name;
-use super::types::{Type, erasure};
+use super::types::{Type, Work, erasure};
 use arena::{keep, keep_slice};
 use class::ClassData;
 use journal::assign;
@@ -161,7 +161,7 @@ impl Sym {
     pub fn complete(self) {
         if let Some(completer) = self.0.completer.take() {
             self.0.completing.set(true);
-            permanently(|| completer(self));
+            permanently(|| if self.span().is_some() { completer(self) } else { Work::unmetered(|| completer(self)) });
             self.0.completing.set(false);
         }
     }

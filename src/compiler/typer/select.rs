@@ -10,7 +10,7 @@ use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, target, universe};
 use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, copy_symbols};
+use crate::compiler::types::{Type, TypeKind, Work, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -284,7 +284,8 @@ impl Context {
 
     /// `instance` is a `New`, a `Super` or a `This`.
     pub(super) fn constructors(&self, instance: Typed, is_super: bool, span: Span) -> Result<Head> {
-        let class = instance.tree.ty.symbol().expect("an instance of a class");
+        // Its type has a class, unless the work ran out while that was being found.
+        let class = instance.tree.ty.symbol().ok_or_else(|| Work::refusal(span))?;
         let all = class.constructors();
         let accessible = |constructor: &Sym| {
             constructor.is(Flags::THIS_ONLY) && self.owner.is_inside(class)

@@ -1,6 +1,6 @@
 //! Walking and rebuilding types, and substitution.
 
-use super::{Param, Type, TypeKind, Types, Variance};
+use super::{Param, Type, TypeKind, Types, Variance, Work};
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 
 /// Where a part stands in the type around it.
@@ -28,6 +28,9 @@ impl Place {
 impl Type {
     /// Rebuilds the type with each direct part changed. Symbols that it binds are copied if their infos change.
     pub fn map_places(self, change: &mut dyn FnMut(Type, Place) -> Type) -> Type {
+        if !Work::spend(1) {
+            return self;
+        }
         let mut arguments = |sym: Sym, args: &[Type]| -> Types {
             args.iter().enumerate().map(|(index, &arg)| change(arg, Place::Argument(sym, index))).collect()
         };

@@ -35,6 +35,16 @@ impl Work {
         !Self::is_exhausted()
     }
 
+    /// For what outlives this compilation, such as a library's signature: it must come out whole, and whether it
+    /// was read before must not change the count.
+    pub fn unmetered<T>(step: impl FnOnce() -> T) -> T {
+        let (steps, depth) = (STEPS_LEFT.replace(u64::MAX), DEPTH.replace(0));
+        let result = step();
+        STEPS_LEFT.set(steps);
+        DEPTH.set(depth);
+        result
+    }
+
     /// Takes one recursive step, if the limits allow it.
     pub fn deeper<T>(step: impl FnOnce() -> T) -> Option<T> {
         let depth = DEPTH.get();
