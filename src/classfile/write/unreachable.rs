@@ -7,20 +7,21 @@ use std::ops::Range;
 use super::Body;
 use crate::classfile::{Handler, Insn, Label, Op};
 
-/// A block starts at a label, after any jump, and in a method with handlers after any store.
+/// A block starts at a label and, in a method with handlers, after a store. A jump ends one only if it began so.
 pub(super) fn blocks(body: &Body, is_reached: &[bool]) -> Vec<Range<usize>> {
     let mut blocks: Vec<Range<usize>> = Vec::new();
+    let mut began_at_label = false;
     for place in (0..is_reached.len()).filter(|&place| !is_reached[place]) {
-        let goes_on = |last: &Insn| match last {
-            Insn::Store(..) => body.handlers.is_empty(),
-            _ => last.falls_through() && last.labels().is_empty(),
-        };
-        let is_labelled = body.labels.binary_search(&(place as Label)).is_ok();
+        let last = &body.instructions[place - 1];
+        let follows_store = matches!(last, Insn::Store(..)) && !body.handlers.is_empty();
+        let is_labelled = follows_store || body.labels.binary_search(&(place as Label)).is_ok();
+        let follows_jump = began_at_label && (!last.falls_through() || !last.labels().is_empty());
         match blocks.last_mut() {
-            Some(block) if block.end == place && goes_on(&body.instructions[place - 1]) && !is_labelled => {
-                block.end += 1
+            Some(block) if block.end == place && !is_labelled && !follows_jump => block.end += 1,
+            _ => {
+                began_at_label = is_labelled || last.falls_through();
+                blocks.push(place..place + 1);
             }
-            _ => blocks.push(place..place + 1),
         }
     }
     blocks

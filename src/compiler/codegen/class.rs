@@ -58,16 +58,8 @@ impl<'u> ClassGen<'u> {
         self.deserialize_lambdas();
 
         let parents = self.parents();
-        let listed = self.with_called_interfaces(parents.clone());
-        let mut parent_names = listed.iter().filter_map(|parent| parent.class()).map(|class| self.names.class(class));
-        let (super_name, mut interfaces) = (parent_names.next(), parent_names.collect::<Vec<_>>());
-        let is_member_object = self.class.is_module_class() && !self.class.is_local();
-        if is_member_object
-            && self.unit.target.codegen.makes_objects_serializable
-            && !interfaces.contains(&SERIALIZABLE)
-        {
-            interfaces.push(SERIALIZABLE);
-        }
+        let super_name = parents[0].class().map(|class| self.names.class(class));
+        let interfaces = self.interfaces(&parents[1..]);
         let signature = signature::of_class(&mut self.names, self.class, &parents);
         let access = access::of_class(self.class);
         self.write(ClassDefinition {
@@ -116,15 +108,19 @@ impl<'u> ClassGen<'u> {
         }
     }
 
-    /// Adds the Java interfaces whose default methods are called, each before the first parent that brings it.
-    fn with_called_interfaces(&self, mut parents: Vec<Type>) -> Vec<Type> {
-        for &called in self.class.mixins().iter().rev().filter(|mixin| self.called_interfaces.contains(mixin)) {
-            let place = parents.iter().position(|parent| parent.derives_from(called));
-            if let Some(place) = place.filter(|_| parents.iter().all(|parent| parent.class() != Some(called))) {
-                parents.insert(place, called.type_constructor());
-            }
+    fn interfaces(&mut self, traits: &[Type]) -> Vec<&'static str> {
+        let style = &self.unit.target.codegen;
+        let mut classes: Vec<Sym> = traits.iter().filter_map(|parent| parent.class()).collect();
+        if self.unit.target.members.adopts_java_interfaces && !self.called_interfaces.is_empty() {
+            let is_named = |class: &Sym| classes.contains(class) || self.called_interfaces.contains(class);
+            classes = self.class.linearization().iter().rev().copied().filter(is_named).collect();
         }
-        parents
+        let mut names: Vec<_> = classes.into_iter().map(|class| self.names.class(class)).collect();
+        let is_member_object = self.class.is_module_class() && !self.class.is_local();
+        if is_member_object && style.makes_objects_serializable && !names.contains(&SERIALIZABLE) {
+            names.push(SERIALIZABLE);
+        }
+        names
     }
 
     /// The superclass, then those traits that no other parent already brings.
@@ -132,12 +128,12 @@ impl<'u> ClassGen<'u> {
         let (first, traits) = self.class.parents().split_first().expect("a class has a parent");
         let is_root = self.class.is_trait() || self.class.is_value_class();
         let mut parents = vec![if is_root { Type::object() } else { *first }];
+        let is_called =
+            |class| !self.unit.target.members.adopts_java_interfaces && self.called_interfaces.contains(&class);
         for &candidate in traits {
             let Some(class) = candidate.class() else { continue };
-            if self.called_interfaces.contains(&class) || !parents.iter().any(|parent| parent.derives_from(class)) {
-                let is_implied = |other: Sym| {
-                    other.is_trait() && class.is_subclass_of(other) && !self.called_interfaces.contains(&other)
-                };
+            if is_called(class) || !parents.iter().any(|parent| parent.derives_from(class)) {
+                let is_implied = |other: Sym| other.is_trait() && class.is_subclass_of(other) && !is_called(other);
                 parents.retain(|parent| !parent.class().is_some_and(is_implied));
                 parents.push(candidate);
             }
