@@ -6,8 +6,9 @@ use super::names::{is_trait_initializer, parameter_types, result_type};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::types::Type;
 
-/// Sorted by name, and overloads by the simple names of their parameters' types.
-pub fn sorted_by_name(object: Sym) -> Vec<Sym> {
+/// Sorted by name, and overloads by the simple names of their parameters' and results' types. Each says whether it is
+/// synthetic.
+pub fn sorted_by_name(object: Sym) -> Vec<(Sym, bool)> {
     let mut seen = FxHashSet::default();
     let ancestors = object.linearization().iter().filter(|class| class.builtin().is_none());
     let members = ancestors.flat_map(|class| class.decls()).filter(|&member| is_public_method(member));
@@ -15,10 +16,15 @@ pub fn sorted_by_name(object: Sym) -> Vec<Sym> {
         .filter(|&method| {
             seen.insert((method.name(), parameter_types(method).collect::<Vec<_>>(), result_type(method)))
         })
-        .filter_map(|method| if method.is(Flags::BRIDGE) { bridged(method) } else { Some(method) })
-        .filter(|method| !method.is(Flags::DEFERRED))
+        .filter_map(|method| match method.is(Flags::BRIDGE) {
+            true => Some((bridged(method)?, true)),
+            false => Some((method, is_trait_setter(method))),
+        })
+        .filter(|(method, _)| !method.is(Flags::DEFERRED))
         .collect();
-    methods.sort_by_cached_key(|&method| (name_key(method), parameter_types(method).map(type_key).collect::<Vec<_>>()));
+    methods.sort_by_cached_key(|&(method, _)| {
+        (name_key(method), parameter_types(method).map(type_key).collect::<Vec<_>>(), type_key(result_type(method)))
+    });
     methods
 }
 

@@ -30,17 +30,17 @@ impl ClassGen<'_> {
 
     /// A name that the companion class has itself is not forwarded.
     pub fn forward_statically(&mut self, module: Sym, companion: Option<Sym>) {
-        let is_free = |method: &&Sym| companion.is_none_or(|class| class.own_type().members(method.name()).is_empty());
+        let is_free = |method: Sym| companion.is_none_or(|class| class.own_type().members(method.name()).is_empty());
         let methods = match self.unit.target.codegen.sorts_static_forwarders {
             true => forwarded::sorted_by_name(module),
-            false => self.unit.forwarded.get(&module).cloned().unwrap_or_default(),
+            false => self.unit.forwarded.get(&module).into_iter().flatten().map(|&method| (method, false)).collect(),
         };
-        for &method in methods.iter().filter(is_free) {
+        for (method, is_synthetic) in methods.into_iter().filter(|&(method, _)| is_free(method)) {
             let target = self.names.member(module, method);
             let mut code = Assembler::default();
             code.emit(Insn::Field(Op::Getstatic, self.names.module_field(module)));
             let call = Insn::Invoke(Op::Invokevirtual, target);
-            let mut attributes = self.attributes(method, info_through(module, method));
+            let mut attributes = self.attributes(method, info_through(module, method).filter(|_| !is_synthetic));
             let params = parameters(method).collect();
             attributes.push(parameter_names(&params));
             let body = self.pass_on(code, &params, call, result_type(method));
@@ -48,7 +48,7 @@ impl ClassGen<'_> {
                 access: Access::PUBLIC
                     | Access::STATIC
                     | access::varargs(method)
-                    | access::collect([(Access::SYNTHETIC, forwarded::is_trait_setter(method))]),
+                    | access::collect([(Access::SYNTHETIC, is_synthetic)]),
                 name: target.name,
                 descriptor: target.descriptor,
                 body,

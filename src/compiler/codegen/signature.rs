@@ -202,6 +202,9 @@ impl Signature<'_> {
         let ty = expanded(ty);
         Work::deeper(|| match ty.kind() {
             TypeKind::Existential { quantified, body } => self.ty(body, Context { wildcards: quantified, ..context }),
+            TypeKind::Refined { parents: &[_, last], .. } if last == Type::object() && style().box_as_erasure_does => {
+                self.erased(ty, context)
+            }
             TypeKind::Refined { parents, .. } => self.ty(erasure::dominant_parent(parents), context),
             TypeKind::Ref { sym, args, .. }
                 if style().erase_method_parameters

@@ -109,7 +109,9 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     }
 
     fn load_to(&mut self, tree: &Tree, expected: Type, destination: Destination) {
-        self.owner.mark_line(&mut self.code, tree.span);
+        if !self.is_end_of_initializer(tree) {
+            self.owner.mark_line(&mut self.code, tree.span);
+        }
         match &*tree.kind {
             TreeKind::Typed(inner) => self.load_to(inner, expected, destination),
             TreeKind::Block(statements, result) => self.block(statements, result, expected, destination),
@@ -124,6 +126,12 @@ impl<'c, 'u> MethodGen<'c, 'u> {
                 self.deliver(loaded, expected, destination);
             }
         }
+    }
+
+    /// Where lines divide dead code, the `()` that ends an initializer must have none of its own.
+    fn is_end_of_initializer(&self, tree: &Tree) -> bool {
+        let is_initializer = || matches!(self.method.name().as_str(), "<init>" | "<clinit>" | "$init$");
+        self.style().keeps_unreachable_code && tree.constant() == Some(Constant::Unit) && is_initializer()
     }
 
     /// Emits a tree after which control always goes on, and returns the type that it leaves on the stack.
