@@ -64,6 +64,12 @@ impl Eraser<'_> {
             _ if tested.builtin() == Some(Builtin::Singleton) => {
                 return Err(Diagnostic::unsupported(span, "a test for `Singleton`"));
             }
+            _ if let Some(kind) = tuple_kind(tested) => Tree::call_static(
+                "scala.runtime.Tuples",
+                &format!("isInstanceOf{kind}"),
+                vec![receiver_of(function)],
+                span,
+            ),
             _ if depth == 1 => is_array(receiver_of(function)),
             _ if depth > 1 => self.evaluated_once(receiver_of(function), |value| {
                 value.clone().is_instance_of(erasure::erase(tested)).and(is_array(value))
@@ -95,6 +101,16 @@ impl Eraser<'_> {
             }
             _ => return Ok(None),
         }))
+    }
+}
+
+/// No class on the JVM stands for all of Scala 3's tuples.
+fn tuple_kind(tested: Type) -> Option<&'static str> {
+    let class = tested.class().filter(|class| class.owner().is_named("scala") && !class.is_module_class())?;
+    match class.name().as_str() {
+        "Tuple" => Some("Tuple"),
+        "NonEmptyTuple" | "$times$colon" => Some("NonEmptyTuple"),
+        _ => None,
     }
 }
 

@@ -3,12 +3,18 @@
 use super::without_binders;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::tree::{Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, TypeKind, Variance};
 
 /// Type arguments are not tested, so they do not count where nothing else could differ.
 pub(super) fn is_surely_instance(known: Type, expected: Type) -> bool {
     let is_plain = |class: &Sym| class.is_static() && class.builtin().is_none();
     known.conforms_to(expected) || expected.class().filter(is_plain).is_some_and(|class| known.derives_from(class))
+}
+
+/// Such a type conforms to no pattern's, whose arguments are types of their own.
+pub(super) fn has_invariant_wildcard(ty: Type) -> bool {
+    let TypeKind::Existential { quantified, body } = ty.dealias().kind() else { return false };
+    quantified.iter().any(|&wildcard| body.variance_in(wildcard) == Variance::Invariant)
 }
 
 /// An `a.Inner` is an `Inner` whose outer instance is `a`.

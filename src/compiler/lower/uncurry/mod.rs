@@ -114,7 +114,8 @@ impl Uncurry<'_> {
 
     fn value(&mut self, sym: Sym, value: &mut Tree, place: Place) -> Result<()> {
         let is_plain_local = place.owner.is_method() && !place.owner.is(Flags::STABLE) && !sym.is(Flags::LAZY);
-        let inside = Place { has_operands: place.has_operands || !is_plain_local, ..place.inside(sym) };
+        let around = if sym.is(Flags::CASE) && sym.is_local() { place } else { place.inside(sym) };
+        let inside = Place { has_operands: place.has_operands || !is_plain_local, ..around };
         self.visit(value, inside)
     }
 

@@ -3,12 +3,12 @@
 use super::Matcher;
 use super::plan::{Plan, Step, Subject, Test};
 use super::sharing::Fact;
-use crate::compiler::lower::patmat::type_tests::{
+use crate::compiler::lower::patmat::type_tests::{has_invariant_wildcard, 
     expand_singleton_test, is_surely_instance, outer_test, singleton_test,
 };
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::Tree;
-use crate::compiler::types::{Type, TypeKind, Variance, glb};
+use crate::compiler::types::{Type, TypeKind, glb};
 
 impl Matcher {
     /// `_: T`.
@@ -49,11 +49,6 @@ impl Matcher {
         };
         self.plan_test(Test { condition, passed, value }, fact, plan)
     }
-}
-
-fn has_invariant_wildcard(ty: Type) -> bool {
-    let TypeKind::Existential { quantified, body } = ty.dealias().kind() else { return false };
-    quantified.iter().any(|&wildcard| body.variance_in(wildcard) == Variance::Invariant)
 }
 
 pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>) {

@@ -60,11 +60,8 @@ impl Matcher<'_> {
     pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
         let value = self.value("x", self.result, Flags::PARAM);
         let end = self.label("matchResult", &[value]);
-        let literal = if let TreeKind::Typed(inner) = &*selector.kind { inner } else { &selector };
-        let text = literal
-            .constant()
-            .filter(|value| matches!(value, Constant::String(_)) && selector.ty.widen() == Type::string());
-        let scrutinee = self.temporary(text.map_or_else(|| selector.ty.widen().value_type(), Type::constant));
+        let scrutinee =
+            self.temporary(string_literal_type(&selector).unwrap_or_else(|| selector.ty.widen().value_type()));
         let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(Tree::ident(scrutinee, self.span)));
         let mut plans: Vec<_> = cases.into_iter().rev().map(|case| self.plan_case(case, scrutinee)).collect();
         plans.reverse();
@@ -103,6 +100,15 @@ impl Matcher<'_> {
     fn label(&mut self, prefix: &str, params: &[Sym]) -> Sym {
         Sym::new(SymKind::Label, self.fresh.next(prefix), self.owner, Flags::SYNTHETIC)
             .with_info(Type::method(params, Type::nothing()))
+    }
+}
+
+/// Remembers that a literal is not `null`.
+fn string_literal_type(selector: &Tree) -> Option<Type> {
+    match &*selector.kind {
+        TreeKind::Literal(Constant::String(_)) => Some(selector.ty),
+        TreeKind::Typed(inner) if selector.ty.widen() == Type::string() => string_literal_type(inner),
+        _ => None,
     }
 }
 

@@ -3,7 +3,9 @@
 use super::{Local, Matcher, Plan};
 use crate::compiler::Span;
 use crate::compiler::lower::patmat::parts::{applied_to, has_repeated_field, product_parts, read_member, tag_call};
-use crate::compiler::lower::patmat::type_tests::{is_surely_instance, outer_test, singleton_test};
+use crate::compiler::lower::patmat::type_tests::{
+    has_invariant_wildcard, is_surely_instance, outer_test, singleton_test,
+};
 use crate::compiler::lower::patmat::without_binders;
 use crate::compiler::lower::synthetics::field_getters;
 use crate::compiler::symbols::{Flags, Sym, known_module};
@@ -28,7 +30,9 @@ impl Matcher<'_> {
                 });
                 return unless_null(value, plan);
             }
-            PatternKind::Constructor { .. } => (core.ty, is_surely_instance(subject.info(), core.ty)),
+            PatternKind::Constructor { .. } => {
+                (core.ty, is_surely_instance(subject.info(), core.ty) && !has_invariant_wildcard(subject.info()))
+            }
             PatternKind::Extractor { scrutinee, .. } => {
                 (scrutinee.info(), subject.info().conforms_to(scrutinee.info()))
             }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Local, Plan};
-use crate::compiler::lower::patmat::type_tests::is_surely_instance;
+use crate::compiler::lower::patmat::type_tests::{has_invariant_wildcard, is_surely_instance};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
@@ -67,6 +67,7 @@ impl Plan {
                 test.receiver().filter(|value| test.calls("isInstanceOf") && temporary(value).is_some())
             && value.ty.conforms_to(Type::any_ref())
             && is_surely_instance(value.ty.widen(), types[0])
+            && (!has_invariant_wildcard(value.ty.widen()) || has_invariant_wildcard(types[0]))
         {
             *condition = value.clone().is_not_null();
         }
