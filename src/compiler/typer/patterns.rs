@@ -114,6 +114,15 @@ impl PatternTyper<'_> {
         }
         let ty = match *inner.kind {
             PatternKind::Rest => Type::sequence(inner.ty),
+            PatternKind::Alternatives(ref all) if target().typing.matches_on_literal_types => {
+                let types = all.iter().map(|alternative| alternative.ty);
+                types.reduce(Type::union).filter(|union| union.conforms_to(scrutinee)).unwrap_or(scrutinee)
+            }
+            PatternKind::Value(_)
+                if target().typing.matches_on_literal_types && scrutinee.widen() == Type::string() =>
+            {
+                Type::string()
+            }
             PatternKind::Value(ref value) => match value.constant() {
                 Some(Constant::String(_) | Constant::Null) => inner.ty,
                 Some(_) if target().typing.value_patterns_narrow => inner.ty,

@@ -62,7 +62,10 @@ fn run(unit: &mut Unit) -> Result<()> {
                 let (selector, cases) = (selector.take(), std::mem::take(cases));
                 *tree = match strategy {
                     MatchStrategy::Chained => chained().translate(selector, cases, *is_unchecked),
-                    MatchStrategy::Merged => merged.translate(selector, cases),
+                    MatchStrategy::Merged => {
+                        merged::check_supported(&selector, &cases)?;
+                        merged.translate(selector, cases)
+                    }
                 };
             }
             (TreeKind::Try { catches, .. }, MatchStrategy::Chained) => chained().translate_catches(catches),

@@ -4,7 +4,7 @@ use super::Members;
 use crate::compiler::constant::string_hash;
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::tree::{Pattern, PatternKind, Tree};
-use crate::compiler::types::{Primitive, Type};
+use crate::compiler::types::{Primitive, Type, TypeKind};
 
 /// Where MurmurHash3 starts for a product.
 const SEED: i32 = 0xcafe_babe_u32 as i32;
@@ -121,7 +121,8 @@ impl Members {
     }
 
     fn field_hash(&self, field: Sym) -> Tree {
-        let (value, ty) = (self.this().select(field), field_type(field));
+        let ty = field_type(field);
+        let value = self.this().select(field).with_type(ty);
         let int = |number| Tree::int(number, self.span);
         match ty.primitive() {
             Some(Primitive::Unit) => int(0),
@@ -159,7 +160,10 @@ fn are_equal(left: Tree, right: Tree) -> Tree {
 }
 
 fn field_type(accessor: Sym) -> Type {
-    accessor.info().final_result()
+    let ty = accessor.info().final_result();
+    // `0 | 1` is an `Int`.
+    let is_union = matches!(ty.dealias().kind(), TypeKind::Union(..));
+    Primitive::ALL.into_iter().map(Primitive::ty).find(|&primitive| is_union && ty.conforms_to(primitive)).unwrap_or(ty)
 }
 
 /// One round of MurmurHash3.

@@ -3,8 +3,8 @@
 use super::Matcher;
 use super::plan::{Plan, Step, Subject, Test};
 use super::sharing::Fact;
-use crate::compiler::lower::patmat::type_tests::{has_invariant_wildcard, 
-    expand_singleton_test, is_surely_instance, outer_test, singleton_test,
+use crate::compiler::lower::patmat::type_tests::{
+    expand_singleton_test, has_invariant_wildcard, is_surely_instance, outer_test, singleton_test,
 };
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::Tree;

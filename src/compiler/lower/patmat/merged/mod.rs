@@ -20,9 +20,10 @@ mod patterns;
 mod simplify;
 
 use super::type_tests::{caught_class, throwable};
-use super::{match_error, take_fallback};
+use super::{match_error, take_fallback, without_binders};
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
@@ -101,6 +102,29 @@ impl Matcher<'_> {
         Sym::new(SymKind::Label, self.fresh.next(prefix), self.owner, Flags::SYNTHETIC)
             .with_info(Type::method(params, Type::nothing()))
     }
+}
+
+pub(super) fn check_supported(selector: &Tree, cases: &[Case]) -> Result<()> {
+    if selector.ty.widen().is_null()
+        && !cases
+            .iter()
+            .all(|case| matches!(*without_binders(&case.pattern).kind, PatternKind::Wildcard | PatternKind::Value(_)))
+    {
+        return Err(Diagnostic::unsupported(selector.span, "taking apart a scrutinee of type `Null`"));
+    }
+    cases.iter().try_for_each(|case| check_projections(&case.pattern))
+}
+
+/// scalac tests the class of the outer instance for `Sub#Inner`.
+fn check_projections(pattern: &Pattern) -> Result<()> {
+    if let PatternKind::Typed { tested, .. } = *pattern.kind
+        && let (Some(inner), Some(outer)) = (tested.class(), tested.prefix().class())
+        && !tested.prefix().is_singleton()
+        && inner.owner() != outer
+    {
+        return Err(Diagnostic::unsupported(pattern.span, "a pattern that projects an inherited class"));
+    }
+    pattern.subpatterns().iter().try_for_each(check_projections)
 }
 
 /// Remembers that a literal is not `null`.

@@ -66,6 +66,7 @@ impl Plan {
             && let Some(value) =
                 test.receiver().filter(|value| test.calls("isInstanceOf") && temporary(value).is_some())
             && value.ty.conforms_to(Type::any_ref())
+            && types[0].array_element().is_none()
             && is_surely_instance(value.ty.widen(), types[0])
             && (!has_invariant_wildcard(value.ty.widen()) || has_invariant_wildcard(types[0]))
         {
