@@ -90,7 +90,7 @@ impl Printer<'_> {
     fn modifiers(&mut self, sym: Sym) {
         self.annotations(sym);
         let mut flags = sym.flags();
-        flags.set(Flags::FINAL, sym.is(Flags::FINAL) || sym.is_value_class());
+        flags.set(Flags::FINAL, sym.is(Flags::FINAL) || sym.is_value_class() || sym.name().starts_with("rassoc$"));
         flags.set(Flags::STABLE, sym.is(Flags::STABLE) && !sym.is_local());
         for (_, word) in MODIFIERS.iter().filter(|(flag, _)| flags.intersects(*flag)) {
             self.write(format_args!("{word} "));

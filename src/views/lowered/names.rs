@@ -67,9 +67,11 @@ pub(super) fn of_type(ty: Type) -> String {
     }
 }
 
-/// A list cell is nearly always made by cleanup, and not by the author.
+/// A list cell or a library's value class is nearly always made by a late phase, and not by the author.
 pub(super) fn of_new(ty: Type) -> String {
-    ty.class().filter(|class| class.name() == "$colon$colon").map_or_else(|| of_type(ty), of_owner)
+    ty.class()
+        .filter(|class| class.name() == "$colon$colon" || class.is_value_class())
+        .map_or_else(|| of_type(ty), of_owner)
 }
 
 pub(super) fn of_class_literal(ty: Type) -> String {

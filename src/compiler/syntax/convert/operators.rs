@@ -148,8 +148,7 @@ impl<'a> Converter<'a> {
         }
         // The left operand is an argument, yet it is evaluated first.
         let (name, left_span) = (self.fresh.next(self.rules.right_operand_prefix), left.span);
-        let header =
-            build::header(Modifiers::FINAL | Modifiers::SYNTHETIC | Modifiers::ARTIFACT | Modifiers::RIGHT_OPERAND);
+        let header = build::header(Modifiers::SYNTHETIC | Modifiers::ARTIFACT | Modifiers::RIGHT_OPERAND);
         let call = build::apply(method(value_of(right)?), vec![build::ident(name, left_span)], span);
         Ok(Operand::Plain(build::block(vec![build::val(header, name, None, left, left_span)], call, span)))
     }
