@@ -7,6 +7,8 @@ mod harness {
     pub mod scalac;
 }
 
+mod properties;
+
 use harness::lesson::{self, Case, Lesson};
 use harness::reference::Reference;
 use harness::{judge, scalac};

@@ -80,7 +80,7 @@ fn bad_code_is_explained() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn changed_bytes_give_a_view_or_an_error(changes in prop::collection::vec(any::<(Index, u8)>(), 1..3)) {
