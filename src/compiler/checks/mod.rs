@@ -28,6 +28,17 @@ use super::{Diagnostic, Span};
 /// The errors, in source order.
 pub fn check(unit: &Unit) -> Vec<Diagnostic> {
     let mut report = Report::default();
+    // Other checks erase types, which takes a value class to be well formed.
+    for tree in &unit.trees {
+        tree.walk(&mut |tree| {
+            if let TreeKind::ClassDef(class, body) = &*tree.kind {
+                value_classes::check(*class, body, &mut report);
+            }
+        });
+    }
+    if !report.errors.is_empty() {
+        return report.errors;
+    }
     let top_level: FxHashSet<Sym> = unit.trees.iter().filter_map(Tree::defined).collect();
     duplicates::check_top_level(&unit.trees, &mut report);
     features::check(unit, &mut report);
@@ -69,7 +80,6 @@ fn check_class(class: Sym, body: &[Tree], top_level: &FxHashSet<Sym>, report: &m
         overriding::check(class, report);
         abstract_members::check(class, report);
     }
-    value_classes::check(class, body, report);
     statics::check(class, body, report);
     variance::check(class, report);
     escapes::check(class, report);

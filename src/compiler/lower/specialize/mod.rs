@@ -35,8 +35,10 @@ pub fn function_method(params: &[Type], result: Type) -> Option<Sym> {
 
 #[derive(Default)]
 struct Specializer {
-    /// By the original, and the name of the variant or of the subclass that it is for.
+    /// By the original, and the name of the variant.
     variants: FxHashMap<(Sym, Name), Sym>,
+    /// By the generic class's member, and the subclass that the override is in.
+    overriders: FxHashMap<(Sym, Sym), Sym>,
     /// What each entered variant was made from.
     origins: FxHashMap<Sym, (Sym, Choice)>,
     /// What each subclass was made from.

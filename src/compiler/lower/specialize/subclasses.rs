@@ -146,7 +146,7 @@ impl Specializer {
                 return;
             }
             let own = match member.is_method() {
-                true => self.variants.get(&(*member, class.name())).copied().filter(|_| member.is(Flags::ACCESSOR)),
+                true => self.overriders.get(&(*member, class)).copied().filter(|_| member.is(Flags::ACCESSOR)),
                 false => self.copy_of(*member, class),
             };
             *member = own.filter(|_| matches!(*receiver.kind, TreeKind::This(_))).unwrap_or(*member);

@@ -79,8 +79,8 @@ impl Specializer {
     pub(super) fn in_subclass(&mut self, member: Sym, class: Sym) -> Sym {
         let (generic, choice) = &self.generics[&class];
         *self
-            .variants
-            .entry((member, class.name()))
+            .overriders
+            .entry((member, class))
             .or_insert_with(|| copy_member(member, member.name(), class, class_copier(*generic, class, choice)))
     }
 }

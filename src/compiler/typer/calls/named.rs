@@ -241,8 +241,9 @@ impl Context {
             callee = function;
         }
         let method = callee.symbol().expect("only a method has defaults");
-        let shares_constructor_defaults =
-            method.is(Flags::CASE) && target().typing.case_classes_are_their_own_extractors;
+        // TASTy marks a case class's `apply` only as synthetic.
+        let is_factory = method.is(Flags::CASE) || method.is(Flags::SYNTHETIC) && method.name() == "apply";
+        let shares_constructor_defaults = is_factory && target().typing.case_classes_are_their_own_extractors;
         let name = default_getter_name(
             if shares_constructor_defaults { Name::new("<init>") } else { method.name() },
             lists.iter().map(|(count, _)| count).sum::<usize>() + index,
