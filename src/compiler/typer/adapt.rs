@@ -9,7 +9,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, known_class, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, copy_symbols};
+use crate::compiler::types::{Type, TypeKind, Variance, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -39,7 +39,10 @@ impl Context {
             return Ok(typed.tree);
         }
         let infer = |expected| infer_expression(&typed.undetermined, typed.tree.ty, expected);
-        let solution = infer(expected).or_else(|| infer(Type::wildcard())).unwrap_or_default();
+        let mut solution = infer(expected).or_else(|| infer(Type::wildcard())).unwrap_or_default();
+        if target().typing.defers_inference && expected.is_any() {
+            solution.maximize_unused(|param| typed.tree.ty.variance_in(param) == Variance::Invariant);
+        }
         self.require_bounds(&solution, typed.tree.span)?;
         typed.solve(&solution);
         self.finished(typed.tree)

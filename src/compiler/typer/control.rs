@@ -35,6 +35,19 @@ impl Context {
         {
             hide_unreachable_members(class, expected);
         }
+        if let [Statement::Class(class)] = statements
+            && target().typing.defers_inference
+            && items[0].symbol().is_some_and(Sym::is_anonymous_class)
+            && expected.class().is_some_and(|class| class.builtin().is_none())
+            && class
+                .kind
+                .template
+                .parents
+                .first()
+                .is_none_or(|parent| inner.type_of_any_kind(&parent.class).is_ok_and(|ty| !ty.type_params().is_empty()))
+        {
+            return Err(self.unsupported(span, "an anonymous class whose parent is inferred from the expected type"));
+        }
         let mut trees = items.iter().map(Item::define).collect::<Result<Vec<_>>>()?;
         let mut result = items.last().map_or(&inner, |last| &last.context).typed(result, mode, expected)?;
         if let [Statement::Val(operand)] = statements
@@ -54,6 +67,9 @@ impl Context {
         let own = if expected.is_singleton() { result.tree.ty } else { result.tree.ty.without_constant() };
         let ty = Some(avoiding(own, &locals))
             .filter(|ty| *ty == own || expected.has_wildcards() || ty.conforms_to(expected));
+        if !target().typing.infers_structural_types && locals.first().is_some_and(|class| class.is_anonymous_class()) {
+            result.tree = result.tree.ascribed(ty.unwrap_or(expected));
+        }
         let tree = Tree::new(TreeKind::Block(trees, result.tree), ty.unwrap_or(expected), span);
         Ok(Typed { tree, ..result })
     }

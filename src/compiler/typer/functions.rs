@@ -78,6 +78,9 @@ impl Context {
             }
             false => context.expr(body, result),
         })?;
+        let is_too_wide =
+            known.is_some() && !is_partial && function.ty.args().last().is_some_and(|own| !own.conforms_to(result));
+        let function = if is_too_wide { with_expected_result(function, expected) } else { function };
         Ok(if is_partial { partial(function, result) } else { function })
     }
 
@@ -166,6 +169,9 @@ impl Context {
         span: Span,
         body: impl FnOnce(&Context, &[Sym]) -> Result<Tree>,
     ) -> Result<Tree> {
+        if params.len() > MOST_PARAMETERS && target().typing.adapts_functions {
+            return Err(self.unsupported(span, "functions of more than 22 parameters"));
+        }
         if params.len() > MOST_PARAMETERS {
             return Err(Diagnostic::error(
                 "too-many-parameters",

@@ -195,6 +195,9 @@ impl PatternTyper<'_> {
                 self.constructor(class, &object, args, scrutinee, span)
             }
             ([method], _) => self.extractor(object, *method, args, scrutinee, span),
+            ([], _) if target().typing.has_givens && object.is_value() && !object.is_path() => {
+                Err(context.unsupported(extractor.span, "an extractor that an extension provides"))
+            }
             ([], _) => Err(Diagnostic::error(
                 "not-an-extractor",
                 extractor.span,

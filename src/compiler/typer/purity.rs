@@ -86,7 +86,8 @@ impl Context {
             TreeKind::Typed(inner) | TreeKind::TypeApply(inner, _) | TreeKind::Splat(inner) => self.is_pure(inner),
             TreeKind::Apply(..) => {
                 let builds = tree.symbol().is_some_and(|method| {
-                    method.is_primary_constructor() || method.is(Flags::CASE) && method.name() == "apply"
+                    method.is_primary_constructor()
+                        || method.is(Flags::CASE | Flags::SYNTHETIC) && method.name() == "apply"
                 });
                 let is_quiet = |receiver: &Tree| matches!(*receiver.kind, TreeKind::New) || self.is_pure(receiver);
                 builds

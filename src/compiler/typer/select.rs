@@ -105,6 +105,14 @@ impl Context {
         }
         Err(match qualifier.tree.ty.member(name) {
             Some(hidden) => inaccessible(hidden, span),
+            None if name == "isDefinedAt"
+                && qualifier.tree.symbol().is_some_and(|handler| handler.name().starts_with("catchExpr")) =>
+            {
+                self.unsupported(span, "a `catch` handler that is a total function")
+            }
+            None if qualifier.tree.ty.is_class("scala.$times$colon") => {
+                self.unsupported(span, "this member of a tuple built with `*:`")
+            }
             None if self.is_dynamic(&qualifier.tree, name) => self.unsupported(span, "this use of `Dynamic`"),
             None => self.not_a_member(qualifier.tree.ty, name, span),
         })
@@ -158,6 +166,9 @@ impl Context {
         }
         if member.is(Flags::TRANSPARENT) && member.is(Flags::INLINE) && member.span().is_some() {
             return Err(self.unsupported(span, "`transparent inline`"));
+        }
+        if member.name() == "summonFrom" && member.span().is_none() {
+            return Err(self.unsupported(span, "`summonFrom`"));
         }
         if member.is_top_level() {
             return Ok(Tree::ident(member, span));

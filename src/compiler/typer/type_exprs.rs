@@ -11,7 +11,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::syntax::ast::{self, Statement, TypeExpr, TypeExprKind};
-use crate::compiler::types::{Type, Types};
+use crate::compiler::types::{Type, TypeKind, Types};
 use crate::compiler::{Diagnostic, Span};
 
 /// In a pattern, collects the type variables that `_` and lower-case names introduce.
@@ -191,6 +191,9 @@ pub(super) fn refinement_class(owner: Sym, parents: &[Type]) -> Sym {
 
 fn require_proper(ty: Type, span: Span) -> Result<Type> {
     match ty.type_params().len() {
+        _ if matches!(ty.kind(), TypeKind::Poly { .. }) => {
+            Err(Diagnostic::unsupported(span, "a type lambda in this place"))
+        }
         0 => Ok(ty),
         wanted => Err(wrong_type_argument_count(&format!("`{ty}`"), wanted, 0, span)),
     }

@@ -277,8 +277,19 @@ impl Context {
     ) -> std::result::Result<Typed, Box<Failure>> {
         let fail = |error| Box::new((error, None));
         let method = match callee {
+            Head::One(method)
+                if args.is_empty()
+                    && method.tree.ty.is_implicit_method()
+                    && method.tree.calls("<init>")
+                    && target().typing.has_givens =>
+            {
+                return Ok(method);
+            }
             Head::One(method) => method,
-            Head::Overloaded(overloads) => {
+            Head::Overloaded(mut overloads) => {
+                if args.iter().any(overloads::needs_parameter_types) {
+                    overloads.qualifier.solve(&lower_bounds(&overloads.qualifier.undetermined));
+                }
                 return match self.choose_for_call(&overloads, args, expected, span) {
                     Ok((chosen, typed)) => {
                         let callee = self
@@ -318,6 +329,8 @@ impl Context {
         if formals.iter().any(|formal| formal.mentions(&syms)) {
             return Err(self.unsupported(span, "calling a method whose parameters depend on others in the same list"));
         }
+        // Trying one side of a union would tie the arguments to it.
+        let expected = if expected.alternatives().len() > 1 { Type::wildcard() } else { expected };
         let params = &method.undetermined;
         if params.is_empty() {
             let trees = args.iter().zip(formals).map(|(arg, formal)| Ok(self.argument(arg, Mode::Value, formal)?.tree));
@@ -352,6 +365,21 @@ impl Context {
                 let solution = inference.solve(&[]);
                 for index in needed {
                     lenient[index] = match solution.args[index] {
+                        unknown
+                            if unknown.is_nothing()
+                                && formal.as_context_function().is_some()
+                                && !inference.vars[index].is_constrained() =>
+                        {
+                            match &arg.value {
+                                Operand::Written(body) if is_statement(body) => Type::unit(),
+                                _ => {
+                                    return Err(self.unsupported(
+                                        arg.span,
+                                        "a context function whose parameter type must be inferred",
+                                    ));
+                                }
+                            }
+                        }
                         unknown if unknown.is_nothing() => glb(&[
                             &inference.vars[index].upper_bounds()[..],
                             &[blurred(params[index].info().upper_bound(), params)],
@@ -375,6 +403,7 @@ impl Context {
         let mut solution = retract_nothings(solution, Some(result));
         if defers {
             solution = leave_open(solution, &formals, result);
+            solution.maximize_unused(|param| result.variance_in(param) == Variance::Bivariant);
         }
         let open: Vec<Sym> = params.iter().copied().filter(|param| !solution.params.contains(param)).collect();
         for (tree, formal) in trees.iter_mut().zip(formals) {
@@ -600,4 +629,25 @@ fn leave_open(solution: Solution, formals: &[Type], rest: Type) -> Solution {
     open.into_iter().for_each(|(param, least)| param.set_info(Type::bounds(least, param.info().upper_bound())));
     let (params, args) = fixed.into_iter().unzip();
     Solution { params, args }
+}
+
+/// Settles each parameter that has been left open above some type.
+fn lower_bounds(params: &[Sym]) -> Solution {
+    let (params, args) = params
+        .iter()
+        .map(|&param| (param, param.info().bounds_of().0))
+        .filter(|(_, least)| !least.is_nothing())
+        .unzip();
+    Solution { params, args }
+}
+
+/// Whether its form alone shows that it gives `()`.
+fn is_statement(expr: &Expr) -> bool {
+    match &*expr.kind {
+        ExprKind::Block(_, result) => is_statement(result),
+        ExprKind::Apply(function, _) => {
+            matches!(*function.kind, ExprKind::Select(_, name) | ExprKind::Ident(name) if name == "foreach" || name == "println")
+        }
+        kind => matches!(kind, ExprKind::While { .. } | ExprKind::If(_, _, None) | ExprKind::Assign(..)),
+    }
 }

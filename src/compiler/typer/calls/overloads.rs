@@ -273,7 +273,7 @@ fn through_apply((sym, ty): Alternative) -> Alternative {
     }
 }
 
-fn needs_parameter_types(arg: &Argument) -> bool {
+pub(super) fn needs_parameter_types(arg: &Argument) -> bool {
     match &arg.value {
         Operand::Written(expr) if let ExprKind::Function(params, _) = &*expr.kind => {
             params.iter().any(|param| param.kind.ty.is_none())

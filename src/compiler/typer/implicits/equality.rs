@@ -14,7 +14,7 @@ use crate::compiler::{Diagnostic, Span};
 impl Context {
     pub(in crate::compiler::typer) fn require_comparable(&self, left: Type, right: Type, span: Span) -> Result<()> {
         let (left, right) = (left.widen(), right.widen());
-        if are_related(left, right) || self.implicit_argument(can_equal(left, right), &[], span)?.is_some() {
+        if are_related(left, right) || !matches!(self.implicit_argument(can_equal(left, right), &[], span), Ok(None)) {
             return Ok(());
         }
         Err(Diagnostic::error("incomparable", span, format!("a `{left}` cannot be compared with a `{right}`")))
@@ -49,7 +49,10 @@ fn are_related(left: Type, right: Type) -> bool {
             || ty.is_class("java.lang.Character")
     };
     let is_boolean = |ty: Type| ty.primitive() == Some(Primitive::Boolean) || ty.is_class("java.lang.Boolean");
-    left.conforms_to(lifted(right))
+    let is_null_test = |null: Type, other: Type| null.is_null() && other.conforms_to(Type::any_ref());
+    is_null_test(left, right)
+        || is_null_test(right, left)
+        || left.conforms_to(lifted(right))
         || right.conforms_to(lifted(left))
         || is_number(left) && is_number(right)
         || is_boolean(left) && is_boolean(right)

@@ -18,6 +18,9 @@ impl Context {
     pub(super) fn enter_forwarders(&self, export: &Node<Import>) -> Result<Vec<Item>> {
         let (Import { qualifier, selectors, has_wildcard, givens }, span) = (&*export.kind, export.span);
         let path = self.path(qualifier)?;
+        if self.owner.is_value_class() {
+            return Err(self.unsupported(span, "`export` in a value class"));
+        }
         if path.ty.symbol().is_some_and(Sym::is_package) || givens.as_ref().is_some_and(|types| !types.is_empty()) {
             return Err(self.unsupported(span, "exporting from a package, or givens by their type"));
         }
