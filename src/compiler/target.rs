@@ -158,6 +158,8 @@ pub struct Typing {
 pub struct Checks {
     /// Whether a `private[this] def` counts as overriding, which is then an error.
     pub private_methods_override: bool,
+    /// Whether a bridge silently overrides an inherited method of its descriptor, and is not an error.
+    pub bridges_override_inherited_methods: bool,
     /// Whether two generic methods can differ only in their type parameters' bounds.
     pub overloads_differ_by_bounds: bool,
     /// Whether an inherited type alias can be defined again without `override`.
@@ -685,6 +687,7 @@ pub static SCALA_2_12: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: false,
+        bridges_override_inherited_methods: true,
         overloads_differ_by_bounds: false,
         aliases_may_be_repeated: false,
         experimental_definitions: false,
@@ -936,6 +939,7 @@ pub static SCALA_2_13: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: true,
+        bridges_override_inherited_methods: false,
         overloads_differ_by_bounds: false,
         aliases_may_be_repeated: false,
         experimental_definitions: false,
@@ -1188,6 +1192,7 @@ pub static SCALA_3: Target = Target {
     // What is then rejected.
     checks: Checks {
         private_methods_override: true,
+        bridges_override_inherited_methods: false,
         overloads_differ_by_bounds: true,
         aliases_may_be_repeated: true,
         experimental_definitions: true,

@@ -23,11 +23,13 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
                 report.error(CODE, tree.span, message);
             }
         }
-        _ => tree
-            .defined()
-            .filter(|sym| !sym.is(Flags::INFERRED | Flags::SYNTHETIC))
-            .into_iter()
-            .for_each(|sym| check(sym.info())),
+        _ => match tree.defined() {
+            Some(sym) if sym.is(Flags::SYNTHETIC) => {}
+            Some(sym) if sym.is(Flags::INFERRED) => {
+                sym.info().param_lists().concat().iter().for_each(|param| check(param.ty))
+            }
+            written => written.into_iter().for_each(|sym| check(sym.info())),
+        },
     }
     if let TreeKind::Block(..) = *tree.kind
         && let TypeKind::Refined { parents, members } = tree.ty.kind()

@@ -2,7 +2,7 @@
 
 use super::duplicates::erases_alike;
 use super::{Report, describe, describe_member};
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::types::{Type, Types, erasure};
 
 /// `member` overrides `other` in `class`.
@@ -11,7 +11,8 @@ pub(super) fn check(class: Sym, member: Sym, other: Sym, report: &mut Report) {
     if member.owner() != class || !is_plain(member) || !is_plain(other) || descriptor(member) == descriptor(other) {
         return;
     }
-    let namesakes = Type::this(class).members(member.name());
+    let mut namesakes = Type::this(class).members(member.name());
+    namesakes.retain(|rival| rival.owner() == class || !target().checks.bridges_override_inherited_methods);
     if let Some(rival) = namesakes.into_iter().find(|&rival| {
         is_plain(rival) && !(rival == member && class.is_anonymous_class()) && erases_alike(rival, other)
     }) {

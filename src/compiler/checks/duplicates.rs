@@ -116,7 +116,7 @@ fn check_inherited_overloads(member: Sym, report: &mut Report) {
 
 /// Both `class A { class B }` and `object A { class B }` would write `A$B.class`.
 fn check_companion_classes(class: Sym, report: &mut Report) {
-    let Some(companion) = class.companion().filter(|_| class.is_module_class()) else { return };
+    let Some(companion) = class.companion().filter(|_| !class.is_module_class()) else { return };
     let has_class_file = |member: Sym| member.is_class() || member.is_module();
     for member in class.decls().into_iter().filter(|&member| has_class_file(member)) {
         if companion.decls_named(member.name()).iter().any(|other| other.kind() == member.kind()) {

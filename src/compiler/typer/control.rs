@@ -59,6 +59,7 @@ impl Context {
         if target().typing.folds_pure_blocks
             && result.tree.constant().is_some_and(|value| !matches!(value, Constant::Unit | Constant::Null))
             && trees.iter().all(Tree::is_pure_definition)
+            && !defines_twice(&trees)
         {
             return Ok(result);
         }
@@ -234,4 +235,10 @@ pub(super) fn harmonize(numbers: &mut [&mut Tree]) {
             **tree = Tree::literal(value, tree.span);
         }
     }
+}
+
+/// Such a block must stay, for the checks to report it.
+fn defines_twice(statements: &[Tree]) -> bool {
+    let mut names = rustc_hash::FxHashSet::default();
+    !statements.iter().filter_map(Tree::defined).all(|sym| names.insert((sym.name(), sym.is_type())))
 }
