@@ -134,7 +134,7 @@ impl ClassGen<'_> {
 }
 
 /// The method's type with the object's type arguments filled in, unless that would not erase to its descriptor.
-/// scalac also drops it when the result is a value class or, on some targets, a generic array, and for a class's copy of an accessor.
+/// Some targets also drop it when the result is a value class or a generic array, and all do for a class's copy of an accessor.
 fn info_through(module: Sym, method: Sym) -> Option<Type> {
     if method.is(Flags::MIXED_IN | Flags::ERASED) {
         return None;
@@ -143,8 +143,9 @@ fn info_through(module: Sym, method: Sym) -> Option<Type> {
     let erased =
         if info == method.info() { method.erased() } else { erasure::signature(method.blank_copy().with_info(info)) };
     let is_same = erased.params().iter().map(|param| param.ty).eq(parameter_types(method));
-    let is_plain = !info.final_result().class().is_some_and(Sym::is_value_class)
-        && (erasure::generic_array_depth(info.final_result()) == 0 || target().codegen.signatures.are_everywhere);
+    let result = info.final_result();
+    let is_plain = target().codegen.signatures.are_everywhere
+        || !result.class().is_some_and(Sym::is_value_class) && erasure::generic_array_depth(result) == 0;
     (is_same && is_plain && erased.result() == result_type(method)).then_some(info)
 }
 

@@ -20,7 +20,14 @@ pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'sta
     if (!needs_one || class.is(Flags::ARTIFACT)) && !style().are_everywhere {
         return None;
     }
-    let mut signature = Signature { names, class, own_params: &[], outer_params: Vec::new(), text: String::new() };
+    let mut signature = Signature {
+        names,
+        class,
+        own_params: &[],
+        is_constructor: false,
+        outer_params: Vec::new(),
+        text: String::new(),
+    };
     signature.type_parameters(class.type_params());
     parents.iter().for_each(|&parent| signature.boxed(parent));
     Some(interned(&signature.text))
@@ -32,23 +39,40 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         true => class.owners().any(|owner| !owner.is_root() && owner.is_local()),
         false => member.is(Flags::ARTIFACT),
     };
-    if is_left_out || member.is(Flags::LIFTED | Flags::BRIDGE) {
+    if is_left_out || member.is(Flags::LIFTED) {
         return None;
     }
-    if member.is(Flags::ERASED) || style().are_everywhere && is_copied_after_erasure(member) {
+    if member.is(Flags::ERASED | Flags::BRIDGE) || style().are_everywhere && is_copied_after_erasure(member) {
         return of_erased(names, class, member.erased()).filter(|_| !member.is_constructor());
     }
     let clauses = std::iter::successors(Some(info), |ty| Some(ty.result())).take_while(|ty| ty.is_method());
     let own_params: Vec<Sym> = clauses.flat_map(Type::type_params).copied().collect();
-    let params: Vec<_> = info.param_lists().concat().iter().map(|param| parameter_type(param.ty, member)).collect();
-    let result = if member.is_constructor() { Type::unit() } else { info.final_result() };
+    let mut params: Vec<_> = info.param_lists().concat().iter().map(|param| parameter_type(param.ty, member)).collect();
+    let mut result = match () {
+        () if member.is_constructor() => Type::unit(),
+        () if member.is_method() => info.final_result(),
+        () => parameter_type(info.final_result(), member),
+    };
+    // The parameters of a context function that is returned have become the method's own.
+    while params.len() < member.erased().params().len()
+        && let Some((last, context)) = result.args().split_last()
+    {
+        params.extend(context);
+        result = *last;
+    }
     let mentions_generics =
         || !own_params.is_empty() || params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty));
     if (!style().are_everywhere || !thrown.is_empty()) && !mentions_generics() {
         return None;
     }
-    let mut signature =
-        Signature { names, class, own_params: &own_params, outer_params: Vec::new(), text: String::new() };
+    let mut signature = Signature {
+        names,
+        class,
+        own_params: &own_params,
+        is_constructor: member.is_constructor(),
+        outer_params: Vec::new(),
+        text: String::new(),
+    };
     if member.is_method() {
         let result = (!result_type(member).is_unit()).then_some(result);
         signature.method(&params, result, thrown);
@@ -71,7 +95,14 @@ pub fn of_erased(names: &mut Names, class: Sym, erased: Type) -> Option<&'static
     if !style().are_everywhere || !params.iter().chain([&erased.result()]).any(is_inner) {
         return None;
     }
-    let mut signature = Signature { names, class, own_params: &[], outer_params: Vec::new(), text: String::new() };
+    let mut signature = Signature {
+        names,
+        class,
+        own_params: &[],
+        is_constructor: false,
+        outer_params: Vec::new(),
+        text: String::new(),
+    };
     match erased.is_method() {
         true => signature.method(&params, Some(erased.result()).filter(|result| !result.is_unit()), &[]),
         false => signature.ty(erased, Context::UNBOXED),
@@ -92,13 +123,18 @@ fn style() -> &'static Signatures {
     &target().codegen.signatures
 }
 
+/// `=> T` anywhere but in a parameter is, on some targets, only `T`.
 fn uncurried(ty: Type) -> Type {
-    if let TypeKind::ByName(result) = ty.kind() { Type::function(&[], result) } else { ty.value_type() }
+    match ty.kind() {
+        TypeKind::ByName(result) if !style().are_everywhere => Type::function(&[], result),
+        _ => ty.value_type(),
+    }
 }
 
 fn parameter_type(ty: Type, method: Sym) -> Type {
     match ty.kind() {
         TypeKind::Repeated(element) if erasure::has_java_varargs(method) => Type::array(element),
+        TypeKind::ByName(result) => Type::function(&[], result),
         _ => ty,
     }
 }
@@ -129,6 +165,7 @@ struct Signature<'n> {
     names: &'n mut Names,
     class: Sym,
     own_params: &'n [Sym],
+    is_constructor: bool,
     /// The other type parameters that have been mentioned.
     outer_params: Vec<Sym>,
     text: String,
@@ -206,11 +243,8 @@ impl Signature<'_> {
                 self.erased(ty, context)
             }
             TypeKind::Refined { parents, .. } => self.ty(erasure::dominant_parent(parents), context),
-            TypeKind::Ref { sym, args, .. }
-                if style().erase_method_parameters
-                    && self.own_params.contains(&sym)
-                    && (!args.is_empty() || !context.is_boxed && erasure::erase(ty).primitive().is_some()) =>
-            {
+            TypeKind::Ref { sym, args: [_, ..], .. } if self.erases(sym) => self.ty(ty.upper_bound(), context),
+            TypeKind::Ref { sym, .. } if self.erases(sym) && erasure::erase(ty).primitive().is_some() => {
                 self.erased(ty, context)
             }
             TypeKind::Union(left, right) if left.is_null() || right.is_null() => {
@@ -239,6 +273,13 @@ impl Signature<'_> {
         } else {
             param.name()
         }
+    }
+
+    /// A constructor counts as having its class's type parameters.
+    fn erases(&self, param: Sym) -> bool {
+        let is_own =
+            self.own_params.contains(&param) || self.is_constructor && self.class.type_params().contains(&param);
+        is_own && style().erase_method_parameters
     }
 
     fn is_in_scope(&self, param: Sym) -> bool {
@@ -342,10 +383,12 @@ fn expanded(ty: Type) -> Type {
     }
 }
 
-/// Such as `({ type L[X] = Map[K, X] })#L`. A named alias with parameters is not one: it is erased.
+/// A projection such as `({ type L[X] = Map[K, X] })#L`. An alias with parameters on a path is erased instead.
 fn is_type_lambda(ty: Type) -> bool {
     match ty.kind() {
-        TypeKind::Ref { sym, args: [], .. } => sym.owner().is(Flags::REFINEMENT) && !sym.type_params().is_empty(),
+        TypeKind::Ref { prefix, sym, args: [] } if sym.kind() == SymKind::Alias => {
+            !prefix.is_none() && !prefix.is_singleton() && !sym.type_params().is_empty()
+        }
         kind => matches!(kind, TypeKind::Poly { .. }),
     }
 }

@@ -87,6 +87,7 @@ fn value(flags: Flags, in_trait: bool) -> (SymKind, Flags) {
 fn of_method(node: Node, name: &str, flags: Flags) -> Flags {
     let has_implied_body = name == "<init>" || node.has(tag::PARAM_SETTER);
     let mut flags = if has_implied_body { flags } else { with_deferred(node, flags) } - Flags::MUTABLE;
+    flags.set(Flags::CASE, flags.contains(Flags::SYNTHETIC) && matches!(name, "apply" | "unapply"));
     flags.set(Flags::DEFAULT, name.contains("$default$"));
     flags.set(Flags::SUPER_ACCESSOR | Flags::EXPANDED_NAME, name.contains("$$super$"));
     flags
