@@ -134,7 +134,8 @@ impl ClassGen<'_> {
 }
 
 /// The method's type with the object's type arguments filled in, unless that would not erase to its descriptor.
-/// Some targets also drop it when the result is a value class or a generic array, and all do for a class's copy of an accessor.
+/// Some targets also drop it when the result is a value class or a generic array, and all do for a class's
+/// copy of an accessor.
 fn info_through(module: Sym, method: Sym) -> Option<Type> {
     if method.is(Flags::MIXED_IN | Flags::ERASED) {
         return None;

@@ -160,4 +160,6 @@ fn reads_what_only_tasty_has() {
     assert!(known_module("scala.Predef").module_class().term("summon").unwrap().is(Flags::INLINE));
     assert!(known_class("scala.Option").is(Flags::SCALA_2) && !known_class("scala.Conversion").is(Flags::SCALA_2));
     assert_eq!(known_class("scala.Option").children().len(), 2);
+    let accessor = known_class("scala.collection.SeqOps").term("scala$collection$SeqOps$$super$concat");
+    assert!(accessor.unwrap().is(Flags::SUPER_ACCESSOR));
 }

@@ -65,7 +65,11 @@ impl<'a> Layout<'a> {
                 part(&mut rest).unwrap_or_default() + &suffix
             }
             name::DEFAULT_GETTER => format!("{}$default${}", part(&mut rest)?, rest.natural()?.checked_add(1)?),
-            name::SUPER_ACCESSOR => format!("super${}", part(&mut rest)?),
+            name::SUPER_ACCESSOR => {
+                let mut expanded = part(&mut rest)?;
+                expanded.insert_str(expanded.rfind("$$").map_or(0, |prefix| prefix + 2), "super$");
+                expanded
+            }
             name::INLINE_ACCESSOR => format!("inline${}", part(&mut rest)?),
             name::BODY_RETAINER => part(&mut rest)? + "$retainedBody",
             name::OBJECT_CLASS | name::TARGET_SIGNED | name::SIGNED => part(&mut rest)?,
