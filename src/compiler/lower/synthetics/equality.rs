@@ -74,7 +74,7 @@ impl Members {
             |ty: Type| target().matching.equals_is_one_match || !(ty.is_unit() || ty.is_null() || ty.is_nothing());
         let mut fields: Vec<_> = self.fields.iter().copied().filter(|&field| can_differ(field_type(field))).collect();
         if target().matching.compares_primitives_first {
-            fields.sort_by_key(|&field| field_type(field).primitive().is_none());
+            fields.sort_by_key(|field| field.info().final_result().primitive().is_none());
         }
         fields
     }

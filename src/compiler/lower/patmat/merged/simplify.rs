@@ -41,22 +41,32 @@ impl Plan {
     }
 
     /// Takes over what follows the first step of `next`, if that step is this one. Otherwise gives `next` back.
-    fn absorb(&mut self, next: Plan) -> Option<Plan> {
-        let (ours, theirs) = match (self, next) {
-            (Self::Test(condition, ours), Self::Test(other, theirs)) if is_same(condition, &other) => (ours, theirs),
-            (Self::Let(Local::Temporary(local), value, ours), Self::Let(Local::Temporary(twin), other, mut theirs))
-                if is_same(value, &other) =>
+    fn absorb(&mut self, mut next: Plan) -> Option<Plan> {
+        let step = next.first_step();
+        let (ours, theirs) = match (self.first_step(), &mut *step) {
+            (Self::Test(condition, ours), Self::Test(other, theirs)) if is_same(condition, other) => (ours, theirs),
+            (Self::Let(Local::Temporary(local), value, ours), Self::Let(Local::Temporary(twin), other, theirs))
+                if is_same(value, other) =>
             {
-                theirs.replace(&FxHashMap::from_iter([(twin, Tree::ident(*local, other.span))]));
+                theirs.replace(&FxHashMap::from_iter([(*twin, Tree::ident(*local, other.span))]));
                 (ours, theirs)
             }
-            (_, next) => return Some(next),
+            _ => return Some(next),
         };
+        *step = theirs.take();
         match &mut **ours {
-            Self::Sequence(plans) => plans.push(*theirs),
-            first => *first = Self::Sequence(vec![first.take(), *theirs]),
+            Self::Sequence(plans) => plans.push(next),
+            first => *first = Self::Sequence(vec![first.take(), next]),
         }
         None
+    }
+
+    /// Binding one of the author's variables does not count as a step.
+    fn first_step(&mut self) -> &mut Plan {
+        match self {
+            Self::Let(Local::Variable(_), _, body) => body.first_step(),
+            step => step,
+        }
     }
 
     /// A reference that is known to have the tested type can only be `null`.
