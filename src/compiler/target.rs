@@ -158,6 +158,8 @@ pub struct Typing {
 pub struct Checks {
     /// Whether a `private[this] def` counts as overriding, which is then an error.
     pub private_methods_override: bool,
+    /// Whether a class parameter that needs a field must not have the name of an inherited `var`.
+    pub fields_cannot_hide_variables: bool,
     /// Whether a bridge silently overrides an inherited method of its descriptor, and is not an error.
     pub bridges_override_inherited_methods: bool,
     /// Whether two generic methods can differ only in their type parameters' bounds.
@@ -700,6 +702,7 @@ pub static SCALA_2_12: Target = Target {
         volatile_types: true,
         overloads_need_all_signatures: true,
         annotations_are_strict: false,
+        fields_cannot_hide_variables: false,
         only_variables_are_volatile: true,
     },
     // How matches are expanded.
@@ -952,6 +955,7 @@ pub static SCALA_2_13: Target = Target {
         volatile_types: true,
         overloads_need_all_signatures: true,
         annotations_are_strict: true,
+        fields_cannot_hide_variables: true,
         only_variables_are_volatile: true,
     },
     // How matches are expanded.
@@ -1205,6 +1209,7 @@ pub static SCALA_3: Target = Target {
         volatile_types: false,
         overloads_need_all_signatures: false,
         annotations_are_strict: false,
+        fields_cannot_hide_variables: false,
         only_variables_are_volatile: false,
     },
     // How matches are expanded.

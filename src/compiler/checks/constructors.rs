@@ -12,12 +12,34 @@ pub(super) fn check(constructor: &DefDef, report: &mut Report) {
     if constructor.sym.is_primary_constructor() && !call.calls("<init>") {
         report.error("constructor-call", call.span, "the parent's constructor does not take this many argument lists");
     }
+    let is_partial =
+        &mut |tree: &Tree| matches!(*tree.kind, TreeKind::Function(_)) && tree.ty.is_class("scala.PartialFunction");
+    if !constructor.sym.is_primary_constructor() && call.any(is_partial) {
+        report.decline(class, "partial functions among the arguments of `this(…)`");
+    }
     if let Some(module) = class.module().filter(|&module| reads_now(call, module)) {
         let message = format!("{} cannot pass itself to its parent's constructor, unless by name", describe(module));
         report.error("constructor-call", call.span, message);
     }
     if call.any(&mut |tree| matches!(*tree.kind, TreeKind::ClassDef(inner, _) if inner.is_module_class() && !inner.is(Flags::SYNTHETIC))) {
         report.decline(class, "objects among the arguments of a constructor's call");
+    }
+}
+
+/// A parameter that a method reads becomes a field, which would hide an inherited variable without a word.
+pub(super) fn check_fields(class: Sym, body: &[Tree], report: &mut Report) {
+    let hides_variable =
+        |param: &Sym| !param.is_method() && param.overridden().iter().any(|other| other.is(Flags::MUTABLE));
+    for param in class.param_accessors().into_iter().filter(hides_variable) {
+        let is_method =
+            |member: &&Tree| matches!(&*member.kind, TreeKind::DefDef(method) if !method.sym.is_constructor());
+        if body.iter().filter(is_method).any(|method| method.any(&mut |tree| tree.symbol() == Some(param))) {
+            report.at(
+                "double-definition",
+                param,
+                format!("the parameter `{}` would hide an inherited variable", param.name().decode()),
+            );
+        }
     }
 }
 

@@ -80,6 +80,9 @@ fn check_class(class: Sym, body: &[Tree], top_level: &FxHashSet<Sym>, report: &m
         overriding::check(class, report);
         abstract_members::check(class, report);
     }
+    if target().checks.fields_cannot_hide_variables {
+        constructors::check_fields(class, body, report);
+    }
     statics::check(class, body, report);
     variance::check(class, report);
     escapes::check(class, report);

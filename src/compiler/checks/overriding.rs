@@ -113,12 +113,7 @@ impl Pair {
             "it must be at least as accessible"
         } else if other.is(Flags::FINAL) || other.is_module() {
             "that is final"
-        } else if is_concrete
-            && !is_marked
-            && !member.is(Flags::SYNTHETIC | Flags::DEFAULT)
-            && !self.is_java_pair()
-            && !(member.is_type() && target().checks.aliases_may_be_repeated)
-        {
+        } else if is_concrete && !is_marked && !self.needs_no_modifier() {
             match member.owner() == class {
                 true => "it needs the `override` modifier",
                 false => "both are inherited, so override them here to choose",
@@ -137,9 +132,12 @@ impl Pair {
         })
     }
 
-    /// Java has no `override` modifier.
-    fn is_java_pair(&self) -> bool {
-        self.member.is(Flags::JAVA) && (self.other.is(Flags::JAVA | Flags::BUILTIN) || !self.member.owner().is_trait())
+    /// Neither Java nor the compiler writes `override`.
+    fn needs_no_modifier(&self) -> bool {
+        let Self { member, other, .. } = *self;
+        member.is(Flags::JAVA) && (other.is(Flags::JAVA | Flags::BUILTIN) || !member.owner().is_trait())
+            || member.is(Flags::SYNTHETIC | Flags::DEFAULT)
+            || member.is_type() && target().checks.aliases_may_be_repeated
     }
 
     fn keeps_access(&self) -> bool {

@@ -76,6 +76,10 @@ impl Converter<'_> {
         let arrow = &self.tokens[pattern.last + 1];
         let span = Span { point: arrow.span.start, ..self.span(node) };
         let is_marked = self.before(node) == "case";
+        if is_marked && arrow.is("=") || self.before(node) == "val" && (arrow.is("<-") || !self.rules.legacy_constructs)
+        {
+            return Err(self.error(node, format!("`{}` does not belong before this", self.before(node))));
+        }
         let (pattern, value) = (self.pattern(pattern)?, self.expression(value)?);
         let binding = Binding { pattern, value, span, check: Check::None };
         Ok(match self.rules.for_filters_only_on_case {

@@ -2,6 +2,7 @@
 
 use super::extensions::Receiver;
 use super::modifiers::Place;
+use super::parameters::TypeParams;
 use super::{Converter, build};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
@@ -24,14 +25,11 @@ impl Converter<'_> {
         if self.first(written).is("this") {
             return Ok((self.auxiliary_constructor(node, header, place)?, span));
         }
-        if let Some(late) = node.children_of_rule("type_parameters").find(|list| list.first != written.last + 1) {
-            return Err(match self.rules.legacy_constructs {
-                true => self.error(late, "type parameters must follow the method's name"),
-                false => Diagnostic::unsupported(self.span(late), "type parameters after value parameters"),
-            });
-        }
-        let generics = self.type_params(&node.children)?;
-        if let Some(variant) = generics.params.iter().find(|param| !param.kind.header.modifiers.is_empty()) {
+        let leading = node.children.iter().take_while(|child| child.rule != "parameters").count();
+        let generics = self.type_params(&node.children[..leading])?;
+        let later_type_params = self.later_type_params(receiver, &node.children[leading..])?;
+        let mut all_params = generics.params.iter().chain(later_type_params.iter().flat_map(|(_, params)| params));
+        if let Some(variant) = all_params.find(|param| !param.kind.header.modifiers.is_empty()) {
             return Err(syntax_error(variant.span, "a method's type parameter cannot have a variance"));
         }
         let own = self.written_lists(node, receiver.params.iter().flatten().count())?;
@@ -39,7 +37,28 @@ impl Converter<'_> {
         let params = self.with_evidence([receiver.params.clone(), own].concat(), &evidence);
         let (result, body) = self.result_and_body(node)?;
         let (name, type_params) = (self.name(written)?, generics.params);
-        Ok((DefDef { header, name, type_params, params, later_type_params: None, result, body }, span))
+        Ok((DefDef { header, name, type_params, params, later_type_params, result, body }, span))
+    }
+
+    /// `clauses` begins with a method's first list of value parameters.
+    fn later_type_params(
+        &mut self,
+        receiver: &Receiver,
+        clauses: &[Concrete],
+    ) -> Result<Option<(usize, Vec<Node<TypeDef>>)>> {
+        let Some(position) = clauses.iter().position(|clause| clause.rule == "type_parameters") else {
+            return Ok(None);
+        };
+        let late = &clauses[position];
+        if self.rules.legacy_constructs {
+            return Err(self.error(late, "type parameters must follow the method's name"));
+        }
+        let TypeParams { params, evidence } = self.type_param_list(&late.children)?;
+        let has_more = clauses[position + 1..].iter().any(|clause| clause.rule == "type_parameters");
+        if has_more || !evidence.is_empty() || !receiver.params.is_empty() {
+            return Err(Diagnostic::unsupported(self.span(late), "these type parameters after value parameters"));
+        }
+        Ok(Some((position, params)))
     }
 
     /// In `def f: T { … }` the braces refine `T`, though tree-sitter takes them for a body.
