@@ -4,7 +4,7 @@ use super::{Definition, Listing};
 use crate::compiler::name::Name;
 
 impl Listing {
-    /// Keeps what the selectors name, inside the first and last lines of its class. Nothing named is folded.
+    /// Keeps what the selectors name, inside the first and last lines of its class. No member named is folded.
     ///
     /// A selector is a class (`Stack`, `shapes.Outer.Inner`), which includes its companion and its nested classes, or
     /// a member (`Stack.push`, `push`), which includes its overloads and what is generated for it, such as
@@ -23,7 +23,6 @@ impl Listing {
             let is_exact = |selector: &str| definition.member.as_deref() == selector.rsplit('.').next();
             definition.is_boilerplate &= !selectors.iter().any(|selector| is_exact(selector.as_ref()));
         }
-        narrowed.unfold_classes();
         narrowed
     }
 
@@ -36,10 +35,6 @@ impl Listing {
     /// Whether a selector names anything here.
     pub fn shows(&self, selector: &str) -> bool {
         self.definitions.iter().any(|definition| definition.is(selector))
-    }
-
-    fn unfold_classes(&mut self) {
-        self.definitions.iter_mut().filter(|it| it.member.is_none()).for_each(|class| class.is_boilerplate = false);
     }
 
     /// A blank line stays only between two lines that it separates: not twice, at an end, or just inside braces.
