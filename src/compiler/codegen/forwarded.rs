@@ -35,7 +35,8 @@ pub fn is_trait_setter(method: Sym) -> bool {
 fn is_public_method(member: Sym) -> bool {
     let hidden = Flags::PRIVATE | Flags::STATIC | Flags::LIFTED | Flags::SUPER_ACCESSOR;
     let is_internal = member.is(Flags::EXPANDED_NAME | Flags::PROTECTED) && !is_trait_setter(member);
-    let is_erased = member.is(Flags::MACRO | Flags::INLINE) && member.overridden().is_empty();
+    let is_erased =
+        member.is(Flags::MACRO | Flags::INLINE) && member.overridden().iter().all(|other| other.is(Flags::INLINE));
     let is_initializer = member.is_constructor() || is_trait_initializer(member);
     member.is_method() && !member.is(hidden) && !is_internal && !is_erased && !is_initializer
 }

@@ -100,6 +100,7 @@ fn is_hidden(member: Sym, class: Sym) -> bool {
     (member.is(Flags::PRIVATE | Flags::PROTECTED) || member.within().is_some())
         && !member.owners().any(|owner| is_inline(owner) && owner.owner() == class)
         && !is_inline(member)
+        && member.annotation("scala.annotation.publicInBinary").is_none()
 }
 
 fn flags(member: Sym) -> Flags {

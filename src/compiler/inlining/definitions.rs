@@ -37,7 +37,8 @@ fn take_from(tree: &mut Tree, bodies: &mut Bodies) -> Result<()> {
 fn take_statements(statements: &mut Vec<Tree>, accessors: &mut Accessors, bodies: &mut Bodies) -> Result<()> {
     for statement in std::mem::take(statements) {
         let span = statement.span;
-        let Some(sym) = statement.defined().filter(|&sym| is_inline(sym) && sym.is_term()) else {
+        let Some(sym) = statement.defined().filter(|&sym| is_inline(sym) && sym.is_term() && !awaits_expansion(sym))
+        else {
             statements.push(statement);
             continue;
         };
@@ -56,11 +57,20 @@ fn take_statements(statements: &mut Vec<Tree>, accessors: &mut Accessors, bodies
                     "an `inline val` that is in a trait or overrides a plain one",
                 ));
             }
-            _ if matches!(sym.info().final_result().kind(), TypeKind::Constant(_)) => {}
+            _ if is_constant(sym) => {}
             _ => return Err(Diagnostic::error("inline", span, "an `inline val` must have a constant's type")),
         }
     }
     Ok(())
+}
+
+/// An `inline val` in an `inline` method need not be a constant until the method is called.
+fn awaits_expansion(sym: Sym) -> bool {
+    sym.is_local() && !sym.is_method() && !is_constant(sym) && sym.owner().owners().any(is_inline)
+}
+
+fn is_constant(value: Sym) -> bool {
+    matches!(value.info().final_result().kind(), TypeKind::Constant(_))
 }
 
 fn is_retained(member: Sym) -> bool {

@@ -40,6 +40,9 @@ struct Expander<'a> {
 impl Expander<'_> {
     /// `depth` counts the expansions that `tree` is inside.
     fn expand(&mut self, tree: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
+        if matches!(*tree.kind, TreeKind::ValDef(value, _) if is_inline(value)) {
+            return Err(Diagnostic::unsupported(tree.span, "an `inline val` that only inlining makes a constant"));
+        }
         boundary::settle_statements(tree);
         let is_due = |sym: &Sym| is_inline(*sym) && (!self.only_transparent || sym.is(Flags::TRANSPARENT));
         if let Some(method) = tree.symbol().filter(is_due).filter(|_| !tree.ty.is_method()) {

@@ -39,8 +39,7 @@ fn alias(given: &Node<DefDef>) -> Statement {
 fn instance(given: &Node<ClassDef>) -> Vec<Statement> {
     let (mut class, span) = (ClassDef::clone(&given.kind), given.span);
     class.name = name_or_invented(class.name, class.template.parents.iter().map(|parent| &parent.class));
-    if class.type_params.is_empty() && class.params.is_empty() {
-        class.header.modifiers -= Modifiers::INLINE;
+    if class.type_params.is_empty() && class.params.is_empty() && !class.header.modifiers.contains(Modifiers::INLINE) {
         let ClassDef { header, name, template, .. } = class;
         return vec![Statement::Object(Node::new(ObjectDef { header, name, template }, span))];
     }
