@@ -69,8 +69,10 @@ fn code_units(bytes: &[u8]) -> Vec<u16> {
 }
 
 impl MethodHandle<'_> {
+    pub const INVOKE_VIRTUAL: u8 = 5;
     pub const INVOKE_STATIC: u8 = 6;
     pub const INVOKE_SPECIAL: u8 = 7;
+    pub const INVOKE_INTERFACE: u8 = 9;
     pub const NEW_INVOKE_SPECIAL: u8 = 8;
 
     const KINDS: [&'static str; 9] = [

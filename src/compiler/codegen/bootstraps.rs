@@ -63,8 +63,12 @@ impl Bootstraps {
     }
 
     fn lambda(&mut self, lambda: &Lambda, names: &mut Names) -> u16 {
-        let kind =
-            if lambda.target.is(Flags::STATIC) { MethodHandle::INVOKE_STATIC } else { MethodHandle::INVOKE_SPECIAL };
+        let kind = match lambda.target {
+            target if target.is(Flags::STATIC) => MethodHandle::INVOKE_STATIC,
+            target if target.is(Flags::PRIVATE) => MethodHandle::INVOKE_SPECIAL,
+            target if target.owner().is_trait() => MethodHandle::INVOKE_INTERFACE,
+            _ => MethodHandle::INVOKE_VIRTUAL,
+        };
         let target = MethodHandle { kind, member: names.member(lambda.target.owner(), lambda.target) };
         let options = [lambda.is_serializable, lambda.markers.is_some(), !lambda.bridges.is_empty()];
         let mut arguments = vec![

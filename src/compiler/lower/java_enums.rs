@@ -51,18 +51,17 @@ fn take_name_and_ordinal(member: &mut Tree) {
 /// Plain values are made by `$new`, which has both as parameters. Any other has a class of its own.
 fn pass_name_and_ordinal(member: &mut Tree, enumeration: Sym) {
     let (Some(sym), span) = (member.defined(), member.span) else { return };
-    if let Some(ordinal) = values(enumeration).iter().position(|&value| value == sym) {
-        let args = [Tree::string(&sym.name().decode(), span), erased::int(ordinal as i32, span)];
-        add_arguments(
-            member,
-            |call| call.symbol().is_some_and(|it| it.is_constructor() && it.owner() == enumeration),
-            &args,
-        );
-    } else if let ([ordinal, name], "$new") = (sym.erased().params(), sym.name().as_str()) {
-        member.rewrite(&mut take_name_and_ordinal);
-        let is_creation = |call: &Tree| call.calls("<init>") && !is_constructor_call(call);
-        add_arguments(member, is_creation, &erased::idents(&[name.sym, ordinal.sym], span));
-    }
+    let position = values(enumeration).iter().position(|&value| value == sym);
+    let args = match (position, sym.erased().params()) {
+        (Some(ordinal), _) => vec![Tree::string(&sym.name().decode(), span), erased::int(ordinal as i32, span)],
+        (_, [ordinal, name]) if sym.name() == "$new" => erased::idents(&[name.sym, ordinal.sym], span),
+        _ => return,
+    };
+    add_arguments(
+        member,
+        |call| call.symbol().is_some_and(|it| it.is_constructor() && it.owner() == enumeration),
+        &args,
+    );
 }
 
 /// The typer's stand-ins for the arguments of Java's constructor are replaced.

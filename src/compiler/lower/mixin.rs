@@ -61,6 +61,7 @@ impl Mixer {
         let origin = |member: &Tree| member.defined().filter(|sym| sym.is(Flags::MIXED_IN)).and_then(Sym::alias);
         for &mixin in self.class.mixins().iter().rev() {
             let mut own: Vec<_> = body.extract_if(.., |it| origin(it).is_some_and(|it| it.owner() == mixin)).collect();
+            self.decline_field_clash(&own)?;
             let declared = mixin.decls();
             own.sort_by_cached_key(|it| {
                 origin(it).map(|it| (it.is_setter(), declared.iter().position(|&sym| sym == it)))
@@ -73,6 +74,16 @@ impl Mixer {
         let place = 1 + body[1..].iter().take_while(|member| member.defined().is_some_and(is_proxy)).count();
         body.splice(place..place, self.added);
         Ok(())
+    }
+
+    /// scalac renames one of the two fields.
+    fn decline_field_clash(&self, inherited: &[Tree]) -> Result<()> {
+        let is_field = |sym: &Sym| sym.kind() == SymKind::Value;
+        let mut fields = inherited.iter().filter_map(Tree::defined).filter(is_field);
+        match fields.any(|field| self.class.decls_named(field.name()).into_iter().filter(is_field).count() > 1) {
+            true => Err(Diagnostic::unsupported(self.span, "a private value with the name of a trait's value")),
+            false => Ok(()),
+        }
     }
 
     fn accessors(&mut self, mixin: Sym) -> Result<()> {
@@ -103,6 +114,12 @@ impl Mixer {
             return Err(self.unreachable(callee));
         }
         let implementation = self.copy(accessor);
+        if implementation.is(Flags::ERASED) && target().classes.member_order == MemberOrder::ConstructorFirst {
+            return Err(Diagnostic::unsupported(
+                self.span,
+                "a trait's use of `super` that erases differently in its class",
+            ));
+        }
         implementation.remove_flags(Flags::PRIVATE | Flags::THIS_ONLY);
         self.define_as_super_call(implementation, callee);
         Ok(())

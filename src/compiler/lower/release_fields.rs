@@ -11,6 +11,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::target::Release;
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
+use crate::compiler::types::TypeKind;
 
 pub(super) const EARLY_PHASE: Phase =
     Phase { name: "earlyreleasefields", run: |unit| run_if(Release::UsedByOneInitializer, unit), leaves: |_| true };
@@ -62,11 +63,19 @@ impl Uses {
 
     fn note(&mut self, member: Sym, user: Option<Sym>) {
         let is_own_getter = user.is_some_and(|user| user.is_getter() && user.name() == member.name());
-        if member.owner() == self.class && is_releasable(member) && !is_own_getter {
+        if member.owner() == self.class && is_releasable(member) && !is_own_getter && self.may_be_null(member) {
             let may_repeat = self.rule == Release::UsedByOneInitializer;
             let again = |sole: &mut Option<Sym>| *sole = sole.filter(|_| may_repeat && *sole == user);
             self.sole_user.entry(member).and_modify(again).or_insert(user);
         }
+    }
+
+    /// The earlier rule sees Scala's types, and leaves an abstract type or a value class alone.
+    fn may_be_null(&self, member: Sym) -> bool {
+        let ty = member.info().final_result();
+        let is_reference =
+            matches!(ty.kind(), TypeKind::ByName(_)) || ty.class().is_some_and(|class| !class.is_value_class());
+        self.rule == Release::ReadOnce || is_reference
     }
 
     /// Each field with its one user, in the order of definition.

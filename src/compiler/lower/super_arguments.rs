@@ -4,6 +4,7 @@
 //! after:  `class C(x: Int) extends Base(C$superArg$1(x)) { private static def C$superArg$1(x: Int) = () => x }`
 
 use super::constructors::is_constructor_call;
+use super::uncurry::is_lambda_body;
 use super::{Phase, declare};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
@@ -60,15 +61,22 @@ impl Hoister<'_> {
         }
     }
 
+    /// A trait's arguments stay where they are.
     fn calls(&mut self, tree: &mut Tree, params: &[Sym]) -> Result<()> {
-        let (is_call, span) = (is_constructor_call(tree), tree.span);
+        let (is_call, span) =
+            (is_constructor_call(tree) && !tree.symbol().is_some_and(|it| it.owner().is_trait()), tree.span);
         match &mut *tree.kind {
+            TreeKind::Apply(_, args) if is_call && args.iter().any(is_by_name) => {
+                Err(Diagnostic::unsupported(span, "a by-name argument of a parent's constructor"))
+            }
             TreeKind::Apply(_, args) if is_call => {
                 args.iter_mut().filter(|arg| needs_hoisting(arg)).for_each(|arg| self.hoist(arg, params));
                 Ok(())
             }
             // Named arguments are evaluated into locals first.
-            TreeKind::Block(locals, call) if is_constructor_call(call) && locals.iter().any(needs_hoisting) => {
+            TreeKind::Block(locals, call)
+                if is_constructor_call(call) && locals.iter().chain(call.arguments()).any(needs_hoisting) =>
+            {
                 Err(Diagnostic::unsupported(span, "a function among the named arguments of a parent's constructor"))
             }
             TreeKind::Block(..) => tree.try_each_child_mut(&mut |statement| self.calls(statement, params)),
@@ -115,4 +123,10 @@ fn needs_hoisting(arg: &Tree) -> bool {
         TreeKind::New => tree.ty.class().is_some_and(|class| !class.is_static()),
         _ => false,
     })
+}
+
+/// The method that holds such an argument is synthetic, where a lambda's is an artifact.
+fn is_by_name(arg: &Tree) -> bool {
+    let is_thunk = |body: &Tree| body.defined().is_some_and(|sym| is_lambda_body(sym) && !sym.is(Flags::ARTIFACT));
+    matches!(&*arg.kind, TreeKind::Block(definitions, _) if definitions.iter().any(is_thunk))
 }

@@ -1,8 +1,9 @@
 //! How scalac spells names and erased types.
 
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, known_module};
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_module, target};
 use crate::compiler::syntax::token::is_reserved;
+use crate::compiler::target::Lifting;
 use crate::compiler::types::{Type, TypeKind, erasure};
 
 /// scalac prints the classes that these aliases stand for without their package.
@@ -18,6 +19,8 @@ pub(super) fn term(sym: Sym) -> String {
         "$init$" => format!("/*{}*/$init$", term(sym.owner())),
         name if is_reserved(name) && name.starts_with(char::is_alphabetic) => format!("`{name}`"),
         _ if sym.is_class() => unexpanded(sym.binary_stem().rsplit('/').next().unwrap_or_default()),
+        // There `f$$anonfun$1` would lose the name of its method.
+        _ if target().classes.lifting == Lifting::AfterConstructors => sym.name().decode(),
         name => unexpanded(name),
     }
 }

@@ -24,6 +24,7 @@ impl Cleanup<'_> {
                 let items = std::iter::once(first).chain(rest).cloned().collect();
                 Some(Tree::new(TreeKind::ArrayValue { element, items }, tree.ty, tree.span))
             }
+            None if needs_known_class() && first.calls("genericWrapArray") => None,
             None => self.generic_array(wrapped_array(first)?, second),
         }
     }

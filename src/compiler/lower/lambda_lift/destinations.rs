@@ -19,7 +19,7 @@ impl Destinations {
     pub fn find(classes: &[Tree], captures: &Captures) -> Self {
         let definitions = captures.to_rename.iter().filter(|sym| sym.is_class() || sym.erased().is_method());
         let mut found = Self(definitions.map(|&local| (local, preferred_class(local))).collect());
-        classes.iter().for_each(|class| found.narrow_for_this(class));
+        classes.iter().for_each(|class| found.narrow_for_instances(class));
         captures.held_by_classes.iter().for_each(|&(user, class)| _ = found.narrow(user, class));
         while found.narrow_for_calls(captures) {}
         found
@@ -34,19 +34,18 @@ impl Destinations {
         self.0.get(&local) == Some(&None)
     }
 
-    /// The members of a static object need no instance, unless the author wrote `this`.
-    fn narrow_for_this(&mut self, class: &Tree) {
+    /// A static object's instance counts as needed only by a written `this`, a setter, or a `new` of its own class.
+    fn narrow_for_instances(&mut self, class: &Tree) {
         let mut is_implicit = false;
         captures::walk(class, &mut |tree, enclosure| {
-            let needs_instance = match *tree.kind {
-                TreeKind::This(class) => {
-                    !class.is_static_owner() || !is_implicit && enclosure.enclosing_class() == Some(class)
-                }
-                TreeKind::Super { .. } => true,
-                _ => false,
+            let needed = match *tree.kind {
+                TreeKind::This(class) => Some(class).filter(|class| !class.is_static_owner() || !is_implicit),
+                TreeKind::Super { class, .. } => Some(class),
+                TreeKind::New => tree.ty.class().map(Sym::owner).filter(|owner| owner.is_class()),
+                _ => None,
             };
-            is_implicit = tree.selects_from_implicit_this();
-            if let Some(class) = enclosure.enclosing_class().filter(|_| needs_instance) {
+            is_implicit = tree.selects_from_implicit_this() && !tree.symbol().is_some_and(Sym::is_setter);
+            if let Some(class) = needed.filter(|&class| enclosure.is_inside(class)) {
                 self.narrow(enclosure, class);
             }
         });
