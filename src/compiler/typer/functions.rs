@@ -10,7 +10,7 @@ use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, known_module, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Node, ValDef};
 use crate::compiler::tree::{Function, Match, Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, Types, Variance};
+use crate::compiler::types::{Param, Type, TypeKind, Types, Variance};
 use crate::compiler::{Diagnostic, Span};
 
 const MOST_PARAMETERS: usize = 22;
@@ -334,29 +334,37 @@ impl Context {
         self.lift_operands(&mut method.tree, &mut statements)?;
         let formals = method.tree.ty.params();
         let is_repeated = |ty: Type| matches!(ty.kind(), TypeKind::Repeated(_));
-        let parameter = |formal: &crate::compiler::types::Param| {
-            let ty = if is_repeated(formal.ty) { formal.ty.value_type() } else { formal.ty };
+        let is_dictated = target().typing.functions_take_expected_result && !expected.has_wildcards();
+        let parameter = |(index, formal): (usize, &Param)| {
+            let ty = match signature {
+                _ if is_repeated(formal.ty) => formal.ty.value_type(),
+                Some((expected, _)) if is_dictated && !matches!(formal.ty.kind(), TypeKind::ByName(_)) => {
+                    expected[index]
+                }
+                _ => formal.ty,
+            };
             Parameter { name: formal.sym.name(), ty, flags: Flags::SYNTHETIC, span }
         };
         let result = signature.map_or_else(Type::wildcard, |(_, result)| result);
-        let function = self.function(&formals.iter().map(parameter).collect::<Vec<_>>(), span, |inner, params| {
-            method.tree.change_owner(self.owner, inner.owner);
-            let pass = |(&param, formal): (&Sym, &crate::compiler::types::Param)| Argument {
-                is_splat: is_repeated(formal.ty),
-                ..Argument::typed(Tree::ident(param, span))
-            };
-            match inner.apply(
-                Head::One(method),
-                &params.iter().zip(formals).map(pass).collect::<Vec<_>>(),
-                result,
-                span,
-            )? {
-                Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => {
-                    inner.convert(inner.eta_expand(rest, result)?, result)
+        let function =
+            self.function(&formals.iter().enumerate().map(parameter).collect::<Vec<_>>(), span, |inner, params| {
+                method.tree.change_owner(self.owner, inner.owner);
+                let pass = |(&param, formal): (&Sym, &Param)| Argument {
+                    is_splat: is_repeated(formal.ty),
+                    ..Argument::typed(Tree::ident(param, span))
+                };
+                match inner.apply(
+                    Head::One(method),
+                    &params.iter().zip(formals).map(pass).collect::<Vec<_>>(),
+                    result,
+                    span,
+                )? {
+                    Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => {
+                        inner.convert(inner.eta_expand(rest, result)?, result)
+                    }
+                    call => Ok(inner.adapt(call, Mode::Value, result)?.tree),
                 }
-                call => Ok(inner.adapt(call, Mode::Value, result)?.tree),
-            }
-        })?;
+            })?;
         Ok(Tree::block(statements, function))
     }
 

@@ -58,7 +58,7 @@ pub fn classify(node: Node, name: &str, in_class: Option<bool>) -> Option<(SymKi
 
 fn classify_type(right_side: Node, flags: Flags) -> Option<(SymKind, Flags)> {
     if right_side.tag == tag::TEMPLATE {
-        return Some((SymKind::Class, (flags - Flags::OPAQUE) | of_template(right_side)));
+        return Some((SymKind::Class, (flags - Flags::OPAQUE) | of_template(right_side, flags.contains(Flags::TRAIT))));
     }
     let mut body = right_side.unshared()?;
     while body.tag == tag::LAMBDA_TREE {
@@ -106,12 +106,13 @@ fn has_body(node: Node) -> bool {
 }
 
 /// Whether a class needs no initialising, and whether it has nothing concrete at all.
-fn of_template(template: Node) -> Flags {
+fn of_template(template: Node, is_trait: bool) -> Flags {
     let mut flags = Flags::NO_INITS | Flags::INTERFACE;
     let mut is_in_body = false;
     for part in template.parts() {
         flags -= match part.tag {
-            tag::PARAM => Flags::all(),
+            tag::PARAM if is_trait => Flags::all(),
+            tag::PARAM => Flags::INTERFACE,
             tag::DEF if !std::mem::replace(&mut is_in_body, true) => Flags::empty(),
             _ if !is_in_body => Flags::empty(),
             tag::DEF | tag::VAL if !has_body(part) => Flags::empty(),

@@ -94,8 +94,7 @@ impl Context {
             )
         });
         if is_own_extractor() {
-            written = std::mem::take(members);
-            written.extend(to_string);
+            written = to_string.into_iter().chain(std::mem::take(members)).collect();
         } else {
             members.extend(to_string);
         }
