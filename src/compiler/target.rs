@@ -151,6 +151,8 @@ pub struct Typing {
     pub functions_take_expected_result: bool,
     /// A `final val` that is a constant of a Java enum is replaced by that constant.
     pub inlines_java_enum_aliases: bool,
+    /// A value that fits only thanks to what a pattern has shown of a type parameter is cast.
+    pub casts_where_narrowed: bool,
 }
 
 /// What is rejected after typing.
@@ -685,6 +687,7 @@ pub static SCALA_2_12: Target = Target {
         checks_equality: false,
         functions_take_expected_result: false,
         inlines_java_enum_aliases: true,
+        casts_where_narrowed: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -938,6 +941,7 @@ pub static SCALA_2_13: Target = Target {
         checks_equality: false,
         functions_take_expected_result: false,
         inlines_java_enum_aliases: true,
+        casts_where_narrowed: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -1192,6 +1196,7 @@ pub static SCALA_3: Target = Target {
         checks_equality: true,
         functions_take_expected_result: true,
         inlines_java_enum_aliases: false,
+        casts_where_narrowed: true,
     },
     // What is then rejected.
     checks: Checks {

@@ -162,3 +162,15 @@ fn as_parameters(ty: Type) -> Type {
         _ => ty,
     }
 }
+
+/// Whether `found` conforms to `expected` only within the present case.
+pub(super) fn needs_narrowing(found: Type, expected: Type) -> bool {
+    let params = [found.widen(), expected].into_iter().flat_map(method_parameters_in);
+    let narrowed: Vec<_> = params.filter_map(|param| Some((param, Some(param.narrowed()?)))).collect();
+    if narrowed.is_empty() || expected.has_wildcards() {
+        return false;
+    }
+    narrowed.iter().for_each(|(param, _)| param.set_narrowed(None));
+    let _restore = Narrowing { outer: narrowed };
+    !found.conforms_to(expected)
+}

@@ -91,7 +91,7 @@ impl Context {
                 });
                 let is_quiet = |receiver: &Tree| matches!(*receiver.kind, TreeKind::New) || self.is_pure(receiver);
                 builds
-                    && tree.ty.class().is_some_and(|class| self.runs_nothing(class))
+                    && tree.ty.class().is_some_and(|class| class.builtin().is_none() && self.runs_nothing(class))
                     && tree.receiver().is_some_and(is_quiet)
                     && tree.arguments().into_iter().all(|arg| self.is_pure(arg))
             }

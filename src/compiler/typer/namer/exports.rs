@@ -46,12 +46,17 @@ impl Context {
         let mut names: Vec<Name> =
             path.ty.base_classes().iter().flat_map(|class| class.decls()).map(Sym::name).collect();
         names.retain(|name| selectors.iter().all(|selector| selector.name != *name));
-        names.sort_by_key(|name| (name.strip_suffix("_$eq").unwrap_or(name).to_owned(), !name.ends_with("_$eq")));
+        names.sort();
         names.dedup();
         let is_wanted = |member: &Sym| {
             !member.is(Flags::SYNTHETIC) && if member.is(Flags::GIVEN) { givens.is_some() } else { *has_wildcard }
         };
-        exported.extend(names.into_iter().flat_map(named).filter(is_wanted).map(|member| (member, member.name())));
+        let unlisted: Vec<Sym> = names.into_iter().flat_map(named).filter(is_wanted).collect();
+        // scalac's order follows its own table of names, which the source does not determine.
+        if unlisted.iter().filter(|member| member.is_term()).count() > 1 {
+            return Err(self.unsupported(span, "a wildcard `export` of several members"));
+        }
+        exported.extend(unlisted.into_iter().map(|member| (member, member.name())));
 
         let with_defaults = exported.into_iter().flat_map(|(member, name)| {
             let count = if member.is_method() { member.info().param_lists().concat().len() } else { 0 };
