@@ -137,7 +137,10 @@ impl Context {
     pub(super) fn convert(&self, tree: Tree, expected: Type) -> Result<Tree> {
         let span = tree.span;
         if tree.ty.conforms_to(expected) {
-            if target().typing.casts_where_narrowed && super::pattern_types::needs_narrowing(tree.ty, expected) {
+            if target().typing.casts_where_narrowed
+                && !tree.ty.is_singleton()
+                && super::pattern_types::needs_narrowing(tree.ty, expected)
+            {
                 return Ok(tree.cast(expected));
             }
             return Ok(if target().typing.functions_take_expected_result {
