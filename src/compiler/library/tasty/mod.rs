@@ -170,6 +170,7 @@ impl Tasty {
             }
             _ => sym.set_info(self.info(sym, node).ok_or_else(corrupt)?),
         }
+        called_by_super_accessor(sym).into_iter().for_each(|called| sym.set_alias(called));
         self.annotate(sym, node).ok_or_else(corrupt)
     }
 
@@ -274,6 +275,13 @@ fn top_definitions(trees: Cursor<'static>) -> Vec<Node> {
             .for_each(|node| if node.tag == tag::PACKAGE { pending.push(node.rest) } else { definitions.push(node) });
     }
     definitions
+}
+
+/// TASTy tells only by the accessor's name.
+fn called_by_super_accessor(accessor: Sym) -> Option<Sym> {
+    let name = accessor.is(Flags::SUPER_ACCESSOR).then(|| accessor.name().as_str().rsplit_once("$$super$"))??.1;
+    let mut inherited = accessor.owner().linearization()[1..].iter().flat_map(|class| class.decls_named(name.into()));
+    inherited.find(|&method| accessor.own_prefix().members_match(method, accessor))
 }
 
 fn is_match_type(definition: Node) -> bool {
