@@ -320,7 +320,7 @@ impl Tree {
     pub(super) fn is_value(&self) -> bool {
         match *self.kind {
             TreeKind::Ident(sym) | TreeKind::Select(_, sym) => {
-                !sym.is_package() && !(sym.is_module() && sym.is(Flags::JAVA))
+                !(sym.is_package() || sym.is_module() && sym.is(Flags::JAVA))
             }
             TreeKind::Super { .. } => false,
             _ => true,

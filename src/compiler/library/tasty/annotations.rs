@@ -33,7 +33,10 @@ impl Tasty {
 
     fn argument(&'static self, node: Node, owner: Sym, args: &mut Vec<AnnotationArg>) {
         let mut each = |parts: &mut dyn Iterator<Item = Node>| {
-            self.depth.deeper(|| Some(parts.for_each(|part| self.argument(part, owner, args))));
+            self.depth.deeper(|| {
+                parts.for_each(|part| self.argument(part, owner, args));
+                Some(())
+            });
         };
         match node.tag {
             tag::NAMED_ARGUMENT | tag::TYPED => each(&mut node.parts().take(1)),

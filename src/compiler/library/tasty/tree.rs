@@ -162,6 +162,9 @@ pub fn starts_with_address(tag: u8) -> bool {
     matches!(tag, SHARED_TERM..=TYPE_DIRECT | RECURSIVE_THIS | TERM_SYMBOL | TYPE_SYMBOL | RETURN | BOUND_PARAM)
 }
 
+/// A parameter's type, and the index of its name.
+type Parameter<'a> = (Node<'a>, usize);
+
 impl<'a> Node<'a> {
     pub fn index(self) -> usize {
         self.number as usize
@@ -199,8 +202,8 @@ impl<'a> Node<'a> {
         self.parts().filter(|part| !part.is_parameter())
     }
 
-    /// The result of a method type or a type lambda, each parameter's type and name, and the modifiers.
-    pub fn signature(self) -> Option<(Self, Vec<(Self, usize)>, Cursor<'a>)> {
+    /// The result of a method type or a type lambda, its parameters, and the modifiers.
+    pub fn signature(self) -> Option<(Self, Vec<Parameter<'a>>, Cursor<'a>)> {
         let (mut rest, mut params) = (self.rest, Vec::new());
         let result = rest.next()?;
         while rest.clone().next().is_some_and(|next| !next.is_modifier()) {

@@ -129,8 +129,8 @@ impl Context {
     pub(super) fn is_usable(&self, sym: Sym, here: Span) -> bool {
         let Some(defined) = sym.span() else { return true };
         let comes_later = || defined.file == here.file && defined.point >= here.start || self.owner.is_inside(sym);
-        !(sym.is(Flags::INFERRED) && sym.known_info().is_none() && comes_later())
-            && !sym.info().final_result().is_error()
+        let is_untyped_yet = sym.is(Flags::INFERRED) && sym.known_info().is_none() && comes_later();
+        !is_untyped_yet && !sym.info().final_result().is_error()
     }
 
     /// Not shadowed, overridden or private.
