@@ -84,6 +84,7 @@ impl Context {
                 is_pure_reference(*sym) && (qualifier.span == tree.span || self.is_pure(qualifier))
             }
             TreeKind::Typed(inner) | TreeKind::TypeApply(inner, _) | TreeKind::Splat(inner) => self.is_pure(inner),
+            TreeKind::Apply(_, args) if builds_library_value(tree) => args.iter().all(|arg| self.is_pure(arg)),
             TreeKind::Apply(..) => {
                 let builds = tree.symbol().is_some_and(|method| {
                     method.is_primary_constructor()
@@ -122,4 +123,14 @@ impl Context {
             None => class.builtin().is_some() || class.is(Flags::INTERFACE | Flags::NO_INITS),
         })
     }
+}
+
+/// A tuple, `Some(x)`, `Left(x)` and the like, from their companion's own `apply`.
+fn builds_library_value(call: &Tree) -> bool {
+    let is_plain = |class: Sym| {
+        class.is(Flags::CASE)
+            && matches!(class.owner().full_name(".").as_str(), "scala" | "scala.util")
+            && call.symbol().map(Sym::owner) == class.companion_module().map(Sym::module_class)
+    };
+    call.calls("apply") && call.receiver().is_some_and(Tree::is_path) && call.ty.class().is_some_and(is_plain)
 }
