@@ -205,6 +205,8 @@ fn indentation_stands_for_braces_in_scala_3() {
             ("while a do\n  b\n  c", "while (a) { b; c }"),
             ("for (a, b) <- c\n    if d\ndo e", "for ((a, b) <- c; if d) e"),
             ("x match\ncase 1 => a\ncase 2 =>\n  b\n  c\nd", "x match { case 1 => a; case 2 => b; c }; d"),
+            ("x match\n  case a: A\n    if b => c", "x match { case a: A if b => c }"),
+            ("  val a = 1\nclass B:\n  def f = 1", "val a = 1; class B { def f = 1 }"),
             ("try a\ncatch case e => b\nfinally c", "try a catch { case e => b } finally c"),
             ("xs.map: x =>\n    f(x)\n  .size", "xs.map { x => f(x) }.size"),
             ("f(x =>\n  a\n  b, c)", "f(x => { a; b }, c)"),

@@ -118,8 +118,8 @@ fn illegal_anywhere(node: &Concrete, header: &Header) -> Option<String> {
     if let Some((.., pair)) = CONFLICTS.iter().find(conflicts) {
         return Some(format!("{pair} cannot be combined"));
     }
-    let message = if has(Modifiers::LAZY) && node.rule != "val_definition" {
-        "only a `val` with a value can be `lazy`"
+    let message = if has(Modifiers::LAZY) && !node.rule.starts_with("val_") {
+        "only a `val` can be `lazy`"
     } else if has(Modifiers::OPAQUE) && (!is_type || is_abstract) {
         "only a type alias can be `opaque`"
     } else if has(Modifiers::OPEN) && (!is_class || has(Modifiers::FINAL) || has(Modifiers::SEALED)) {
@@ -154,6 +154,9 @@ fn illegal_here(node: &Concrete, modifiers: Modifiers, place: Place, rules: &Syn
             && matches!(node.rule, "class_definition" | "trait_definition") =>
         {
             "a class or a trait cannot be marked `override`"
+        }
+        _ if modifiers.contains(Modifiers::LAZY) && rules.legacy_constructs && node.rule == "val_declaration" => {
+            "a `lazy val` needs a value"
         }
         Place::Package if modifiers.contains(Modifiers::IMPLICIT) && !rules.top_level_definitions => {
             "an `implicit` class or object must be inside an object"

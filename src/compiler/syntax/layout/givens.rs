@@ -31,7 +31,9 @@ impl Layout<'_, '_> {
             outer.iter().copied().filter(|&index| index >= start && self.tokens[index].is("=>")).collect();
         let is_named = colon.is_some() && self.next().is_name();
         let has_body = matches!(self.tokens[end].reserved(), "with" | ":" | "{");
-        let is_class = has_body || !self.tokens[end].is("=") && (!is_named || self.tokens[end - 1].is(")"));
+        let is_class = has_body
+            || !self.tokens[end].is("=")
+                && (!is_named || self.tokens[end - 1].is(")") || outer.iter().any(|&index| self.tokens[index].is(",")));
         self.copy();
         self.add(if is_class { "class" } else { "def" });
         if !is_named {

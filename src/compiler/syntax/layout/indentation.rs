@@ -1,6 +1,8 @@
 //! What the start of a line means: a new statement, the rest of the last one, or the start or end of a block.
 
 use super::{Delimiter, Layout, Part, Region};
+use crate::compiler::diagnostic::Result;
+use crate::compiler::syntax::syntax_error;
 use crate::compiler::syntax::token::{Gap, Kind, Token, is_operator_character};
 
 /// The indentation of the line that a token is on.
@@ -20,7 +22,7 @@ impl Layout<'_, '_> {
     }
 
     /// Opens or closes blocks, and returns what the line break before this token now counts as.
-    pub(super) fn begin_line(&mut self) -> Gap {
+    pub(super) fn begin_line(&mut self) -> Result<Gap> {
         let (token, width) = (self.token(), width_at(self.text, self.token()));
         let is_in_parentheses = matches!(self.region.delimiter, Delimiter::Parentheses | Delimiter::Condition);
         if self.region.width.is_none() {
@@ -28,22 +30,21 @@ impl Layout<'_, '_> {
             self.region.width = Some(if is_in_parentheses && !is_first { self.current_width() } else { width });
         }
         if self.indent(width) {
-            return token.gap;
+            return Ok(token.gap);
         }
         let is_operator = self.is_leading_operator();
-        while self.ends_region(width, is_operator) {
-            self.outdent();
-        }
+        self.outdent_to(width, is_operator)?;
         let is_argument = width > self.current_width()
             && token.is_opener()
             && token.kind != Kind::Interpolator
             && token.gap == Gap::LineBreak;
         if is_operator || is_argument {
-            return Gap::SameLine;
+            return Ok(Gap::SameLine);
         }
         let is_definition = !matches!(self.region.part, Part::Expression | Part::Import);
         let is_body = token.is("{") && is_definition;
-        let continues_signature = token.is("(") && is_definition || token.is_plain("derives");
+        let continues_signature =
+            token.is("(") && is_definition || token.is_plain("derives") || self.region.part == Part::Pattern;
         if self.previous().can_end_statement()
             && token.can_begin_statement()
             && !is_body
@@ -52,11 +53,31 @@ impl Layout<'_, '_> {
         {
             self.region.part = self.region.first_part;
         }
-        match () {
+        Ok(match () {
             () if token.is_plain("derives") => Gap::SameLine,
             () if token.is("{") && !is_body && self.written_before().can_end_statement() => Gap::BlankLine,
             () => token.gap,
+        })
+    }
+
+    /// A line that ends a block must line up with an earlier one, unless it goes on with a dot or an operator.
+    fn outdent_to(&mut self, width: usize, is_operator: bool) -> Result<()> {
+        let mut has_outdented = false;
+        while self.ends_region(width, is_operator) {
+            has_outdented |= self.region.delimiter == Delimiter::Indentation;
+            self.outdent();
         }
+        let (token, own) = (self.token(), self.current_width());
+        let is_strict = matches!(self.region.delimiter, Delimiter::File | Delimiter::Indentation);
+        if width < own && matches!(self.region.delimiter, Delimiter::File | Delimiter::Braces) {
+            self.region.width = Some(width);
+        } else if width > own && !self.region.deeper_widths.contains(&width) {
+            if has_outdented && is_strict && token.can_begin_statement() && !is_operator && !token.is_opener() {
+                return Err(syntax_error(token.span, "this line's indentation matches that of no line before it"));
+            }
+            self.region.deeper_widths.push(width);
+        }
+        Ok(())
     }
 
     fn indent(&mut self, width: usize) -> bool {

@@ -86,6 +86,8 @@ struct Region {
     delimiter: Delimiter,
     /// The indentation of its statements, once a line has begun in it.
     width: Option<usize>,
+    /// The indentations of the lines that have continued its statements.
+    deeper_widths: Vec<usize>,
     part: Part,
     /// The part that each statement or element begins in.
     first_part: Part,
@@ -109,6 +111,7 @@ impl Region {
         Self {
             delimiter,
             width: None,
+            deeper_widths: Vec::new(),
             part,
             first_part,
             body_of,
@@ -190,7 +193,7 @@ impl<'a, 't> Layout<'a, 't> {
     }
 
     fn step(&mut self) -> Result<()> {
-        self.gap = if self.token().gap == Gap::SameLine { Gap::SameLine } else { self.begin_line() };
+        self.gap = if self.token().gap == Gap::SameLine { Gap::SameLine } else { self.begin_line()? };
         self.may_indent = false;
         if self.is_end_marker() {
             self.end_marker();
