@@ -55,13 +55,17 @@ fn bridged(bridge: Sym) -> Option<Sym> {
 /// Names that an author can write come first, then those derived from them, kind by kind.
 fn name_key(method: Sym) -> (u8, usize, String) {
     let name = method.name().decode();
-    if let Some((base, index)) = name.rsplit_once("$default$") {
-        return (1, index.parse().unwrap_or_default(), base.to_owned());
-    }
-    match name.strip_suffix("$extension") {
-        Some(base) => (2, 0, base.to_owned()),
-        None => (if is_trait_setter(method) { 3 } else { 0 }, 0, name),
-    }
+    let original = name.strip_suffix("$extension");
+    let default = original.unwrap_or(&name).rsplit_once("$default$");
+    let (base, index) =
+        default.map_or((original.unwrap_or(&name), 0), |(base, index)| (base, index.parse().unwrap_or_default()));
+    let kind = match () {
+        () if original.is_some() => 2,
+        () if default.is_some() => 1,
+        () if is_trait_setter(method) => 3,
+        () => 0,
+    };
+    (kind, index, base.to_owned())
 }
 
 fn type_key(ty: Type) -> (bool, String) {

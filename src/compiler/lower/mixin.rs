@@ -206,7 +206,7 @@ impl Mixer {
         let params: Vec<_> = params.map(|it| erased::value(it.sym.name(), copy, Flags::PARAM, it.ty)).collect();
         // The generic signature is the one seen from the class, unless that contradicts the descriptor.
         let info = match target().codegen.signatures.keep_trait_as_this {
-            true => member.info().substitute_this(member.owner(), member.owner().own_type()),
+            true => without_this(member.info(), member.owner()),
             false => member.info(),
         };
         let info = info.seen_from(Type::this(self.class), member.owner());
@@ -242,6 +242,22 @@ fn is_forwardable(member: Sym) -> bool {
     let hidden = Flags::PRIVATE | Flags::EXPANDED_NAME | Flags::LIFTED;
     let without_body = Flags::DEFERRED | Flags::ACCESSOR | Flags::SUPER_ACCESSOR | Flags::MACRO | Flags::INLINE;
     member.is_method() && !member.is(hidden | without_body) && !is_initializer(member)
+}
+
+/// `this.type` becomes the trait. As an invariant argument, it loses the trait's own arguments too.
+fn without_this(ty: Type, mixin: Sym) -> Type {
+    match ty.kind() {
+        TypeKind::This(class) if class == mixin => mixin.own_type(),
+        _ if ty.is_closed() => ty,
+        TypeKind::Ref { prefix, sym, args } if sym.is_class() && args.contains(&Type::this(mixin)) => {
+            let change = |(&arg, param): (&Type, &Sym)| match arg == Type::this(mixin) && !param.is(Flags::COVARIANT) {
+                true => mixin.type_constructor(),
+                false => without_this(arg, mixin),
+            };
+            Type::reference(prefix, sym, &args.iter().zip(sym.type_params()).map(change).collect::<Vec<_>>())
+        }
+        _ => ty.map_parts(|part| without_this(part, mixin)),
+    }
 }
 
 /// With `type Id[A] = A`, scalac compares a forwarder's `Id[List[A]]` as if it were any `A`.

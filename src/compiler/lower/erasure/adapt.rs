@@ -8,6 +8,9 @@ use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::erasure::{self, extends, is_unboxed};
 use crate::compiler::types::{Primitive, Type, TypeKind};
 
+/// The local that holds a box while it is compared with `null`.
+pub(super) const HOLDER: &str = "ev$1";
+
 pub(super) fn to(tree: Tree, expected: Type) -> Tree {
     let is_marked = |ty: Type| matches!(ty.kind(), TypeKind::ErasedValue { .. });
     match (tree.ty.primitive(), expected.primitive()) {
@@ -121,7 +124,7 @@ pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
                 true => unboxed_unless_null(tree, ty),
                 false => {
                     let (holder, span) =
-                        (declare::value("ev$1", class.statement_owner(), Flags::SYNTHETIC, tree.ty), tree.span);
+                        (declare::value(HOLDER, class.statement_owner(), Flags::SYNTHETIC, tree.ty), tree.span);
                     Tree::block(
                         vec![Tree::val_def(holder, tree, span)],
                         unboxed_unless_null(erased::ident(holder, span), ty),

@@ -21,7 +21,7 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Sym, target, universe};
 use crate::compiler::tree::{Case, DefDef, Pattern, PatternKind, Tree, TreeKind, Unit};
-use crate::compiler::types::{Param, Type, TypeKind, erasure};
+use crate::compiler::types::{Param, Type, erasure};
 
 pub(super) const PHASE: Phase = Phase { name: "erasure", run, leaves: |_| true };
 
@@ -66,9 +66,11 @@ impl Eraser<'_> {
         self.owner = owner;
         if let Some(expected) = expected.filter(|&expected| expected != tree.ty && !tree.is_empty()) {
             *tree = adapt::to(tree.take(), expected);
-            if matches!(expected.kind(), TypeKind::ErasedValue { .. }) {
-                // Unboxing may have added a local.
-                tree.give_locals_to(owner);
+            // Unboxing may have added a local.
+            if let TreeKind::Block(statements, _) = &*tree.kind
+                && let Some(holder) = statements.first().and_then(Tree::defined).filter(|it| it.name() == adapt::HOLDER)
+            {
+                holder.set_owner(owner);
             }
         }
         Ok(())

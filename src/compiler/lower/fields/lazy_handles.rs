@@ -26,7 +26,7 @@ pub(super) fn lazy_value(getter: Sym, value: Tree, fresh: &mut FreshNames, span:
     let others = [
         Tree::val_def(field, Tree::empty(), span),
         declare::uncurried(getter, members.read(getter), span),
-        declare::uncurried(init, members.initialize(value), span),
+        declare::uncurried(init, members.initialize(value.ascribed(getter.info().final_result())), span),
     ];
     (Tree::val_def(handle, members.find_handle(), span), others)
 }

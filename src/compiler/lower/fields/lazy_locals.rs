@@ -69,7 +69,7 @@ fn held(sym: Sym, value: Tree, fresh: &mut FreshNames, span: Span) -> [Tree; 3] 
     let initialize = if ty.is_unit() {
         Tree::block(vec![value], call("initialize", Vec::new()))
     } else {
-        call("initialize", vec![value])
+        call("initialize", vec![if is_erased { value.ascribed(ty) } else { value }])
     };
     [
         Tree::val_def(holder, new_object(holder_type, span), span),
