@@ -384,7 +384,7 @@ pub struct Members {
     pub outer_only_if_used: bool,
     /// Bridges stand in the opposite order to the methods that they call.
     pub bridges_are_reversed: bool,
-    /// The receiver of a generic value class's method is stored in a local.
+    /// The receiver of a generic value class's method is stored in a local, and a result that depends on it is cast.
     pub evaluates_wrappers_first: bool,
     /// `##` of an `Int` is that `Int`.
     pub hashes_small_primitives_inline: bool,
@@ -426,6 +426,8 @@ pub struct Members {
     pub thunks_have_formal_type: bool,
     /// A class calls any Java default method that it inherits, and lists that interface among its own for the purpose.
     pub adopts_java_interfaces: bool,
+    /// A forwarder's signature has `*` for a type constructor that its class inherits in several ways.
+    pub merges_inherited_constructors: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -818,6 +820,7 @@ pub static SCALA_2_12: Target = Target {
         creates_arrays_as_objects: false,
         thunks_have_formal_type: false,
         adopts_java_interfaces: false,
+        merges_inherited_constructors: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -1073,6 +1076,7 @@ pub static SCALA_2_13: Target = Target {
         creates_arrays_as_objects: false,
         thunks_have_formal_type: false,
         adopts_java_interfaces: false,
+        merges_inherited_constructors: true,
     },
     // How classes are lowered.
     classes: Classes {
@@ -1327,6 +1331,7 @@ pub static SCALA_3: Target = Target {
         creates_arrays_as_objects: true,
         thunks_have_formal_type: true,
         adopts_java_interfaces: true,
+        merges_inherited_constructors: false,
     },
     // How classes are lowered.
     classes: Classes {

@@ -196,6 +196,27 @@ impl Mixer {
         Diagnostic::error("indirect-default-method", self.span, message)
     }
 
+    /// A type constructor that the class passes to `mixin` in several ways, as every collection does, has no name.
+    fn with_merged_constructors(&self, info: Type, mixin: Sym) -> Type {
+        let constructors = mixin.type_params().iter().enumerate().filter(|(_, param)| !param.type_params().is_empty());
+        constructors
+            .filter(|&(_, &param)| target().members.merges_inherited_constructors && info.mentions(&[param]))
+            .fold(info, |info, (index, &param)| {
+                let mut args = self.class.linearization().iter().filter_map(|&ancestor| {
+                    let parent = ancestor.parents().iter().find(|parent| parent.class() == Some(mixin))?;
+                    parent.args().get(index)?.seen_from(Type::this(self.class), ancestor).symbol()
+                });
+                let first = args.next();
+                let own = param.type_params();
+                let applied = param.type_constructor().applied_to(&Type::references(own));
+                if args.any(|arg| Some(arg) != first) {
+                    info.substitute(&[param], &[Type::poly(own, applied)])
+                } else {
+                    info
+                }
+            })
+    }
+
     /// Enters a concrete copy of a trait's method in the class.
     fn copy(&self, member: Sym) -> Sym {
         let copy = member.blank_copy();
@@ -206,7 +227,7 @@ impl Mixer {
         let params: Vec<_> = params.map(|it| erased::value(it.sym.name(), copy, Flags::PARAM, it.ty)).collect();
         // The generic signature is the one seen from the class, unless that contradicts the descriptor.
         let info = match target().codegen.signatures.keep_trait_as_this {
-            true => without_this(member.info(), member.owner()),
+            true => self.with_merged_constructors(without_this(member.info(), member.owner()), member.owner()),
             false => member.info(),
         };
         let info = info.seen_from(Type::this(self.class), member.owner());

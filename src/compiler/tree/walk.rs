@@ -151,7 +151,9 @@ impl Tree {
     pub fn give_locals_to(&self, owner: Sym) {
         self.introduced().into_iter().filter(|sym| sym.owner() != owner).for_each(|sym| sym.set_owner(owner));
         if !matches!(*self.kind, TreeKind::ClassDef(..) | TreeKind::DefDef(_) | TreeKind::Function(_)) {
-            let inner = self.owner_inside(owner);
+            // A temporary that erasure adds does not own what its value defines.
+            let is_temporary = self.defined().is_some_and(|local| local.name().starts_with("ev$"));
+            let inner = if is_temporary { owner } else { self.owner_inside(owner) };
             self.for_each_child(&mut |child| child.give_locals_to(inner));
         }
     }

@@ -26,8 +26,15 @@ impl Eraser<'_> {
                 let extension = Tree::reference(extension_of(method).ok_or_else(missing)?, span);
                 let (receiver, ty) = (receiver_of(function), tree.ty);
                 let args = std::mem::take(args);
+                let is_retyped = target().members.evaluates_wrappers_first
+                    && method.info().final_result().mentions(method.owner().type_params());
                 let call = |receiver| {
-                    Tree::new(TreeKind::Apply(extension, std::iter::once(receiver).chain(args).collect()), ty, span)
+                    let call = Tree::new(
+                        TreeKind::Apply(extension, std::iter::once(receiver).chain(args).collect()),
+                        ty,
+                        span,
+                    );
+                    if is_retyped { call.ascribed(ty) } else { call }
                 };
                 let is_stored = target().members.evaluates_wrappers_first && !method.owner().type_params().is_empty();
                 *tree =

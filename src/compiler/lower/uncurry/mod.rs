@@ -16,7 +16,7 @@ pub(super) use functions::is_lambda_body;
 use rustc_hash::FxHashMap;
 
 use super::{Phase, declare};
-use crate::compiler::diagnostic::Result;
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target, universe};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
@@ -181,7 +181,13 @@ impl Uncurry<'_> {
         let is_jump = tree.symbol().is_some_and(|callee| callee.kind() == SymKind::Label);
         let is_applied = matches!(*tree.kind, TreeKind::Apply(..));
         let among_args = if is_applied && !is_jump { place.among_operands() } else { place };
+        let is_try = tree.receiver().is_some_and(|receiver| matches!(*receiver.kind, TreeKind::Try { .. }));
         let at_receiver = match tree.receiver().and_then(|receiver| receiver.ty.class()) {
+            Some(class)
+                if class.is_value_class() && is_try && !is_applied && target().members.lifts_try_as_receiver =>
+            {
+                return Err(Diagnostic::unsupported(span, "selecting from a `try` that gives a value class"));
+            }
             // It will be an argument, of an extension method or of its box's constructor.
             Some(class) if class.is_value_class() => place.among_operands(),
             _ if target().members.lifts_try_as_receiver => among_args,
