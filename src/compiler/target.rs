@@ -384,7 +384,7 @@ pub struct Members {
     pub outer_only_if_used: bool,
     /// Bridges stand in the opposite order to the methods that they call.
     pub bridges_are_reversed: bool,
-    /// The receiver of a generic value class's method is stored in a local, and a result that depends on it is cast.
+    /// The receiver of a generic value class's method is stored in a local, and a parameterless one's result is cast.
     pub evaluates_wrappers_first: bool,
     /// `##` of an `Int` is that `Int`.
     pub hashes_small_primitives_inline: bool,

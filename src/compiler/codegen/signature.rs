@@ -53,8 +53,8 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         () if member.is_method() => info.final_result(),
         () => parameter_type(info.final_result(), member),
     };
-    // The parameters of a context function that is returned after a parameter list have become the method's own.
-    while !info.param_lists().is_empty()
+    // Of the context functions that are returned after a parameter list, only the first shows as parameters.
+    if !info.param_lists().is_empty()
         && params.len() < member.erased().params().len()
         && let Some((last, context)) = result.args().split_last()
     {

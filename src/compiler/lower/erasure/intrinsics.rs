@@ -21,26 +21,7 @@ impl Eraser<'_> {
                 let Some(test) = self.compound_test(function, types[0])? else { return Ok(()) };
                 test
             }
-            TreeKind::Apply(function, args) if has_extension(method) => {
-                let missing = || Diagnostic::bug(span, format!("`{}` has no extension method", method.name()));
-                let extension = Tree::reference(extension_of(method).ok_or_else(missing)?, span);
-                let (receiver, ty) = (receiver_of(function), tree.ty);
-                let args = std::mem::take(args);
-                let is_retyped = target().members.evaluates_wrappers_first
-                    && method.info().final_result().mentions(method.owner().type_params());
-                let call = |receiver| {
-                    let call = Tree::new(
-                        TreeKind::Apply(extension, std::iter::once(receiver).chain(args).collect()),
-                        ty,
-                        span,
-                    );
-                    if is_retyped { call.ascribed(ty) } else { call }
-                };
-                let is_stored = target().members.evaluates_wrappers_first && !method.owner().type_params().is_empty();
-                *tree =
-                    if is_stored && !receiver.is_path() { self.evaluated_once(receiver, call) } else { call(receiver) };
-                return Ok(());
-            }
+            TreeKind::Apply(..) if has_extension(method) => return self.call_extension(tree, method),
             TreeKind::Apply(function, args) if is_generic_array_access(method, receiver) => {
                 args.insert(0, receiver_of(function));
                 Tree::call_static(RUNTIME, &format!("array_{}", method.name()), std::mem::take(args), span)
@@ -60,6 +41,25 @@ impl Eraser<'_> {
         };
         *tree = replacement;
         self.replace_intrinsic(tree)
+    }
+
+    fn call_extension(&mut self, tree: &mut Tree, method: Sym) -> Result<()> {
+        let (ty, span) = (tree.ty, tree.span);
+        let TreeKind::Apply(function, args) = &mut *tree.kind else { return Ok(()) };
+        let missing = || Diagnostic::bug(span, format!("`{}` has no extension method", method.name()));
+        let extension = Tree::reference(extension_of(method).ok_or_else(missing)?, span);
+        let (receiver, args) = (receiver_of(function), std::mem::take(args));
+        let call =
+            |receiver| Tree::new(TreeKind::Apply(extension, std::iter::once(receiver).chain(args).collect()), ty, span);
+        let class_params = method.owner().type_params();
+        if !target().members.evaluates_wrappers_first || class_params.is_empty() {
+            *tree = call(receiver);
+            return Ok(());
+        }
+        let call = if receiver.is_path() { call(receiver) } else { self.evaluated_once(receiver, call) };
+        let is_cast = matches!(method.info().kind(), TypeKind::Nullary(result) if result.mentions(class_params));
+        *tree = if is_cast { call.ascribed(ty) } else { call };
+        Ok(())
     }
 
     /// The tests for which one `instanceof` is not enough.
