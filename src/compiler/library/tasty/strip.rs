@@ -37,7 +37,9 @@ impl Kept<'_> {
         self.head(node);
         self.names.extend(starts_with_name(node.tag).then(|| node.index()));
         match node.tag {
-            tag::SHARED_TERM | tag::SHARED_TYPE if self.shared.insert(node.index()) => self.tree(node.unshared()?),
+            tag::SHARED_TERM | tag::SHARED_TYPE if self.shared.insert(node.index()) => {
+                self.tree(node.rest.node_at(node.index())?)
+            }
             tag::BOUND_PARAM => self.copy(node.rest.range()),
             tag::POLY | tag::LAMBDA | tag::METHOD => {
                 let (result, params, _) = node.signature()?;
