@@ -4,6 +4,7 @@ mod blocks;
 mod check;
 mod commands;
 mod excerpts;
+mod limits;
 mod markdown;
 mod mdbook;
 mod scalac;

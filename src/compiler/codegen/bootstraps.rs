@@ -122,14 +122,26 @@ impl Bootstraps {
     /// The distinct bootstraps that the methods still use, in order. Their call sites are renumbered to match.
     pub fn table(&self, methods: &mut [MemberDefinition<'static>]) -> Vec<BootstrapMethod<'static>> {
         let mut table = Vec::new();
+        // A constant can be a float, which has no hash. The text or method that it names tells nearly all apart.
+        let mut alike: rustc_hash::FxHashMap<Option<&str>, Vec<usize>> = Default::default();
         for index in call_sites(methods) {
             let site = &self.sites[usize::from(*index)];
-            *index = table.iter().position(|known| known == site).unwrap_or_else(|| {
+            let candidates = alike.entry(site.arguments.iter().find_map(name_in)).or_default();
+            *index = candidates.iter().copied().find(|&known| table[known] == *site).unwrap_or_else(|| {
+                candidates.push(table.len());
                 table.push(site.clone());
                 table.len() - 1
             }) as u16;
         }
         table
+    }
+}
+
+fn name_in(constant: &Constant<'static>) -> Option<&'static str> {
+    match *constant {
+        Constant::MethodHandle(handle) => Some(handle.member.name),
+        Constant::String(text) => Some(text),
+        _ => None,
     }
 }
 

@@ -9,7 +9,7 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, universe};
 use crate::compiler::tree::{DefDef, Match, Pattern, Tree, TreeKind, Unit};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, Work};
 
 /// scalac's default for `-Xmax-inlines`.
 const MAX_DEPTH: u32 = 32;
@@ -120,6 +120,9 @@ impl Expander<'_> {
             None if !method.is_method() || method.is_getter() => value(call)?,
             None => library::expand(call, method, &mut bindings, self.fresh)?,
         };
+        if !body.may_be_copied() {
+            return Err(Work::refusal(call.span));
+        }
         self.expand(&mut body, owner, depth + 1)?;
         *call = bindings.around(body)?;
         Ok(())

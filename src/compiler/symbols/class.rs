@@ -6,7 +6,9 @@ use super::arena::keep_slice;
 use super::journal::{assign, record};
 use super::{Flags, Scope, Sym, SymKind, Syms, universe};
 use crate::compiler::name::Name;
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, Work};
+
+const MAX_ANCESTORS: usize = 256;
 
 #[derive(Default)]
 pub(super) struct ClassData {
@@ -63,6 +65,11 @@ impl Sym {
             return known;
         }
         let mut classes = Type::linearize(self.parents());
+        if classes.len() > MAX_ANCESTORS {
+            // Checking a class costs the square of this. The compilation is refused, so the rest need only end soon.
+            Work::spend(u64::MAX);
+            classes.drain(..classes.len() - MAX_ANCESTORS / 8);
+        }
         classes.insert(0, self);
         let is_final = classes.iter().all(|class| class.has_parents());
         let linearization = keep_slice(&classes);

@@ -23,7 +23,7 @@ pub use outline::{Outline, outline};
 use super::diagnostic::Result;
 use super::{Diagnostic, Source, Span, Target};
 
-pub const MAX_SOURCE_BYTES: usize = 1 << 20;
+pub const MAX_SOURCE_BYTES: usize = 256 << 10;
 /// Each bracket, each operator or call of a chain, each `else if` and each generator is one level.
 pub const MAX_NESTING: usize = 500;
 

@@ -94,6 +94,11 @@ impl Tree {
         found
     }
 
+    /// Counts a copy of this tree as work, since copies within copies multiply. Returns whether the limit allows it.
+    pub fn may_be_copied(&self) -> bool {
+        !self.any(&mut |_| !crate::compiler::types::Work::spend(4))
+    }
+
     /// Rewrites all inside this tree, and then the tree itself.
     pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Tree)) {
         self.for_each_child_mut(&mut |child| child.rewrite(change));

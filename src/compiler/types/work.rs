@@ -1,4 +1,4 @@
-//! Bounds the type checker's effort. Subtyping is undecidable, so a depth limit alone is not enough.
+//! Bounds the compiler's effort. Subtyping is undecidable, so a depth limit alone is not enough.
 
 use std::cell::Cell;
 
@@ -26,7 +26,7 @@ impl Work {
     }
 
     pub fn refusal(span: Span) -> Diagnostic {
-        Diagnostic::limit(span, "this takes more work to type-check than the limit allows")
+        Diagnostic::limit(span, "this takes more work to compile than the limit allows")
     }
 
     /// Returns whether any steps are left.

@@ -129,6 +129,9 @@ impl MethodGen<'_, '_> {
 
     /// Emits one copy of a finalizer, with labels of its own.
     fn finalize(&mut self, finalizer: &Tree, kept: Kept) {
+        if !finalizer.may_be_copied() {
+            return;
+        }
         let mut labels = Vec::new();
         collect_labels(finalizer, &mut labels);
         labels.into_iter().for_each(|(label, _)| _ = self.jump_targets.remove(&label));

@@ -452,6 +452,7 @@ fn without_variables(ty: Type) -> Type {
 fn dominates(ty: Type, earlier: Type) -> bool {
     fn complexity(ty: Type) -> usize {
         match ty.plain().kind() {
+            _ if !Work::spend(1) => 0,
             TypeKind::Refined { parents, .. } => parents.iter().map(|&parent| complexity(parent)).sum(),
             _ => 1 + ty.args().iter().map(|&arg| complexity(arg)).sum::<usize>(),
         }
