@@ -364,6 +364,8 @@ pub struct Members {
     pub expanded_names_show_nesting: bool,
     /// A case class's `apply` becomes `new`, and `List()` becomes `Nil`.
     pub constructs_case_classes_directly: bool,
+    /// So does the `apply` of one that is defined in a block.
+    pub constructs_local_case_classes_directly: bool,
     /// That happens even where a value stands for the companion, as `Left` does.
     pub sees_companions_through_values: bool,
     /// `for (x <- xs) yield x` is `xs`, if that has the same type.
@@ -789,6 +791,7 @@ pub static SCALA_2_12: Target = Target {
         renames_class_private_members: true,
         expanded_names_show_nesting: false,
         constructs_case_classes_directly: true,
+        constructs_local_case_classes_directly: false,
         sees_companions_through_values: false,
         drops_trivial_yield: false,
         drops_pure_statements: false,
@@ -1045,6 +1048,7 @@ pub static SCALA_2_13: Target = Target {
         renames_class_private_members: true,
         expanded_names_show_nesting: false,
         constructs_case_classes_directly: true,
+        constructs_local_case_classes_directly: true,
         sees_companions_through_values: true,
         drops_trivial_yield: false,
         drops_pure_statements: false,
@@ -1300,6 +1304,7 @@ pub static SCALA_3: Target = Target {
         renames_class_private_members: false,
         expanded_names_show_nesting: true,
         constructs_case_classes_directly: false,
+        constructs_local_case_classes_directly: false,
         sees_companions_through_values: false,
         drops_trivial_yield: true,
         drops_pure_statements: true,

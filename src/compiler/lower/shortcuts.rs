@@ -118,6 +118,8 @@ fn constructor_behind(function: &Tree) -> Option<Sym> {
     let restriction = |sym: Sym| (sym.flags() & (Flags::PRIVATE | Flags::PROTECTED), sym.within());
     let is_as_accessible = restriction(constructor) == restriction(apply);
     let is_known = target().members.sees_companions_through_values || companion.symbol().is_none_or(Sym::is_module);
+    let is_local = companion.symbol().is_some_and(|object| object.is_module() && object.is_local());
+    let is_known = is_known && (!is_local || target().members.constructs_local_case_classes_directly);
     (is_as_accessible && is_known && companion.is_safe_to_inline() && !is_structural).then_some(constructor)
 }
 
