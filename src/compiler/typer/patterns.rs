@@ -339,6 +339,7 @@ fn both(scrutinee: Type, tested: Type) -> Type {
     let scrutinee =
         if scrutinee.symbol().is_some_and(Sym::is_abstract_type) { scrutinee.class_bound() } else { scrutinee };
     match () {
+        () if matches!(scrutinee.kind(), TypeKind::Existential { .. }) && tested.conforms_to(scrutinee) => tested,
         () if scrutinee.conforms_to(tested) => scrutinee,
         () if tested.conforms_to(scrutinee) => tested,
         () => Type::intersection(&[scrutinee, tested]),

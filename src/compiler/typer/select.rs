@@ -181,7 +181,9 @@ impl Context {
             if qualifier.any(&mut |part| part.is_empty() && !part.ty.is_none()) {
                 return Err(self.unsupported(span, "a converted receiver that the method's parameters depend on"));
             }
-            let mut statements = Vec::new();
+            let is_chained = matches!(&*qualifier.kind, TreeKind::Block(locals, _) if locals.iter().all(super::calls::is_stabilizer));
+            let (mut statements, qualifier) =
+                if is_chained { super::calls::split_block(qualifier) } else { (Vec::new(), qualifier) };
             let stable = self.hold(
                 self.fresh_name("stabilizer$"),
                 Flags::SYNTHETIC | Flags::ARTIFACT,

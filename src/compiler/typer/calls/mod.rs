@@ -22,7 +22,7 @@ use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind, Types, Variance, Work, glb};
 use crate::compiler::{Diagnostic, Span};
 pub(super) use applicable::ArgumentType;
-pub(super) use named::{default_getter_name, split_block};
+pub(super) use named::{default_getter_name, is_stabilizer, split_block};
 
 #[derive(Clone)]
 pub(super) struct Argument {

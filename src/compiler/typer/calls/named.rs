@@ -346,6 +346,6 @@ fn hazard_of(method: Sym) -> Hazard {
     if has_defaults { Hazard::Repeated } else { Hazard::Moved }
 }
 
-fn is_stabilizer(statement: &Tree) -> bool {
+pub(in crate::compiler::typer) fn is_stabilizer(statement: &Tree) -> bool {
     statement.defined().is_some_and(|local| local.name().starts_with("stabilizer$"))
 }

@@ -118,6 +118,18 @@ impl Context {
         };
         let typed = args.iter().enumerate().map(pretype).collect::<Result<Vec<_>>>()?;
         let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
+        // Scala 3 lets the expected type choose only if the arguments' own choice cannot meet it at all.
+        if target().typing.defers_inference {
+            let by_arguments = strict.applicable(&candidates, &types, Type::wildcard(), Fit::Direct);
+            let beats_the_rest = |best: &&Alternative| {
+                by_arguments.iter().all(|other| other.0 == best.0 || strict.is_more_specific(**best, *other))
+            };
+            if let Some(&(best, ty)) = by_arguments.iter().find(beats_the_rest)
+                && self.fit(Some(best), ty, &types, expected).is_some()
+            {
+                return Ok((best, Some(typed)));
+            }
+        }
         for context in [&strict, self] {
             for expected in [expected, Type::wildcard()] {
                 let applicable = context.applicable(&candidates, &types, expected, Fit::Direct);

@@ -19,7 +19,7 @@ use super::infer::{Inference, Solution, as_value, blurred, infer_expression, ret
 use super::{Head, Mode, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, known_class, target};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Work, probe};
 use crate::compiler::{Diagnostic, Span};
@@ -160,7 +160,7 @@ impl Context {
     }
 
     fn implicit_argument(&self, ty: Type, undetermined: &[Sym], span: Span) -> Result<Option<Found>> {
-        if matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.name() == "ClassManifest") {
+        if names_class_manifest(ty) {
             return Err(self.unsupported(span, "`ClassManifest`"));
         }
         let goal = Goal::Value { ty, undetermined };
@@ -483,4 +483,9 @@ fn known_beforehand(method: &Typed, expected: Type) -> Solution {
     }
     let infer = |expected| infer_expression(&method.undetermined, method.tree.ty, expected);
     retract_nothings(infer(expected).or_else(|| infer(Type::wildcard())).unwrap_or_default(), Some(method.tree.ty))
+}
+
+/// It is an alias of `ClassTag`, which scalac nevertheless builds in another way.
+fn names_class_manifest(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias && (sym.name() == "ClassManifest" || names_class_manifest(sym.info().result())))
 }
