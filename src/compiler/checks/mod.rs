@@ -12,6 +12,7 @@ mod forward_references;
 mod inheritance;
 mod overriding;
 mod patterns;
+mod references;
 mod refinements;
 mod statics;
 mod super_calls;
@@ -59,6 +60,7 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     }
     bounds::check(tree, report);
     duplicates::check(tree, report);
+    references::check(tree, report);
     type_tests::check(tree, report);
     match &*tree.kind {
         TreeKind::ClassDef(class, body) => check_class(*class, body, top_level, report),

@@ -87,6 +87,9 @@ impl Converter<'_> {
         if matches!(ty.rule, "function_type" | "infix_type" | "existential_type") {
             return Err(self.error(ty, "in a pattern, this type needs parentheses"));
         }
+        if ty.rule == "wildcard" && ty.first == ty.last {
+            return Err(self.error(ty, "expected a type after `:`"));
+        }
         let is_rest = ty.rule == "wildcard" && ty.first != ty.last && !self.rules.legacy_constructs;
         let typed =
             Node::new(if is_rest { PatternKind::Rest } else { PatternKind::Typed(self.pattern_type(ty)?) }, span);
