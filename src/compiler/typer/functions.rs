@@ -1,32 +1,24 @@
-//! Function literals, pattern-matching functions, eta-expansion and SAM conversion (specification, sections 6.23 and 8.5).
+//! Function literals and pattern-matching functions (specification, sections 6.23 and 8.5).
 
-use super::calls::Argument;
 use super::context::Context;
-use super::infer::{Inference, as_value, infer_expression, retract_nothings};
-use super::purity::Hazard;
-use super::{Head, Mode, Typed};
+use super::sam::without_wildcard_arguments;
+use super::{Head, Mode};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, known_module, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Node, ValDef};
 use crate::compiler::tree::{Function, Match, Tree, TreeKind};
-use crate::compiler::types::{Param, Type, TypeKind, Types, Variance};
+use crate::compiler::types::{Type, TypeKind, Types};
 use crate::compiler::{Diagnostic, Span};
 
-const MOST_PARAMETERS: usize = 22;
-
-/// The single abstract method of a type, and the function type that can implement it.
-pub(super) struct Sam {
-    pub method: Sym,
-    pub function: Type,
-}
+pub(super) const MOST_PARAMETERS: usize = 22;
 
 /// A parameter of a function that is about to be typed.
-struct Parameter {
-    name: Name,
-    ty: Type,
-    flags: Flags,
-    span: Span,
+pub(super) struct Parameter {
+    pub name: Name,
+    pub ty: Type,
+    pub flags: Flags,
+    pub span: Span,
 }
 
 impl Context {
@@ -84,7 +76,7 @@ impl Context {
         Ok(if is_partial { partial(function, result) } else { function })
     }
 
-    fn expects_tuple_of(&self, arity: usize, expected: Type) -> bool {
+    pub(super) fn expects_tuple_of(&self, arity: usize, expected: Type) -> bool {
         let takes_tuple = |(params, _): (&[Type], Type)| matches!(params, [only] if only.as_tuple().is_some_and(|elements| elements.len() == arity));
         arity > 1 && target().typing.adapts_functions && self.expected_signature(expected).is_some_and(takes_tuple)
     }
@@ -163,7 +155,7 @@ impl Context {
         Ok(if is_partial_function(expected) { partial(function, result) } else { function })
     }
 
-    fn function(
+    pub(super) fn function(
         &self,
         params: &[Parameter],
         span: Span,
@@ -214,218 +206,12 @@ impl Context {
             _ => expected.as_function().or_else(|| self.sam_of(expected)?.function.as_function()),
         }
     }
-
-    pub(super) fn sam_of(&self, ty: Type) -> Option<Sam> {
-        let class = ty
-            .class()
-            .filter(|class| class.is(Flags::ABSTRACT | Flags::TRAIT) && !class.is(Flags::FINAL | Flags::SEALED))?;
-        let is_constructible =
-            |constructor: &Sym| constructor.info().params().is_empty() && !constructor.is(Flags::PRIVATE);
-        if ty.as_function().is_some() || !class.is_trait() && !class.constructors().iter().any(is_constructible) {
-            return None;
-        }
-        let method = self.shared.searches.single_abstract_method(class)?;
-        let signature = without_wildcard_arguments(ty).member_type(method);
-        let is_plain = matches!(signature.kind(), TypeKind::Method { params, result } if params.len() <= MOST_PARAMETERS && !result.is_method());
-        (is_plain && !signature.is_implicit_method() && class.own_type().conforms_to(class.self_type()))
-            .then(|| Sam { method, function: as_value(signature) })
-    }
-
-    /// Makes a function literal implement `expected`, or gives the tree back.
-    pub(super) fn as_sam(&self, mut tree: Tree, expected: Type) -> std::result::Result<Tree, Tree> {
-        let found = tree.ty;
-        let converted = match &mut *tree.kind {
-            TreeKind::Function(function) if function.sam.is_none() => {
-                self.sam_instance(found, expected).map(|(ty, method)| {
-                    function.sam = Some(method);
-                    ty
-                })
-            }
-            TreeKind::Block(_, result) => {
-                let outcome = self.as_sam(result.take(), expected);
-                let ty = outcome.as_ref().ok().map(|function| function.ty);
-                *result = outcome.unwrap_or_else(|unchanged| unchanged);
-                ty
-            }
-            _ => None,
-        };
-        match converted {
-            Some(ty) => Ok(tree.with_type(ty)),
-            None => Err(tree),
-        }
-    }
-
-    /// Infers whatever `expected` leaves open from the type of the function.
-    fn sam_instance(&self, function: Type, expected: Type) -> Option<(Type, Sym)> {
-        let Sam { method, .. } = self.sam_of(expected)?;
-        let mut ty = without_wildcard_arguments(expected);
-        if ty.has_wildcards() {
-            let class = ty.class()?;
-            let inference = Inference::new(class.type_params());
-            let generic = Type::reference(ty.prefix(), class, &Type::references(class.type_params()));
-            let required = as_value(generic.member_type(method));
-            if !inference.open(generic).conforms_to(ty) || !function.conforms_to(inference.open(required)) {
-                return None;
-            }
-            ty = inference.solve(&[required]).apply(generic);
-        }
-        (function.conforms_to(as_value(ty.member_type(method))) && ty.conforms_to(expected)).then_some((ty, method))
-    }
-
-    /// `f _`.
-    pub(super) fn method_value(&self, method: &Expr, expected: Type) -> Result<Tree> {
-        let typed = match self.head(method, Mode::Open, Type::wildcard())? {
-            Head::One(typed) => typed,
-            Head::Overloaded(overloads) => self.choose_for_value(overloads, expected)?,
-        };
-        let typed = typed.instantiated();
-        let is_delayed = |sym: Sym| {
-            sym.is_method() && !(sym.is(Flags::ACCESSOR) && sym.is_local())
-                || matches!(sym.info().kind(), TypeKind::ByName(_))
-        };
-        match typed.tree.ty.kind() {
-            TypeKind::Method { .. } if !typed.tree.ty.is_implicit_method() => self.eta_expand(typed, expected),
-            _ if typed.tree.ty.is_implicit_method()
-                || typed.tree.symbol().is_some_and(is_delayed) && !matches!(*typed.tree.kind, TreeKind::Apply(..)) =>
-            {
-                self.thunk(self.adapt(Head::One(typed), Mode::Value, Type::wildcard())?.tree)
-            }
-            _ => Err(Diagnostic::error("not-a-method", method.span, "`_` must follow a method")),
-        }
-    }
-
-    /// `a.f(b)` becomes `{ val x = a; val y = b; z => x.f(y)(z) }`.
-    pub(super) fn eta_expand(&self, mut method: Typed, expected: Type) -> Result<Tree> {
-        let span = method.tree.span;
-        if self.expects_tuple_of(method.tree.ty.params().len(), expected) {
-            return Err(self.unsupported(span, "a method of several parameters as a function of a tuple"));
-        }
-        let signature =
-            self.expected_signature(expected).filter(|(params, _)| params.len() == method.tree.ty.params().len());
-        if !method.undetermined.is_empty() {
-            let (params, ty) = (method.undetermined.clone(), method.tree.ty);
-            let wanted = signature.map_or_else(Type::wildcard, |(params, result)| {
-                Type::function(params, if result.is_unit() { Type::wildcard() } else { result })
-            });
-            let solution = infer_expression(&params, as_value(ty), wanted)
-                .or_else(|| infer_expression(&params, as_value(ty), Type::wildcard()))
-                .unwrap_or_default();
-            let is_in_parameters = |param: &Sym| ty.params().iter().any(|formal| formal.ty.mentions(&[*param]));
-            let mut kept = retract_nothings(solution, None);
-            for param in params
-                .into_iter()
-                .filter(is_in_parameters)
-                .filter(|param| !kept.params.contains(param))
-                .collect::<Vec<_>>()
-            {
-                kept.params.push(param);
-                kept.args.push(Type::nothing());
-            }
-            if kept.params.len() == method.undetermined.len() {
-                self.require_bounds(&kept, span)?;
-            }
-            method.solve(&kept);
-        }
-        let mut statements = Vec::new();
-        if let TreeKind::Block(lifted, call) = &mut *method.tree.kind {
-            statements = std::mem::take(lifted);
-            method.tree = call.take();
-        }
-        self.lift_operands(&mut method.tree, &mut statements)?;
-        let formals = method.tree.ty.params();
-        let is_repeated = |ty: Type| matches!(ty.kind(), TypeKind::Repeated(_));
-        let is_dictated = target().typing.functions_take_expected_result && !expected.has_wildcards();
-        let parameter = |(index, formal): (usize, &Param)| {
-            let ty = match signature {
-                _ if is_repeated(formal.ty) => formal.ty.value_type(),
-                Some((expected, _)) if is_dictated && !matches!(formal.ty.kind(), TypeKind::ByName(_)) => {
-                    expected[index]
-                }
-                _ => formal.ty,
-            };
-            Parameter { name: formal.sym.name(), ty, flags: Flags::SYNTHETIC, span }
-        };
-        let result = signature.map_or_else(Type::wildcard, |(_, result)| result);
-        let function =
-            self.function(&formals.iter().enumerate().map(parameter).collect::<Vec<_>>(), span, |inner, params| {
-                method.tree.change_owner(self.owner, inner.owner);
-                let pass = |(&param, formal): (&Sym, &Param)| Argument {
-                    is_splat: is_repeated(formal.ty),
-                    ..Argument::typed(Tree::ident(param, span))
-                };
-                match inner.apply(
-                    Head::One(method),
-                    &params.iter().zip(formals).map(pass).collect::<Vec<_>>(),
-                    result,
-                    span,
-                )? {
-                    Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => {
-                        inner.convert(inner.eta_expand(rest, result)?, result)
-                    }
-                    call => Ok(inner.adapt(call, Mode::Value, result)?.tree),
-                }
-            })?;
-        Ok(Tree::block(statements, function))
-    }
-
-    /// What a method has been given so far is evaluated now, not at each call.
-    fn lift_operands(&self, method: &mut Tree, statements: &mut Vec<Tree>) -> Result<()> {
-        let lift = |operand: &mut Tree, param, statements: &mut Vec<Tree>| {
-            self.hoist(
-                operand,
-                Hazard::Moved,
-                param,
-                (&format!("eta${}$", statements.len()), Flags::SYNTHETIC),
-                statements,
-            );
-        };
-        match &mut *method.kind {
-            TreeKind::Select(..) => self.hoist_receiver(
-                method,
-                Hazard::Moved,
-                (&format!("eta${}$", statements.len()), Flags::SYNTHETIC),
-                statements,
-            ),
-            TreeKind::TypeApply(function, _) => self.lift_operands(function, statements)?,
-            TreeKind::Apply(function, args) => {
-                let receiver_first = target().typing.evaluates_eta_receiver_first;
-                if receiver_first {
-                    self.lift_operands(function, statements)?;
-                }
-                for (index, arg) in args.iter_mut().enumerate() {
-                    let param = function.ty.params().get(index);
-                    if !param.is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_))) {
-                        lift(arg, param.map(|param| param.sym.name()), statements);
-                    } else if !target().typing.stores_only_effects && !arg.is_safe_to_inline() {
-                        let mut thunk = self.thunk(arg.take())?;
-                        lift(&mut thunk, None, statements);
-                        *arg = thunk.select_named("apply").apply(Vec::new());
-                    }
-                }
-                if !receiver_first {
-                    self.lift_operands(function, statements)?;
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
 }
 
 impl Type {
     fn bounds_of_wildcard(self) -> Type {
         if self.is_wildcard() { self.upper_bound() } else { self }
     }
-}
-
-/// A function can implement `Comparator[_ >: T]` as a `Comparator[T]`.
-fn without_wildcard_arguments(ty: Type) -> Type {
-    let TypeKind::Existential { quantified, body } = ty.dealias().kind() else { return ty };
-    let bound = |sym: &Sym| match sym.info().bounds_of() {
-        (lower, upper) if lower.is_nothing() && body.variance_in(*sym) != Variance::Contravariant => upper,
-        (lower, _) => lower,
-    };
-    body.substitute(quantified, &quantified.iter().map(bound).collect::<Types>())
 }
 
 pub(super) fn is_partial_function(ty: Type) -> bool {

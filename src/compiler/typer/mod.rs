@@ -18,6 +18,7 @@ mod creators;
 mod definitions;
 mod dynamic;
 mod escape;
+mod eta;
 mod expressions;
 mod extensions;
 mod functions;
@@ -28,6 +29,7 @@ mod namer;
 mod pattern_types;
 mod patterns;
 mod purity;
+mod sam;
 mod select;
 mod type_exprs;
 

@@ -1,0 +1,177 @@
+//! How releases differ in reading, typing and checking source.
+
+/// How the signatures of libraries are read.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Library {
+    /// `Object` in a Java parameter or bound is `Any`. Otherwise every `Object` from Java is a type that accepts anything.
+    pub java_object_is_any: bool,
+    /// The latest minor version of TASTy that can be read, if any can.
+    pub newest_tasty: Option<usize>,
+}
+
+/// What the parser accepts, and what it expands sugar into.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Syntax {
+    /// Whether `\u0041` is replaced even outside plain literals.
+    pub unicode_escapes_everywhere: bool,
+    /// Whether `\101` is an escape.
+    pub octal_escapes: bool,
+    /// Whether `\"` and `$"` put a quote in an interpolated string.
+    pub escaped_quotes_in_interpolations: bool,
+    /// Whether `1_000` and `0b11` are numbers.
+    pub separators_and_binary_numbers: bool,
+    /// Whether `012` is twelve, and not an error.
+    pub leading_zeros: bool,
+    /// Whether `1` is also a type.
+    pub literal_types: bool,
+    /// Whether an implicit parameter can be passed by name.
+    pub by_name_implicits: bool,
+    /// Whether `a op ()` passes `()`, and not an empty list of arguments.
+    pub unit_is_an_operand: bool,
+    /// Whether `xs size` is an error without `scala.language.postfixOps`.
+    pub postfix_needs_import: bool,
+    /// Whether the `_` of `val _`, `_ <- xs` and `F[_]` binds nothing, and not the name `_`.
+    pub wildcard_is_a_pattern: bool,
+    /// Whether the expression after `catch` can be any function, and not just a partial one.
+    pub total_catch_handlers: bool,
+    /// Whether `this(…)` is given the implicit parameters of the constructor that it begins.
+    pub constructors_pass_implicits_on: bool,
+    /// Whether `case class C(implicit x: X)` is an error.
+    pub case_classes_need_explicit_list: bool,
+    /// Whether `-Limit` and `1.toLong` are constants.
+    pub folds_unary_operations: bool,
+    /// Whether indentation is significant, and `enum`, `given`, `then` and the like are keywords.
+    pub optional_braces: bool,
+    /// Whether there are procedures, early definitions, view bounds and `xs: _*` alone, and no named tuples or `xs*`.
+    pub legacy_constructs: bool,
+    /// Whether values, methods and types can stand outside any class.
+    pub top_level_definitions: bool,
+    /// Whether a trait can have parameters, and so any parent arguments.
+    pub trait_parameters: bool,
+    /// Whether `A | B` and `A & B` are built in, and infix types have the precedence of operators.
+    pub union_types: bool,
+    /// Whether context bounds make a `using` list, numbered afresh in each definition.
+    pub evidence_is_a_using_list: bool,
+    /// Whether a generator filters only after `case`, and `x = e` in a `for` needs a tuple only before a guard.
+    pub for_filters_only_on_case: bool,
+    /// Whether `val (a, b) = e` keeps the tuple that `e` gives, in a value named like `$1$`, and builds no second one.
+    pub tuples_are_kept_whole: bool,
+    /// Whether a block can declare `type T` with no definition.
+    pub local_abstract_types: bool,
+    /// Whether `val n: Long = 10000000000` needs no `L`.
+    pub numbers_take_expected_type: bool,
+    /// What the parameter behind a `_` is called.
+    pub placeholder_prefix: &'static str,
+    /// What the left operand of `::` is called while the right one is evaluated.
+    pub right_operand_prefix: &'static str,
+}
+
+/// What the typer infers and inserts.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Typing {
+    /// `##` is declared with an empty parameter list.
+    pub hash_has_parentheses: bool,
+    /// `F[_]` can be inferred from `Either[E, A]`, by fixing the first arguments.
+    pub unifies_partially: bool,
+    /// The left operand of `a :: b` stays in the call if it is a constant or is passed by name.
+    pub inlines_right_operands: bool,
+    /// A constant among named arguments is passed directly, although it is also stored.
+    pub inlines_constant_arguments: bool,
+    /// `f(x = 1)` assigns to `x` if `f` has no such parameter.
+    pub has_assignment_arguments: bool,
+    /// `a.f(b) _` evaluates `a` before `b`.
+    pub evaluates_eta_receiver_first: bool,
+    /// `x => x + 1` can be a `PartialFunction`.
+    pub has_total_partial_functions: bool,
+    /// `A | B`, `A & B`, `Matchable` and context functions exist.
+    pub has_union_types: bool,
+    /// In `case x @ Nil`, `x` has the type of `Nil` and not that of the scrutinee.
+    pub value_patterns_narrow: bool,
+    /// Whether a variable that is bound to a constant scrutinee has its literal type.
+    pub matches_on_literal_types: bool,
+    /// Any argument of an overloaded method is typed against what the alternatives agree on, not only a lambda.
+    pub expects_across_overloads: bool,
+    /// The trait that case classes and their companions extend.
+    pub serializable: &'static str,
+    /// How a case class's `unapply` compares with `null`.
+    pub unapply_null_test: &'static str,
+    /// A rearranged call stores only the operands that may have an effect, named after their parameters.
+    pub stores_only_effects: bool,
+    /// Givens and extension methods exist, an inner implicit beats an outer one, and only a `Conversion` value converts.
+    pub has_givens: bool,
+    /// `C(x)` can mean `new C(x)`.
+    pub has_creator_applications: bool,
+    /// `Int` becomes `Long` through the library's conversion, and only `Int` literals adapt to the numbers beside them.
+    pub widens_numbers_by_views: bool,
+    /// A type argument stays open for later argument lists, until a function needs it for a parameter.
+    pub defers_inference: bool,
+    /// An overriding member with no written type has the type of what it overrides.
+    pub inherits_result_types: bool,
+    /// A method becomes a function wherever it is not applied, and `(a, b) => …` can take a pair.
+    pub adapts_functions: bool,
+    /// A Scala method declared with `()` must be called with `()`.
+    pub requires_empty_parentheses: bool,
+    /// An anonymous class shows its new members as a refinement.
+    pub infers_structural_types: bool,
+    /// An `if` without `else` is a `Unit`, whatever its branch is.
+    pub missing_else_is_unit: bool,
+    /// `unapply` returns its argument, whose fields are `_1`, `_2` and so on; the companion is no function.
+    pub case_classes_are_their_own_extractors: bool,
+    /// A `ClassTag` is built from `classOf` even for a primitive, and that of an array by `wrap`.
+    pub wraps_array_tags: bool,
+    /// A trait can have a constructor.
+    pub has_trait_parameters: bool,
+    /// A receiver that a method's parameters depend on is first stored in a local.
+    pub names_unstable_prefixes: bool,
+    /// A block with no effects that ends in a constant is that constant.
+    pub folds_pure_blocks: bool,
+    /// `3.0` is a `Float` where one is expected.
+    pub adapts_decimal_literals: bool,
+    /// A parameter's type may depend on an earlier parameter of the same list.
+    pub parameters_see_neighbours: bool,
+    /// `==` needs a `CanEqual`.
+    pub checks_equality: bool,
+    /// A function literal's result type is the expected one, not its body's.
+    pub functions_take_expected_result: bool,
+    /// A `final val` that is a constant of a Java enum is replaced by that constant.
+    pub inlines_java_enum_aliases: bool,
+    /// A value that fits only thanks to what a pattern has shown of a type parameter is cast.
+    pub casts_where_narrowed: bool,
+}
+
+/// What is rejected after typing.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Checks {
+    /// Whether a `private[this] def` counts as overriding, which is then an error.
+    pub private_methods_override: bool,
+    /// Whether a class parameter that needs a field must not have the name of an inherited `var`.
+    pub fields_cannot_hide_variables: bool,
+    /// Whether a bridge silently overrides an inherited method of its descriptor, and is not an error.
+    pub bridges_override_inherited_methods: bool,
+    /// Whether two generic methods can differ only in their type parameters' bounds.
+    pub overloads_differ_by_bounds: bool,
+    /// Whether an inherited type alias can be defined again without `override`.
+    pub aliases_may_be_repeated: bool,
+    /// Whether `@experimental` and `@preview` keep definitions from ordinary use.
+    pub experimental_definitions: bool,
+    /// Whether a `@native` method may have a body, which is ignored.
+    pub native_methods_have_bodies: bool,
+    /// Whether `private` is taken for `private[this]` where that makes a definition legal.
+    pub private_means_this: bool,
+    /// Whether an inner class may have the name of an inherited one.
+    pub classes_hide_inherited_ones: bool,
+    /// Whether a class may have the name of a package beside it.
+    pub classes_share_names_with_packages: bool,
+    /// Whether a private top-level class must stay out of public signatures.
+    pub top_level_private_escapes: bool,
+    /// Whether `1.isInstanceOf[String]` is allowed.
+    pub primitives_are_boxed_for_tests: bool,
+    /// Whether Scala 2's restrictions on compound types hold: volatile types, and the parameters of structural methods.
+    pub volatile_types: bool,
+    /// Whether a method that calls another overload of itself needs a result type.
+    pub overloads_need_all_signatures: bool,
+    /// Whether `@throws`, `@elidable` and constant annotations are checked.
+    pub annotations_are_strict: bool,
+    /// Whether `@volatile val` is an error.
+    pub only_variables_are_volatile: bool,
+}
