@@ -15,13 +15,13 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::target::MemberOrder;
 use crate::compiler::tree::{Tree, Unit};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, erasure};
 
 pub(super) const PHASE: Phase = Phase { name: "mixin", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
     super::for_each_class(unit, &mut |class, body| {
-        let mixer = Mixer { class, span: class.span().unwrap_or_default(), added: Vec::new() };
+        let mixer = Mixer { class, span: class.span().unwrap_or_default(), added: Vec::new(), bridges: Vec::new() };
         match (target().classes.member_order, class.is_trait()) {
             (MemberOrder::ConstructorsLast, false) => mixer.before_all(body)?,
             (MemberOrder::ConstructorsLast, true) => {}
@@ -44,6 +44,7 @@ struct Mixer {
     class: Sym,
     span: Span,
     added: Vec<Tree>,
+    bridges: Vec<Tree>,
 }
 
 impl Mixer {
@@ -73,6 +74,8 @@ impl Mixer {
         let is_proxy = |sym: Sym| sym.flags().contains(Flags::PARAM_ACCESSOR | Flags::ERASED);
         let place = 1 + body[1..].iter().take_while(|member| member.defined().is_some_and(is_proxy)).count();
         body.splice(place..place, self.added);
+        let place = body.iter().position(follows_own_bridges).unwrap_or(body.len());
+        body.splice(place..place, self.bridges);
         Ok(())
     }
 
@@ -114,15 +117,23 @@ impl Mixer {
             return Err(self.unreachable(callee));
         }
         let implementation = self.copy(accessor);
-        if implementation.is(Flags::ERASED) && target().classes.member_order == MemberOrder::ConstructorFirst {
-            return Err(Diagnostic::unsupported(
-                self.span,
-                "a trait's use of `super` that erases differently in its class",
-            ));
-        }
         implementation.remove_flags(Flags::PRIVATE | Flags::THIS_ONLY);
-        self.define_as_super_call(implementation, callee);
+        if implementation.is(Flags::ERASED) && target().classes.member_order == MemberOrder::ConstructorFirst {
+            self.bridged_super_accessor(implementation, callee);
+        } else {
+            self.define_as_super_call(implementation, callee);
+        }
         Ok(())
+    }
+
+    /// The accessor gets the signature that is seen from the class, and the trait's own becomes a bridge to it.
+    fn bridged_super_accessor(&mut self, bridge: Sym, callee: Sym) {
+        let seen = erasure::signature(bridge);
+        let params: Vec<_> = seen.params().iter().map(|param| (param.sym.name(), param.ty)).collect();
+        let exact = erased::method(self.class, bridge.name(), bridge.flags(), &params, seen.result());
+        self.define_as_super_call(exact, callee);
+        bridge.add_flags(Flags::BRIDGE);
+        self.bridges.push(forwarding(bridge, erased::this(self.class, self.span), exact));
     }
 
     /// The first concrete method after the trait in the class's linearization.
@@ -251,11 +262,25 @@ impl Mixer {
     }
 
     fn define_as_super_call(&mut self, method: Sym, callee: Sym) {
-        let args = erased::idents(&erased::params(method), self.span).into_iter().zip(callee.erased().params());
-        let args = args.map(|(arg, param)| converted(arg, param.ty)).collect();
-        let call = erased::call(erased::inherited(self.class, self.span), callee, args);
-        self.added.push(erased::define(method, converted(call, method.erased().result()), self.span));
+        self.added.push(forwarding(method, erased::inherited(self.class, self.span), callee));
     }
+}
+
+/// Defines `method` as a call of `callee` with the same arguments.
+fn forwarding(method: Sym, receiver: Tree, callee: Sym) -> Tree {
+    let span = receiver.span;
+    let args = erased::idents(&erased::params(method), span).into_iter().zip(callee.erased().params());
+    let call = erased::call(receiver, callee, args.map(|(arg, param)| converted(arg, param.ty)).collect());
+    erased::define(method, converted(call, method.erased().result()), span)
+}
+
+/// What comes after the bridges to a class's own members: bridges to inherited ones, and lifted methods.
+fn follows_own_bridges(member: &Tree) -> bool {
+    member.defined().is_some_and(|method| {
+        let mut calls_own =
+            |tree: &Tree| tree.symbol().is_some_and(|it| it.is_method() && it.owner() == method.owner());
+        method.is(Flags::LIFTED) || method.is(Flags::BRIDGE) && !member.any(&mut calls_own)
+    })
 }
 
 /// A method with a body that a subclass can see. Accessors were mixed in with their fields.
