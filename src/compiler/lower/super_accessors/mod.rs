@@ -54,11 +54,16 @@ impl Accessors {
             }
             TreeKind::Apply(function, args) => {
                 let params = function.ty.params();
-                self.visit(function, place)?;
+                // The order of the visit is the order of the accessors.
+                let function_leads = target().members.super_accessors_start_private;
+                if function_leads {
+                    self.visit(function, place)?;
+                }
                 args.iter_mut().enumerate().try_for_each(|(index, arg)| {
                     let is_by_name = params.get(index).is_some_and(|it| matches!(it.ty.kind(), TypeKind::ByName(_)));
                     self.visit(arg, if is_by_name { moved } else { place })
-                })
+                })?;
+                if function_leads { Ok(()) } else { self.visit(function, place) }
             }
             // Patterns are left as they are.
             TreeKind::Match(matched) => {
@@ -83,10 +88,9 @@ impl Accessors {
             permanently(|| class.decls().into_iter().for_each(expand_if_private_to_class));
         }
         body.iter_mut().try_for_each(|member| self.visit(member, Place { class, is_moved: false }))?;
-        let mut added = self.added.remove(&class).unwrap_or_default();
+        let added = self.added.remove(&class).unwrap_or_default();
         let mut start = 0;
         if !target().members.super_accessors_start_private {
-            added.reverse();
             start = body
                 .iter()
                 .rposition(|it| it.defined().is_some_and(|sym| sym.is(Flags::PARAM_ACCESSOR)))
