@@ -109,7 +109,15 @@ impl Context {
 
     /// Makes a symbol with the access and the flags that a header gives it.
     fn declare(&self, kind: SymKind, name: Name, header: &Header, extra: Flags, span: Span) -> Sym {
-        let flags = flags_of(header, kind) | extra;
+        let mut flags = flags_of(header, kind) | extra;
+        // What is private at the top level is private to its package, and not to the object that holds it.
+        let is_file_object =
+            self.owner.is(Flags::SYNTHETIC) && self.owner.is_top_level() && self.owner.name().ends_with("$package");
+        let package = (is_file_object && flags.contains(Flags::PRIVATE) && !flags.contains(Flags::THIS_ONLY))
+            .then(|| self.owner.owner());
+        if package.is_some() {
+            flags -= Flags::PRIVATE;
+        }
         let sym = if kind == SymKind::Module {
             Sym::new_module(name, self.owner, flags)
         } else {
@@ -130,7 +138,7 @@ impl Context {
             boundary
         });
         for part in [sym, sym.module_class()] {
-            part.at(span).set_within(within);
+            part.at(span).set_within(within.or(package));
         }
         sym
     }
