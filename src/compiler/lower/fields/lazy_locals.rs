@@ -53,8 +53,8 @@ fn held(sym: Sym, value: Tree, fresh: &mut FreshNames, span: Span) -> [Tree; 3] 
         Some(primitive) => Type::known(&format!("scala.runtime.Lazy{}", primitive.name()), &[]),
         None => Type::known("scala.runtime.LazyRef", &[ty]),
     };
-    let holder = declare::value(holder_name, owner, Flags::LAZY, holder_type).at(span);
     let origin = if is_erased { Flags::SYNTHETIC } else { Flags::ARTIFACT };
+    let holder = declare::value(holder_name, owner, Flags::LAZY | origin, holder_type).at(span);
     let compute = declare::method(compute_name, owner, origin, &[], ty).at(span);
     sym.become_method();
     sym.remove_flags(Flags::STABLE);
