@@ -63,7 +63,8 @@ impl MethodGen<'_, '_> {
 
     pub(super) fn bring_into_scope(&mut self, sym: Sym) {
         let (slot, _start) = (self.locals.slot(sym), self.code.here());
-        if sym.is(Flags::PARAM) || !sym.is(Flags::SYNTHETIC | Flags::ARTIFACT) {
+        let holds_lazy_value = sym.is(Flags::LAZY) && !sym.is(Flags::SYNTHETIC);
+        if sym.is(Flags::PARAM) || holds_lazy_value || !sym.is(Flags::SYNTHETIC | Flags::ARTIFACT) {
             self.name_slot(slot, sym.name().as_str(), sym.erased());
         }
     }
