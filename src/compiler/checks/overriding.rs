@@ -165,6 +165,8 @@ impl Pair {
         let is_concrete = !other.is(Flags::DEFERRED);
         Some(if member.is_class() && is_concrete {
             "a class can only implement an abstract type"
+        } else if other.is(Flags::EXTENSION) != member.is(Flags::EXTENSION) {
+            "only one of the two is an extension method"
         } else if other.is(Flags::STABLE) && !member.is_stable() {
             "only a `val` or an object can override a `val`"
         } else if is_concrete && other.is(Flags::STABLE) && member.is(Flags::LAZY) && !other.is(Flags::LAZY) {

@@ -60,9 +60,10 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let (base, index) =
         default.map_or((original.unwrap_or(&name), 0), |(base, index)| (base, index.parse().unwrap_or_default()));
     let kind = match () {
-        () if original.is_some() => 2,
-        () if default.is_some() => 1,
-        () if is_trait_setter(method) => 3,
+        () if original.is_some() => 3,
+        () if default.is_some() => 2,
+        () if is_trait_setter(method) => 4,
+        () if method.is_pattern_holder() => 1,
         () => 0,
     };
     (kind, index, base.to_owned())

@@ -39,7 +39,8 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         true => class.owners().any(|owner| !owner.is_root() && owner.is_local()),
         false => member.is(Flags::ARTIFACT),
     };
-    if is_left_out || member.is(Flags::LIFTED) {
+    let is_holder = !member.is_method() && member.is_pattern_holder();
+    if is_left_out || is_holder || member.is(Flags::LIFTED) {
         return None;
     }
     if member.is(Flags::ERASED | Flags::BRIDGE) || style().are_everywhere && is_copied_after_erasure(member) {
@@ -63,7 +64,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     }
     let mentions_generics =
         || !own_params.is_empty() || params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty));
-    if (!style().are_everywhere || !thrown.is_empty()) && !mentions_generics() {
+    if (!style().are_everywhere || !thrown.is_empty() && !result.is_nothing()) && !mentions_generics() {
         return None;
     }
     let mut signature = Signature {

@@ -38,7 +38,9 @@ fn is_at_hand(value: &Tree, alias: Sym) -> bool {
     match &*value.kind {
         TreeKind::This(_) => true,
         TreeKind::Ident(sym) => sym.is_local() && sym.is_stable(),
-        TreeKind::Select(receiver, sym) => sym.is_stable() && is_own(receiver),
+        TreeKind::Select(receiver, sym) => {
+            sym.is_stable() && is_own(receiver) && !sym.owner().module().is_some_and(Sym::is_package_object)
+        }
         _ => false,
     }
 }

@@ -71,6 +71,12 @@ impl Sym {
         self.is(Flags::ACCESSOR) && !self.is_setter()
     }
 
+    /// The `$1$` in which Scala 3 keeps the tuple of a pattern definition.
+    pub fn is_pattern_holder(self) -> bool {
+        let number = self.name().as_str().strip_prefix('$').and_then(|rest| rest.strip_suffix('$'));
+        number.is_some_and(|number| number.parse::<u32>().is_ok())
+    }
+
     pub fn is_anonymous_class(self) -> bool {
         self.is_class() && self.name().starts_with("$anon")
     }

@@ -64,6 +64,12 @@ impl Context {
             }
             ExprKind::New(class) => return self.instantiation(class, span),
             ExprKind::Apply(function, args) => return self.application(function, args, mode, expected, span),
+            ExprKind::TypeApply(..)
+                if target().typing.has_creator_applications
+                    && let Some(class) = self.created_class(expr) =>
+            {
+                return self.instantiation(&class, span);
+            }
             ExprKind::TypeApply(function, args) => return self.type_application(function, args, span),
             ExprKind::Block(statements, result) => {
                 return self.block(statements, result, mode, expected, span).map(Head::One);

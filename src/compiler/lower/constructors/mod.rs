@@ -160,10 +160,16 @@ fn field_for_object(object: Sym) -> Tree {
 
 /// Whether a trait's setter assigns one of the class's `val`s, which then cannot be a final field.
 fn assigns_fields_late(class: Sym, members: &[Tree]) -> bool {
+    let counts_overrides = target().classes.fence == Fence::Always;
     let stores_for_trait = |member: &Tree| {
         let getter =
             member.defined().and_then(|setter| setter.name().as_str().split_once("$_setter_$")?.1.strip_suffix("_$eq"));
-        getter.is_some_and(|getter| class.decls_named(getter.into()).iter().any(|own| own.is(Flags::MIXED_IN)))
+        getter.is_some_and(|getter| {
+            class
+                .decls_named(getter.into())
+                .iter()
+                .any(|own| own.is(Flags::MIXED_IN) || counts_overrides && own.is(Flags::STABLE))
+        })
     };
     let captures = |mixin: &Sym| mixin.is_local() && mixin.param_accessors().iter().any(|it| it.is(Flags::ERASED));
     let is_exempt = class.is_trait() || class.is_static_owner() && target().classes.fence != Fence::Always;

@@ -192,7 +192,8 @@ impl Converter<'_> {
         span: Span,
     ) -> Vec<Statement> {
         let (name, lazy) = (self.holder(), header.modifiers & Modifiers::LAZY);
-        let hidden = Modifiers::PRIVATE | Modifiers::THIS | Modifiers::SYNTHETIC | Modifiers::ARTIFACT;
+        let mut hidden = Modifiers::PRIVATE | Modifiers::SYNTHETIC;
+        hidden.set(Modifiers::THIS | Modifiers::ARTIFACT, !self.rules.tuples_are_kept_whole);
         let holder = build::val(build::header(hidden | lazy), name, None, tuple, span);
         let define = |(variable, position): (Option<Variable>, usize)| {
             let variable = variable?;

@@ -6,7 +6,7 @@ use super::{Found, Goal};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{known_class, known_module};
 use crate::compiler::tree::Tree;
-use crate::compiler::typer::context::Context;
+use crate::compiler::typer::context::{Bindings, Context};
 use crate::compiler::typer::infer::Solution;
 use crate::compiler::types::{Primitive, Type, TypeKind};
 use crate::compiler::{Diagnostic, Span};
@@ -14,10 +14,22 @@ use crate::compiler::{Diagnostic, Span};
 impl Context {
     pub(in crate::compiler::typer) fn require_comparable(&self, left: Type, right: Type, span: Span) -> Result<()> {
         let (left, right) = (left.widen(), right.widen());
-        if are_related(left, right) || !matches!(self.implicit_argument(can_equal(left, right), &[], span), Ok(None)) {
+        if self.are_related(left, right)
+            || !matches!(self.implicit_argument(can_equal(left, right), &[], span), Ok(None))
+        {
             return Ok(());
         }
         Err(Diagnostic::error("incomparable", span, format!("a `{left}` cannot be compared with a `{right}`")))
+    }
+
+    /// Under `import language.strictEquality`, nothing is comparable by default.
+    fn is_strict(&self) -> bool {
+        self.frames().any(|frame| matches!(&frame.bindings, Bindings::Import(scope) if scope.selectors().iter().any(|it| it.name == "strictEquality")))
+    }
+
+    fn are_related(&self, left: Type, right: Type) -> bool {
+        are_predefined(left, right)
+            || !self.is_strict() && (left.conforms_to(lifted(right)) || right.conforms_to(lifted(left)))
     }
 
     /// The instance that stands in when no other is found.
@@ -33,7 +45,7 @@ impl Context {
         let any = || {
             Tree::ident(known_module("scala.CanEqual"), span).select_named("canEqualAny").apply_types(&[left, right])
         };
-        (are_related(left, right) || !has_own(left) && !has_own(right))
+        (self.are_related(left, right) || !self.is_strict() && !has_own(left) && !has_own(right))
             .then(|| Found { typed: any().into(), solution: Solution::default() })
     }
 }
@@ -42,7 +54,8 @@ fn can_equal(left: Type, right: Type) -> Type {
     Type::known("scala.CanEqual", &[left, right])
 }
 
-fn are_related(left: Type, right: Type) -> bool {
+/// Numbers, Booleans and `null` need no instance.
+fn are_predefined(left: Type, right: Type) -> bool {
     let is_number = |ty: Type| {
         ty.primitive().is_some_and(Primitive::is_numeric)
             || ty.derives_from(known_class("java.lang.Number"))
@@ -52,8 +65,7 @@ fn are_related(left: Type, right: Type) -> bool {
     let is_null_test = |null: Type, other: Type| null.is_null() && other.conforms_to(Type::any_ref());
     is_null_test(left, right)
         || is_null_test(right, left)
-        || left.conforms_to(lifted(right))
-        || right.conforms_to(lifted(left))
+        || left.is_unit() && right.is_unit()
         || is_number(left) && is_number(right)
         || is_boolean(left) && is_boolean(right)
 }
