@@ -137,6 +137,8 @@ pub struct Typing {
     pub inlines_java_enum_aliases: bool,
     /// A value that fits only thanks to what a pattern has shown of a type parameter is cast.
     pub casts_where_narrowed: bool,
+    /// The defaults of a `final` method are final too.
+    pub default_getters_are_final: bool,
 }
 
 /// What is rejected after typing.

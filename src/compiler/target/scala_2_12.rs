@@ -70,6 +70,7 @@ pub static SCALA_2_12: Target = Target {
         functions_take_expected_result: false,
         inlines_java_enum_aliases: true,
         casts_where_narrowed: false,
+        default_getters_are_final: true,
     },
     // What is then rejected.
     checks: Checks {

@@ -70,6 +70,7 @@ pub static SCALA_3: Target = Target {
         functions_take_expected_result: true,
         inlines_java_enum_aliases: false,
         casts_where_narrowed: true,
+        default_getters_are_final: false,
     },
     // What is then rejected.
     checks: Checks {

@@ -18,7 +18,8 @@ impl Context {
         let in_order =
             method.params.iter().enumerate().flat_map(|(list, params)| params.iter().map(move |param| (list, param)));
         for (index, (list, param)) in in_order.enumerate().filter(|(_, (_, param))| param.kind.value.is_some()) {
-            let kept = Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS | Modifiers::FINAL;
+            let mut kept = Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS;
+            kept.set(Modifiers::FINAL, target().typing.default_getters_are_final);
             let result = param.kind.ty.as_ref().map(|ty| match &*ty.kind {
                 TypeExprKind::ByName(result) => result.clone(),
                 _ => ty.clone(),
