@@ -3,6 +3,7 @@
 use super::Report;
 use crate::compiler::symbols::{Builtin, Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::TypeKind;
 
 const CODE: &str = "value-class";
 
@@ -38,6 +39,8 @@ fn wrong_shape(class: Sym) -> Option<&'static str> {
         "cannot be abstract"
     } else if field.is(Flags::MUTABLE) || field.is(Flags::THIS_ONLY) && !target().checks.private_means_this {
         "must have a `val` as its parameter"
+    } else if matches!(field.info().kind(), TypeKind::ByName(_)) {
+        "cannot have a by-name parameter"
     } else if underlying.base_classes().iter().any(|ancestor| ancestor.is_value_class()) {
         "cannot wrap another value class"
     } else if class.type_params().iter().any(|param| param.annotation("scala.specialized").is_some()) {
