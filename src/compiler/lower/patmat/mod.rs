@@ -61,9 +61,13 @@ fn run(unit: &mut Unit) -> Result<()> {
             (TreeKind::Match(Match { selector, cases, is_unchecked }), strategy) => {
                 let (selector, cases) = (selector.take(), std::mem::take(cases));
                 *tree = match strategy {
-                    MatchStrategy::Chained => chained().translate(selector, cases, *is_unchecked),
+                    MatchStrategy::Chained => {
+                        cases.iter().try_for_each(|case| chained::check_supported(&case.pattern))?;
+                        chained().translate(selector, cases, *is_unchecked)
+                    }
                     MatchStrategy::Merged => {
                         merged::check_supported(&selector, &cases)?;
+                        merged.result = merged::result_type(ty, &cases);
                         merged.translate(selector, cases)
                     }
                 };

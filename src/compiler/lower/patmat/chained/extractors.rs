@@ -3,14 +3,28 @@
 use super::plan::{Plan, Step, Subject};
 use super::type_tests::condition;
 use super::{Matcher, without_binders};
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::patmat::parts::{applied_to, has_repeated_field, product_parts, read_member, tag_call};
 use crate::compiler::lower::synthetics::case_accessors;
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Builtin, Sym};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
 use crate::compiler::types::{Primitive, Type};
 
 /// A piece of a value, and its type.
 type Part = (Tree, Type);
+
+/// The rest of a sequence is taken with its own `drop` or `toSeq`, and an array has neither.
+pub(in crate::compiler::lower::patmat) fn check_supported(pattern: &Pattern) -> Result<()> {
+    if let PatternKind::Extractor { call, args, .. } = &*pattern.kind
+        && let Some(rest) = args.last().filter(|last| matches!(*last.kind, PatternKind::Bind(..)))
+        && matches!(*without_binders(rest).kind, PatternKind::Rest)
+        && let Some(whole) = read_member(call, "get")
+        && product_parts(&whole).last().unwrap_or(&whole).ty.widen().builtin() == Some(Builtin::Array)
+    {
+        return Err(Diagnostic::unsupported(rest.span, "naming the rest of an array that an extractor returns"));
+    }
+    pattern.subpatterns().iter().try_for_each(check_supported)
+}
 
 impl Matcher {
     pub(super) fn plan_fields(

@@ -27,6 +27,8 @@ mod sharing;
 mod switch;
 mod type_tests;
 
+pub(super) use extractors::check_supported;
+
 use super::{constant_value, match_error, take_fallback, without_binders};
 use crate::compiler::Span;
 use crate::compiler::name::Name;

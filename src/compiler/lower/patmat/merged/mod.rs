@@ -27,7 +27,7 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, union_of};
 
 enum Plan {
     /// Falls through if the condition is false.
@@ -102,6 +102,14 @@ impl Matcher<'_> {
         Sym::new(SymKind::Label, self.fresh.next(prefix), self.owner, Flags::SYNTHETIC)
             .with_info(Type::method(params, Type::nothing()))
     }
+}
+
+/// The cases meet in the union of their own types, which may erase to less than `whole` and so cost a cast.
+pub(super) fn result_type(whole: Type, cases: &[Case]) -> Type {
+    let types: Vec<_> = cases.iter().map(|case| case.body.ty.widen()).collect();
+    let is_reference = |ty: &Type| ty.conforms_to(Type::any_ref());
+    let union = union_of(&types);
+    if is_reference(&whole) && types.iter().all(is_reference) && union.alternatives().len() > 1 { union } else { whole }
 }
 
 pub(super) fn check_supported(selector: &Tree, cases: &[Case]) -> Result<()> {
