@@ -20,14 +20,7 @@ pub fn of_class(names: &mut Names, class: Sym, parents: &[Type]) -> Option<&'sta
     if (!needs_one || class.is(Flags::ARTIFACT)) && !style().are_everywhere {
         return None;
     }
-    let mut signature = Signature {
-        names,
-        class,
-        own_params: &[],
-        is_constructor: false,
-        outer_params: Vec::new(),
-        text: String::new(),
-    };
+    let mut signature = Signature::new(names, class);
     signature.type_parameters(class.type_params());
     parents.iter().for_each(|&parent| signature.boxed(parent));
     Some(interned(&signature.text))
@@ -97,14 +90,7 @@ pub fn of_erased(names: &mut Names, class: Sym, erased: Type) -> Option<&'static
     if !style().are_everywhere || !params.iter().chain([&erased.result()]).any(is_inner) {
         return None;
     }
-    let mut signature = Signature {
-        names,
-        class,
-        own_params: &[],
-        is_constructor: false,
-        outer_params: Vec::new(),
-        text: String::new(),
-    };
+    let mut signature = Signature::new(names, class);
     match erased.is_method() {
         true => signature.method(&params, Some(erased.result()).filter(|result| !result.is_unit()), &[]),
         false => signature.ty(erased, Context::UNBOXED),
@@ -188,7 +174,11 @@ impl Context {
     const BOXED: Self = Self { is_boxed: true, is_parameter: false, wildcards: &[] };
 }
 
-impl Signature<'_> {
+impl<'a> Signature<'a> {
+    fn new(names: &'a mut Names, class: Sym) -> Self {
+        Self { names, class, own_params: &[], is_constructor: false, outer_params: Vec::new(), text: String::new() }
+    }
+
     fn method(&mut self, params: &[Type], result: Option<Type>, thrown: &[Type]) {
         self.type_parameters(self.own_params);
         self.text.push('(');
