@@ -108,8 +108,11 @@ impl Matcher<'_> {
 pub(super) fn result_type(whole: Type, cases: &[Case]) -> Type {
     let types: Vec<_> = cases.iter().map(|case| case.body.ty.widen()).collect();
     let is_reference = |ty: &Type| ty.conforms_to(Type::any_ref());
+    if !is_reference(&whole) || !types.iter().all(is_reference) {
+        return whole;
+    }
     let union = union_of(&types);
-    if is_reference(&whole) && types.iter().all(is_reference) && union.alternatives().len() > 1 { union } else { whole }
+    if union.alternatives().len() > 1 { union } else { whole }
 }
 
 pub(super) fn check_supported(selector: &Tree, cases: &[Case]) -> Result<()> {
