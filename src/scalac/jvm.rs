@@ -77,6 +77,8 @@ fn compile_resident(installation: &Installation, cache: &Path, destination: &Pat
 fn java<'a>(classpath: impl IntoIterator<Item = &'a PathBuf>) -> Result<Command> {
     let program = env::var_os("JAVA_HOME").map_or("java".into(), |home| Path::new(&home).join("bin/java"));
     let mut command = Command::new(program);
-    command.args(["-Xss16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp"]).arg(env::join_paths(classpath)?);
+    // The quick JIT alone starts sooner, but a long book fills its default code cache.
+    command.args(["-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=240m"]);
+    command.args(["-Xss16m", "-XX:+UseSerialGC", "-cp"]).arg(env::join_paths(classpath)?);
     Ok(command)
 }

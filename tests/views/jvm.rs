@@ -15,7 +15,7 @@ pub struct Jvm {
 impl Jvm {
     pub fn start() -> Jvm {
         let mut java = Command::new("java");
-        java.args(["-Xss16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-OmitStackTraceInFastThrow"]);
+        java.args(["@tests/jvm.options", "-XX:-OmitStackTraceInFastThrow"]);
         java.args(["api", "util"].map(|it| format!("--add-exports=jdk.compiler/com.sun.tools.javac.{it}=ALL-UNNAMED")));
         java.arg("tests/views/Runner.java").stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = java.spawn().expect("cannot start java");
@@ -31,7 +31,8 @@ impl Jvm {
         let mut answer = String::new();
         self.answers.read_line(&mut answer).unwrap();
         let printed = fs::read_to_string(log.path()).unwrap();
-        if answer.trim().parse().expect("the JVM has stopped") { Ok(printed) } else { Err(printed) }
+        let succeeded = answer.trim().parse().unwrap_or_else(|_| panic!("the JVM answered {answer:?}"));
+        if succeeded { Ok(printed) } else { Err(printed) }
     }
 }
 

@@ -118,8 +118,7 @@ impl Work {
 
     fn run(&self, job: &str) -> String {
         let mut java = Command::new("java");
-        java.args(["-Xss16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Dfile.encoding=UTF-8"]);
-        java.args(["tests/cases/harness/Tools.java", job]);
+        java.args(["@tests/jvm.options", "tests/cases/harness/Tools.java", job]);
         for target in Target::ALL.into_iter().filter(|target| self.0.path().join(target.release).exists()) {
             java.arg(output(Command::new("tests/fetch-scalac").arg(target.release)).trim());
             java.arg(self.0.path().join(target.release));
