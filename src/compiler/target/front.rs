@@ -139,6 +139,8 @@ pub struct Typing {
     pub casts_where_narrowed: bool,
     /// The defaults of a `final` method are final too.
     pub default_getters_are_final: bool,
+    /// A definition's inferred type has `A & B | A & C` for `A & (B | C)`.
+    pub distributes_inferred_intersections: bool,
 }
 
 /// What is rejected after typing.
@@ -176,4 +178,6 @@ pub struct Checks {
     pub annotations_are_strict: bool,
     /// Whether `@volatile val` is an error.
     pub only_variables_are_volatile: bool,
+    /// Whether a `@tailrec` method may call itself from a method inside it.
+    pub tailrec_overlooks_local_methods: bool,
 }

@@ -71,6 +71,7 @@ pub static SCALA_2_13: Target = Target {
         inlines_java_enum_aliases: true,
         casts_where_narrowed: false,
         default_getters_are_final: true,
+        distributes_inferred_intersections: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -90,6 +91,7 @@ pub static SCALA_2_13: Target = Target {
         annotations_are_strict: true,
         fields_cannot_hide_variables: true,
         only_variables_are_volatile: true,
+        tailrec_overlooks_local_methods: false,
     },
     // How matches are expanded.
     matching: Matching {

@@ -71,6 +71,7 @@ pub static SCALA_3: Target = Target {
         inlines_java_enum_aliases: false,
         casts_where_narrowed: true,
         default_getters_are_final: false,
+        distributes_inferred_intersections: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -90,6 +91,7 @@ pub static SCALA_3: Target = Target {
         annotations_are_strict: false,
         fields_cannot_hide_variables: false,
         only_variables_are_volatile: false,
+        tailrec_overlooks_local_methods: true,
     },
     // How matches are expanded.
     matching: Matching {
