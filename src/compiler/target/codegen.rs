@@ -14,6 +14,8 @@ pub struct Codegen {
     pub saves_stack_around_try: bool,
     /// `i += 1` on a local is one `iinc`.
     pub increments_in_place: bool,
+    /// A value through which a static object is selected is loaded and dropped, as `LazyList` is in `LazyList.cons`.
+    pub evaluates_static_qualifiers: bool,
     pub concatenation: Concatenation,
     /// `==` on objects calls `Objects.equals` or the general `BoxesRunTime.equals`, not inline tests and variants.
     pub delegates_equality: bool,

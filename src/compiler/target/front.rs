@@ -40,8 +40,12 @@ pub struct Syntax {
     pub case_classes_need_explicit_list: bool,
     /// Whether `-Limit` and `1.toLong` are constants.
     pub folds_unary_operations: bool,
+    /// `"a" == "b"` and `"a" == null` are constants.
+    pub folds_text_comparisons: bool,
     /// Whether indentation is significant, and `enum`, `given`, `then` and the like are keywords.
     pub optional_braces: bool,
+    /// `{}`, `{ x }` and `{ f() }` stay blocks, which the shortcuts for `()`, `x` and `f()` do not see through.
+    pub keeps_needless_braces: bool,
     /// Whether there are procedures, early definitions, view bounds and `xs: _*` alone, and no named tuples or `xs*`.
     pub legacy_constructs: bool,
     /// Whether values, methods and types can stand outside any class.

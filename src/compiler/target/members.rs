@@ -15,6 +15,8 @@ pub struct Members {
     pub wraps_varargs_in: &'static str,
     /// `array: _*` is copied, since a repeated parameter is immutable.
     pub copies_spliced_arrays: bool,
+    /// Repeated arguments are wrapped as references only if their type has one class, which `A & B` has not.
+    pub wraps_by_element_class: bool,
     /// No repeated arguments are `Nil` in `f(1)` too, and not only in `f()`.
     pub passes_nil_after_other_arguments: bool,
     /// The field of a trait's `val` is final, although a setter assigns it.
