@@ -4,6 +4,8 @@
 #[derive(Debug, PartialEq, Eq)]
 pub struct Classes {
     pub lifting: Lifting,
+    /// An object is lifted directly after its class, even if it is written first.
+    pub companions_follow_classes: bool,
     pub member_order: MemberOrder,
     pub object_init: ObjectInit,
     pub fence: Fence,

@@ -33,6 +33,8 @@ pub struct Codegen {
     pub hides_trait_statics: bool,
     /// The field of `@SerialVersionUID` is private.
     pub hides_serial_version: bool,
+    /// Several `@throws` are listed last first.
+    pub lists_exceptions_backwards: bool,
     /// The class of any object but a local one implements `Serializable`, although its generic signature does not say so.
     pub makes_objects_serializable: bool,
     /// The class of a nested object is final, like that of a top-level one.

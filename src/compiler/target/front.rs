@@ -143,6 +143,10 @@ pub struct Typing {
     pub casts_where_narrowed: bool,
     /// The defaults of a `final` method are final too.
     pub default_getters_are_final: bool,
+    /// `copy`, `apply` and `unapply` give way to exactly those concrete methods that have their signatures.
+    pub case_members_yield_by_signature: bool,
+    /// The methods for a constructor's defaults are as private as it is.
+    pub constructor_defaults_share_access: bool,
     /// A definition's inferred type has `A & B | A & C` for `A & (B | C)`.
     pub distributes_inferred_intersections: bool,
 }
@@ -166,6 +170,8 @@ pub struct Checks {
     pub native_methods_have_bodies: bool,
     /// Whether `private` is taken for `private[this]` where that makes a definition legal.
     pub private_means_this: bool,
+    /// A value class cannot extend an alias of `AnyVal`.
+    pub any_val_must_be_spelled_out: bool,
     /// Whether an inner class may have the name of an inherited one.
     pub classes_hide_inherited_ones: bool,
     /// Whether a class may have the name of a package beside it.

@@ -21,6 +21,8 @@ pub struct Matching {
     pub objects_name_elements: bool,
     /// Whether a value class hashes a reference with `Objects.hashCode`.
     pub value_hash_allows_null: bool,
+    /// A value class keeps the `equals` or `hashCode` of a trait.
+    pub value_classes_inherit_equality: bool,
     /// Whether `equals` compares every field, `Unit`s too, inside the match that tests the type.
     pub equals_is_one_match: bool,
     /// Whether a case class is its own extractor's result, read through `_1`, `_2` and so on.

@@ -47,6 +47,8 @@ pub struct Members {
     pub branches_keep_their_type: bool,
     /// The getter of a `val` of type `Unit`, and `synchronized`, give a `BoxedUnit`. No field stores it.
     pub boxes_unit_values: bool,
+    /// A `final val` has no field even if its literal type is written out, and a private one in a trait is opened.
+    pub declared_constants_need_no_field: bool,
     /// A private `val` or `var` that is only selected from `this` is just a field.
     pub private_values_need_no_getter: bool,
     /// A class parameter reuses a superclass's `val` only under the same name, through `x$accessor`.
@@ -77,8 +79,12 @@ pub struct Members {
     pub spreads_through_runtime: bool,
     /// A class's copy of a trait's accessor has the trait's signature, and so needs no bridge of its own.
     pub mixes_in_erased_accessors: bool,
+    /// `@targetName` on a `val` also names its field and its helpers.
+    pub target_names_cover_values: bool,
     /// A local or private class, or an object, has an outer instance only if it uses one.
     pub outer_only_if_used: bool,
+    /// A static object is the outer instance of its methods' classes, although few have a use for it.
+    pub local_classes_belong_to_objects: bool,
     /// Bridges stand in the opposite order to the methods that they call.
     pub bridges_are_reversed: bool,
     /// The receiver of a generic value class's method is stored in a local, and a parameterless one's result is cast.
@@ -97,6 +103,8 @@ pub struct Members {
     pub casts_this_to_self_type: bool,
     /// A subclass of a Java class repeats the bridges that javac made between that class and its superclass.
     pub repeats_java_bridges: bool,
+    /// Two inherited methods get a bridge if only this class's type arguments make one override the other.
+    pub bridges_inherited_pairs: bool,
     /// The extension of a value class's private method is private.
     pub extensions_stay_private: bool,
     /// Unboxing a value class always allows for `null`, not only in a cast.
