@@ -149,6 +149,14 @@ pub struct Typing {
     pub constructor_defaults_share_access: bool,
     /// A definition's inferred type has `A & B | A & C` for `A & (B | C)`.
     pub distributes_inferred_intersections: bool,
+    /// A `val` declared with a literal type is replaced by the literal. Otherwise only an operation on it is folded.
+    pub inlines_declared_literals: bool,
+    /// The method that computes a default follows the last method whose name begins its own.
+    pub places_defaults_by_name: bool,
+    /// The default of a class parameter has the members of the companion in scope.
+    pub constructor_defaults_see_companion: bool,
+    /// Matched with `Array[Int]`, an `Array[T]` becomes that, although `T` is then known to be `Int`.
+    pub ground_patterns_keep_their_type: bool,
 }
 
 /// What is rejected after typing.

@@ -133,6 +133,10 @@ pub struct Members {
     pub adopts_java_interfaces: bool,
     /// A forwarder's signature has `*` for a type constructor that its class inherits in several ways.
     pub merges_inherited_constructors: bool,
+    /// Whether a bridge has the `@throws` and `@strictfp` of its method.
+    pub bridges_keep_annotations: bool,
+    /// Whether the bridge to an `unapply` fails to match what it could not cast.
+    pub guards_extractor_bridges: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -76,6 +76,10 @@ pub static SCALA_2_12: Target = Target {
         case_members_yield_by_signature: false,
         constructor_defaults_share_access: false,
         distributes_inferred_intersections: false,
+        inlines_declared_literals: false,
+        places_defaults_by_name: true,
+        constructor_defaults_see_companion: false,
+        ground_patterns_keep_their_type: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -216,6 +220,8 @@ pub static SCALA_2_12: Target = Target {
         thunks_have_formal_type: false,
         adopts_java_interfaces: false,
         merges_inherited_constructors: false,
+        bridges_keep_annotations: true,
+        guards_extractor_bridges: true,
     },
     // How classes are lowered.
     classes: Classes {

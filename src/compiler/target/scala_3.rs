@@ -76,6 +76,10 @@ pub static SCALA_3: Target = Target {
         case_members_yield_by_signature: true,
         constructor_defaults_share_access: true,
         distributes_inferred_intersections: true,
+        inlines_declared_literals: true,
+        places_defaults_by_name: false,
+        constructor_defaults_see_companion: true,
+        ground_patterns_keep_their_type: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -216,6 +220,8 @@ pub static SCALA_3: Target = Target {
         thunks_have_formal_type: true,
         adopts_java_interfaces: true,
         merges_inherited_constructors: false,
+        bridges_keep_annotations: false,
+        guards_extractor_bridges: false,
     },
     // How classes are lowered.
     classes: Classes {
