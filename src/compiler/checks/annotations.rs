@@ -13,6 +13,8 @@ pub(super) fn check(sym: Sym, report: &mut Report) {
             report.decline(sym, "`@compileTimeOnly`");
         } else if class.is_named("scala.annotation.targetName") && takes_inherited_name(sym, annotation) {
             report.decline(sym, "`@targetName` with the name of an inherited member");
+        } else if class.is_named("scala.annotation.targetName") && sym.is_class() && !sym.is_top_level() {
+            report.decline(sym, "`@targetName` on a class");
         } else if class.is(Flags::JAVA_ANNOTATION) && !sym.is(Flags::PARAM_ACCESSOR) && is_repeated() {
             report.decline(sym, "repeated Java annotations");
         } else if let Some(problem) = misplaced(class, sym).or_else(|| wrong_arguments(class, annotation)) {

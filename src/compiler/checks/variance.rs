@@ -7,8 +7,10 @@ use crate::compiler::types::{Type, TypeKind, Variance};
 
 pub(super) fn check(class: Sym, report: &mut Report) {
     // What only the instance itself can reach is safe, so that ends the search for parameters in scope.
-    let is_reachable =
-        |sym: &Sym| !(sym.is(Flags::THIS_ONLY) || sym.is(Flags::PRIVATE) && target().checks.private_means_this);
+    let is_reachable = |sym: &Sym| {
+        let is_value_param = sym.is(Flags::PARAM_ACCESSOR) && sym.is(Flags::STABLE);
+        !(sym.is(Flags::THIS_ONLY) || sym.is(Flags::PRIVATE) && target().checks.private_means_this && !is_value_param)
+    };
     let mut params: Vec<Sym> = Vec::new();
     for owner in class.owners().take_while(|owner| owner.is_class()) {
         params.extend(owner.type_params().iter().filter(|&&param| Variance::of(param) != Variance::Invariant));

@@ -44,7 +44,6 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     let mut params: Vec<_> = info.param_lists().concat().iter().map(|param| parameter_type(param.ty, member)).collect();
     let mut result = match () {
         () if member.is_constructor() => Type::unit(),
-        () if member.is_method() => info.final_result(),
         () => parameter_type(info.final_result(), member),
     };
     // Of the context functions that are returned after a parameter list, only the first shows as parameters.

@@ -48,12 +48,16 @@ fn eliminate_tail_calls(method: &mut DefDef, span: Span) -> Result<()> {
 }
 
 fn first_call(body: &Tree, method: Sym) -> Option<Span> {
-    let mut found = None;
-    body.walk(&mut |tree| {
-        if found.is_none() && matches!(*tree.kind, TreeKind::Ident(sym) | TreeKind::Select(_, sym) if sym == method) {
-            found = Some(tree.span);
+    let mut found = match &*body.kind {
+        TreeKind::Ident(sym) | TreeKind::Select(_, sym) if *sym == method => Some(body.span),
+        TreeKind::DefDef(local)
+            if target().checks.tailrec_overlooks_local_methods && !local.sym.is(Flags::SYNTHETIC | Flags::ARTIFACT) =>
+        {
+            return None;
         }
-    });
+        _ => None,
+    };
+    body.for_each_child(&mut |child| found = found.or_else(|| first_call(child, method)));
     found
 }
 

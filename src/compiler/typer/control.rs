@@ -10,7 +10,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Statement};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, lub, weak_lub};
+use crate::compiler::types::{Primitive, Type, TypeKind, lub, weak_lub};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -231,7 +231,8 @@ pub(super) fn harmonize(numbers: &mut [&mut Tree]) {
         return;
     };
     for tree in numbers.iter_mut().filter(|tree| is_int_literal(tree)) {
-        if let Some(value) = tree.constant().and_then(|value| value.convert(common)) {
+        let is_exact = |value: &Constant| value.cast(Primitive::Int) == tree.constant();
+        if let Some(value) = tree.constant().and_then(|value| value.convert(common)).filter(is_exact) {
             **tree = Tree::literal(value, tree.span);
         }
     }

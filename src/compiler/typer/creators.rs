@@ -4,12 +4,41 @@
 //! after:  `new StringBuilder("a")`
 
 use super::context::Context;
-use super::lookup::Namespace;
+use super::lookup::{Binding, Namespace};
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr, TypeExprKind};
 use crate::compiler::types::Type;
 
 impl Context {
+    /// `C(x)` may not mean `new C(x)` where an outer `C` could be applied instead.
+    pub(super) fn require_unshadowed(&self, function: &Expr) -> Result<()> {
+        let span = function.span;
+        let name = match &*function.kind {
+            ExprKind::TypeApply(function, _) => return self.require_unshadowed(function),
+            ExprKind::Ident(name) => *name,
+            _ => return Ok(()),
+        };
+        let class = self.lookup(name, Namespace::Types, span)?;
+        let Some(outer) = self.frames().find(|frame| frame.depth < class.depth) else { return Ok(()) };
+        let has_companion = class.syms[0].companion().is_some_and(|object| !object.is(Flags::SYNTHETIC));
+        let is_applicable = |value: Type| {
+            let created = value.class().filter(|it| it.is_module_class()).and_then(Sym::companion);
+            value.member("apply").is_some() || created.is_some_and(|class| !class.is(Flags::ABSTRACT))
+        };
+        let takes_arguments = |term: Binding| {
+            term.syms.iter().any(|&sym| !sym.is_stable() || is_applicable(term.prefix().member_type(sym).value_type()))
+        };
+        let is_shadowing = class.syms[0].is_class()
+            && !has_companion
+            && (outer.lookup(name, Namespace::Terms, span).is_ok_and(takes_arguments));
+        if !is_shadowing {
+            return Ok(());
+        }
+        let message = format!("`{}` could be this class's constructor, or a definition further out", name.decode());
+        Err(Diagnostic::error("ambiguous-name", span, message).with_hint("write `new` before it"))
+    }
+
     /// The class that `function` names, if applying it should construct one.
     pub(super) fn created_class(&self, function: &Expr) -> Option<TypeExpr> {
         let span = function.span;

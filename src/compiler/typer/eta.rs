@@ -27,6 +27,13 @@ impl Context {
         };
         match typed.tree.ty.kind() {
             TypeKind::Method { .. } if !typed.tree.ty.is_implicit_method() => self.eta_expand(typed, expected),
+            _ if target().typing.adapts_functions => match self
+                .adapt(Head::One(typed), Mode::Value, Type::wildcard())?
+                .tree
+            {
+                function if function.ty.as_function().is_some() => Ok(function),
+                _ => Err(Diagnostic::error("not-a-method", method.span, "`_` must follow a method with parameters")),
+            },
             _ if typed.tree.ty.is_implicit_method()
                 || typed.tree.symbol().is_some_and(is_delayed) && !matches!(*typed.tree.kind, TreeKind::Apply(..)) =>
             {

@@ -3,7 +3,7 @@
 use super::context::{Bindings, Context, ImportScope};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, Syms};
+use crate::compiler::symbols::{Flags, Sym, Syms, target};
 use crate::compiler::syntax::ast::Selector;
 use crate::compiler::tree::{Import, Tree, TreeKind};
 use crate::compiler::types::Type;
@@ -90,7 +90,13 @@ impl Context {
             Bindings::Members { of, alias } if alias == Some(name) && namespace != Namespace::Types => {
                 return Some(Binding { qualifier: Some(Tree::this(of, span)), syms: Syms::new(), depth: frame.depth });
             }
-            Bindings::Members { of, .. } => (Some(of), self.visible_members(Type::this(of), name, namespace)),
+            Bindings::Members { of, .. } => {
+                let mut members = self.visible_members(Type::this(of), name, namespace);
+                if target().syntax.top_level_definitions && of.module().is_some_and(Sym::is_package_object) {
+                    members.retain(|member| member.owner().builtin().is_none());
+                }
+                (Some(of), members)
+            }
             Bindings::None | Bindings::Import(_) => return None,
         };
         let refer = |of: Sym| if of.is_package() { Tree::ident(of, span) } else { Tree::this(of, span) };

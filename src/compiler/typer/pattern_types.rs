@@ -5,7 +5,7 @@
 
 use super::infer::{Inference, Solution};
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
 use crate::compiler::types::{Type, TypeKind, TypeVar, Types, Variance, attempt, glb, lub};
 use crate::compiler::{Diagnostic, Span};
 
@@ -144,7 +144,12 @@ fn tightened(var: TypeVar) -> Option<Type> {
     };
     let (lower, upper) =
         (lub(&known(var.lower_bounds(), declared_lower)), glb(&known(var.upper_bounds(), declared_upper)));
-    lower.conforms_to(upper).then(|| Type::bounds(lower, upper))
+    // Where the match itself relates two type parameters, bounds that seem to disagree do agree.
+    let are_related = || {
+        target().typing.casts_where_narrowed
+            && [lower, upper].iter().all(|it| it.symbol().is_some_and(Sym::is_abstract_type))
+    };
+    (lower.conforms_to(upper) || are_related()).then(|| Type::bounds(lower, upper))
 }
 
 /// Whether `bound` is a type parameter that is already bounded by `param`.

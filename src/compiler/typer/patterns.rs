@@ -123,6 +123,11 @@ impl PatternTyper<'_> {
             {
                 Type::string()
             }
+            PatternKind::Typed { .. } | PatternKind::Extractor { .. }
+                if scrutinee.is_singleton() && scrutinee.conforms_to(inner.ty) =>
+            {
+                scrutinee
+            }
             PatternKind::Value(ref value) => match value.constant() {
                 Some(Constant::String(_) | Constant::Null) => inner.ty,
                 Some(_) if target().typing.value_patterns_narrow => inner.ty,

@@ -222,3 +222,21 @@ fn greatest_lower(types: &[Type], depth: u32) -> Type {
     }
     Type::refined(&merged, &refinements)
 }
+
+impl Type {
+    /// Has `A & B | A & C` for each `A & (B | C)`.
+    pub fn distributed(self) -> Type {
+        match self.kind() {
+            TypeKind::Refined { parents, members: [] }
+                if let Some(index) = parents.iter().position(|parent| parent.alternatives().len() > 1) =>
+            {
+                let with =
+                    |side: Type| Type::intersection(&[&parents[..index], &[side], &parents[index + 1..]].concat());
+                let sides = parents[index].alternatives().into_iter().map(|side| with(side).distributed());
+                sides.fold(Type::nothing(), Type::union)
+            }
+            TypeKind::Ref { args: [], .. } => self,
+            _ => self.map_parts(Type::distributed),
+        }
+    }
+}

@@ -87,11 +87,8 @@ fn value_conforms(sub: Type, sup: Type) -> bool {
         {
             !sub.is_any()
         }
-        (Refined { parents, members: [] }, Union(..))
-            if let Some(index) = parents.iter().position(|parent| parent.alternatives().len() > 1) =>
-        {
-            let with = |side: Type| Type::intersection(&[&parents[..index], &[side], &parents[index + 1..]].concat());
-            parents[index].alternatives().into_iter().all(|side| with(side).conforms_to(sup))
+        (Refined { parents, members: [] }, Union(..)) if parents.iter().any(|it| it.alternatives().len() > 1) => {
+            sub.distributed().conforms_to(sup)
         }
         (_, Refined { parents, members }) => {
             parents.iter().all(|&parent| sub.conforms_to(parent))

@@ -71,6 +71,9 @@ impl Eraser<'_> {
             _ if tested.builtin() == Some(Builtin::Singleton) => {
                 return Err(Diagnostic::unsupported(span, "a test for `Singleton`"));
             }
+            _ if target().members.casts == Casts::ByErasedTypes && (found.is_nothing() || found.is_null()) => {
+                Tree::block(vec![receiver_of(function)], Tree::boolean(false, span))
+            }
             _ if let Some(kind) = tuple_kind(tested) => Tree::call_static(
                 "scala.runtime.Tuples",
                 &format!("isInstanceOf{kind}"),

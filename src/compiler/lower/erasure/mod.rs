@@ -92,6 +92,9 @@ impl Eraser<'_> {
             TreeKind::This(class) => class.type_constructor(),
             TreeKind::Super { class, mix } => mix.or(class.superclass()).map_or(Type::object(), erased_class),
             TreeKind::New => erasure::boxed(original),
+            TreeKind::Typed(value) if original.is_unit() && target().members.branches_keep_their_type => {
+                self.giving(value, Type::unit())?
+            }
             TreeKind::Typed(value) => self.giving(value, erasure::marked(original))?,
             TreeKind::Assign(target, value) => {
                 self.erase(target)?;

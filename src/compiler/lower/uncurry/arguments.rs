@@ -55,9 +55,14 @@ impl Uncurry<'_> {
 
 pub(super) fn is_by_name_reference(tree: &Tree) -> bool {
     match *tree.kind {
-        TreeKind::Ident(sym) | TreeKind::Select(_, sym) => matches!(sym.info().kind(), TypeKind::ByName(_)),
+        TreeKind::Ident(sym) | TreeKind::Select(_, sym) => is_by_name(sym),
         _ => false,
     }
+}
+
+/// A parameter, or the getter that a given's class has for one.
+pub(super) fn is_by_name(sym: Sym) -> bool {
+    matches!(sym.info().final_result().kind(), TypeKind::ByName(_))
 }
 
 pub(super) fn force(reference: Tree) -> Tree {
@@ -66,7 +71,10 @@ pub(super) fn force(reference: Tree) -> Tree {
 
 fn as_function(reference: Tree) -> Tree {
     let ty = Type::function(&[], reference.ty);
-    reference.with_type(ty)
+    match reference.symbol().is_some_and(Sym::is_method) {
+        true => reference.apply(Vec::new()).with_type(ty),
+        false => reference.with_type(ty),
+    }
 }
 
 /// The `f` of an argument `f()`, which can be passed as it is.

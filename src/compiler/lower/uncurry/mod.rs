@@ -20,7 +20,6 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target, universe};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
-use crate::compiler::types::TypeKind;
 
 pub(super) const PHASE: Phase = Phase { name: "uncurry", run, leaves: is_uncurried };
 
@@ -135,6 +134,7 @@ impl Uncurry<'_> {
                 statements.append(&mut rest);
                 self.visit(result, place)?;
             }
+            _ if arguments::is_by_name(method.sym) => method.body = self.unforced(method.body.take(), place)?,
             _ => self.visit(&mut method.body, place)?,
         }
         self.catch_returns(method, place)?;
@@ -196,7 +196,7 @@ impl Uncurry<'_> {
         let mut args = Vec::new();
         let callee = self.callee(tree.take(), &mut args, at_receiver, among_args)?;
         *tree = match callee.symbol().filter(|_| !matches!(*callee.kind, TreeKind::Apply(..))) {
-            Some(sym) if matches!(sym.info().kind(), TypeKind::ByName(_)) => arguments::force(callee),
+            Some(sym) if arguments::is_by_name(sym) => arguments::force(callee),
             Some(sym) if is_applied || sym.is_method() && !is_type_operator(sym) => {
                 Tree::new(TreeKind::Apply(callee, args), ty, span)
             }

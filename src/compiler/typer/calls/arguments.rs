@@ -56,6 +56,7 @@ impl Context {
         let mut trees: Vec<Tree> = Vec::with_capacity(args.len());
         for (arg, &formal) in args.iter().zip(&formals) {
             let needed = if defers { self.needed_by_function(arg, formal, params) } else { Vec::new() };
+            let is_inferred_context = !needed.is_empty() && formal.as_context_function().is_some();
             let so_far = || {
                 self.constrain_call(
                     params,
@@ -95,7 +96,11 @@ impl Context {
                     };
                 }
             }
-            trees.push(self.generic_argument(arg, formal, params, &lenient)?);
+            let tree = self.generic_argument(arg, formal, params, &lenient)?;
+            if is_inferred_context && compares_primitives_from_context(&tree) {
+                return Err(self.unsupported(arg.span, "`==` on a number whose type a context function leaves open"));
+            }
+            trees.push(tree);
         }
         if target().typing.widens_numbers_by_views && is_variadic(signature.params()) {
             crate::compiler::typer::control::harmonize(
@@ -244,4 +249,14 @@ fn is_statement(expr: &Expr) -> bool {
         }
         kind => matches!(kind, ExprKind::While { .. } | ExprKind::If(_, _, None) | ExprKind::Assign(..)),
     }
+}
+
+/// scalac has not settled the type by then, so it compares boxes.
+fn compares_primitives_from_context(function: &Tree) -> bool {
+    let TreeKind::Function(literal) = &*function.kind else { return false };
+    let uses_context = |tree: &Tree| tree.symbol().is_some_and(|sym| literal.params.contains(&sym));
+    literal.body.any(&mut |call| {
+        (call.calls("$eq$eq") || call.calls("$bang$eq"))
+            && call.receiver().is_some_and(|it| it.ty.primitive().is_some() && it.any(&mut |part| uses_context(part)))
+    })
 }

@@ -97,6 +97,7 @@ impl Context {
         if target().typing.has_creator_applications
             && let Some(class) = self.created_class(function)
         {
+            self.require_unshadowed(function)?;
             return self.apply(self.instantiation(&class, function.span)?, &Argument::all(args), expected, span);
         }
         let callee = match &*function.kind {

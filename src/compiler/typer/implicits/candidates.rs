@@ -130,7 +130,19 @@ impl Context {
         let Some(defined) = sym.span() else { return true };
         let comes_later = || defined.file == here.file && defined.point >= here.start || self.owner.is_inside(sym);
         let is_untyped_yet = sym.is(Flags::INFERRED) && sym.known_info().is_none() && comes_later();
-        !is_untyped_yet && !sym.info().final_result().is_error()
+        !is_untyped_yet && !self.could_loop_through(sym) && !sym.info().final_result().is_error()
+    }
+
+    /// The right side of a given sees neither that given nor the later ones beside it.
+    fn could_loop_through(&self, candidate: Sym) -> bool {
+        let start = |sym: Sym| sym.span().map(|span| span.point);
+        let mut around = self.owner.owners().take_while(|owner| !owner.is_class() && !owner.is_package());
+        around.any(|given| {
+            given.is(Flags::GIVEN)
+                && !given.is(Flags::PARAM)
+                && given.owner() == candidate.owner()
+                && start(given) <= start(candidate)
+        })
     }
 
     /// Not shadowed, overridden or private.

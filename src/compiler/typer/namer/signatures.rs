@@ -93,6 +93,9 @@ impl Context {
             _ if is_inherited && !(keeps_constant && tree.constant().is_some()) => expected,
             _ if keeps_singleton => tree.ty,
             _ if keeps_constant && tree.constant().is_some() => tree.ty,
+            wider if wider.conforms_to(expected) && target().typing.distributes_inferred_intersections => {
+                wider.distributed()
+            }
             wider if wider.conforms_to(expected) => wider,
             _ => tree.ty,
         };

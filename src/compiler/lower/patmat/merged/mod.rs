@@ -123,6 +123,9 @@ pub(super) fn check_supported(selector: &Tree, cases: &[Case]) -> Result<()> {
     {
         return Err(Diagnostic::unsupported(selector.span, "taking apart a scrutinee of type `Null`"));
     }
+    if selector.ty.is_nothing() && !cases.iter().all(super::takes_everything) {
+        return Err(Diagnostic::unsupported(selector.span, "taking apart a scrutinee of type `Nothing`"));
+    }
     cases.iter().try_for_each(|case| check_projections(&case.pattern))
 }
 
