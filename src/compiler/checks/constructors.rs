@@ -26,10 +26,11 @@ pub(super) fn check(constructor: &DefDef, report: &mut Report) {
     }
 }
 
-/// A parameter that a method reads becomes a field, which would hide an inherited variable without a word.
+/// A parameter that a method reads becomes a field, which would clash with that of a trait's variable.
 pub(super) fn check_fields(class: Sym, body: &[Tree], report: &mut Report) {
-    let hides_variable =
-        |param: &Sym| !param.is_method() && param.overridden().iter().any(|other| other.is(Flags::MUTABLE));
+    let is_mixed_in =
+        |other: &Sym| other.is(Flags::MUTABLE) && !other.is(Flags::DEFERRED) && class.mixins().contains(&other.owner());
+    let hides_variable = |param: &Sym| !param.is_method() && param.overridden().iter().any(is_mixed_in);
     for param in class.param_accessors().into_iter().filter(hides_variable) {
         let is_method =
             |member: &&Tree| matches!(&*member.kind, TreeKind::DefDef(method) if !method.sym.is_constructor());

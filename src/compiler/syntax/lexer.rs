@@ -272,7 +272,7 @@ fn comment_length(text: &str) -> Option<usize> {
 }
 
 fn gap_of(space: &str) -> Gap {
-    let Some((_, after_first_break)) = space.split_once('\n') else { return Gap::SameLine };
+    let Some((_, after_first_break)) = space.split_once(['\n', '\x0c']) else { return Gap::SameLine };
     let has_blank_line =
         after_first_break.split_inclusive('\n').any(|line| line.ends_with('\n') && line.trim().is_empty());
     if has_blank_line { Gap::BlankLine } else { Gap::LineBreak }

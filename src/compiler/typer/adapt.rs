@@ -94,7 +94,9 @@ impl Context {
                 Tree::reference(sym, span)
             }
             TreeKind::Ident(_) | TreeKind::Select(..) => match (tree.constant_value(), tree.receiver()) {
-                (Some(value), receiver) if receiver.is_none_or(Tree::is_safe_to_inline) => Tree::literal(value, span),
+                (Some(value), receiver) if receiver.is_none_or(Tree::is_safe_to_inline) && !keeps_its_name(&tree) => {
+                    Tree::literal(value, span)
+                }
                 _ => tree,
             },
             TreeKind::TypeApply(method, args)
@@ -152,11 +154,15 @@ impl Context {
         if expected.is_unit() {
             return Ok(Tree::block(vec![tree], Tree::unit(span)));
         }
-        if let Some((from, to)) = tree.ty.primitive().zip(expected.primitive().filter(|_| !expected.is_singleton())) {
+        if expected.is_singleton() && tree.symbol().is_some_and(|callee| callee.is(Flags::MACRO)) {
+            return Err(self.unsupported(span, "an interpolated string with a literal type"));
+        }
+        let number = if expected.is_wildcard() { expected.bounds_of().0 } else { expected };
+        if let Some((from, to)) = tree.ty.primitive().zip(number.primitive().filter(|_| !expected.is_singleton())) {
             let converted = tree.constant().and_then(|value| value.convert(to));
             match converted {
                 Some(value) => return Ok(Tree::literal(value, span)),
-                None if from.widens_to(to) && !target().typing.widens_numbers_by_views => {
+                None if from.widens_to(to) && number == expected && !target().typing.widens_numbers_by_views => {
                     return Ok(tree.select_named(format!("to{}", to.name())));
                 }
                 None => {}
@@ -196,6 +202,14 @@ impl Tree {
         Tree::block(statements, method.apply_types(args))
     }
 
+    /// The value of a literal, or of a path with a literal type.
+    pub(super) fn literal_value(&self) -> Option<Constant> {
+        match self.ty.underlying().kind() {
+            TypeKind::Constant(value) if self.is_path() && !target().typing.inlines_declared_literals => Some(value),
+            _ => self.constant(),
+        }
+    }
+
     /// The value of a reference to a constant, or of an operator on one.
     fn constant_value(&self) -> Option<Constant> {
         if let TreeKind::Select(operand, operator) = &*self.kind
@@ -213,6 +227,12 @@ impl Tree {
             _ => None,
         }
     }
+}
+
+/// Whether it refers to a `val` that was declared with a literal type, on a target that reads those.
+fn keeps_its_name(reference: &Tree) -> bool {
+    let is_declared = |sym: Sym| sym.span().is_some() && !sym.is(Flags::INFERRED);
+    !target().typing.inlines_declared_literals && reference.symbol().is_some_and(is_declared)
 }
 
 pub(super) fn mismatch(found: Type, expected: Type, span: Span) -> Diagnostic {

@@ -173,6 +173,7 @@ impl Context {
             Bindings::Locals(scope) => scope.borrow_mut().enter(sym),
             Bindings::Members { of, .. } if of.is_package() => universe().publish(sym),
             Bindings::Members { of, .. } => _ = of.enter(sym),
+            Bindings::None if self.owner.is_class() && sym.owner() == self.owner => _ = self.owner.enter(sym),
             Bindings::None | Bindings::Import(_) => _ = self.outer.as_ref().map(|outer| outer.bind(sym)),
         }
         sym

@@ -29,9 +29,9 @@ impl Context {
         }
         let inner = self.with_locals(self.owner);
         let items = inner.enter_all(statements);
-        if let [item] = &items[..]
-            && let Some(class) =
-                item.symbol().filter(|sym| sym.is_anonymous_class() && target().typing.infers_structural_types)
+        if let [Statement::Class(_)] = statements
+            && let Some(class) = items[0].symbol().filter(|_| target().typing.infers_structural_types)
+            && (class.is_anonymous_class() || is_instantiation(result))
         {
             hide_unreachable_members(class, expected);
         }
@@ -49,6 +49,7 @@ impl Context {
             return Err(self.unsupported(span, "an anonymous class whose parent is inferred from the expected type"));
         }
         let mut trees = items.iter().map(Item::define).collect::<Result<Vec<_>>>()?;
+        super::namer::place_default_getters(&mut trees);
         let mut result = items.last().map_or(&inner, |last| &last.context).typed(result, mode, expected)?;
         if let [Statement::Val(operand)] = statements
             && operand.kind.header.modifiers.contains(Modifiers::RIGHT_OPERAND)
@@ -186,6 +187,14 @@ impl Context {
     }
 }
 
+/// `new C` or `new C(…)`.
+fn is_instantiation(expr: &Expr) -> bool {
+    match &*expr.kind {
+        ExprKind::Apply(function, _) => matches!(*function.kind, ExprKind::New(_)),
+        kind => matches!(kind, ExprKind::New(_)),
+    }
+}
+
 /// What the expected type gives no way to call becomes private.
 fn hide_unreachable_members(class: Sym, expected: Type) {
     if expected == Type::wildcard() {
@@ -193,7 +202,7 @@ fn hide_unreachable_members(class: Sym, expected: Type) {
     }
     for member in class.decls() {
         if member.is_term()
-            && can_refine(member)
+            && (can_refine(member) || member.is_module() && !member.is(Flags::PROTECTED))
             && expected.member(member.name()).is_none()
             && member.overridden().is_empty()
         {

@@ -96,6 +96,7 @@ impl Context {
             body.extend(members.iter().map(Item::define).collect::<Result<Vec<_>>>()?);
         }
         class.decls().into_iter().for_each(Sym::complete);
+        super::namer::place_default_getters(&mut body);
         Ok(Tree::class_def(class, body, span))
     }
 

@@ -26,7 +26,9 @@ impl Context {
                 || matches!(sym.info().kind(), TypeKind::ByName(_))
         };
         match typed.tree.ty.kind() {
-            TypeKind::Method { .. } if !typed.tree.ty.is_implicit_method() => self.eta_expand(typed, expected),
+            TypeKind::Method { .. } if !typed.tree.ty.is_implicit_method() => {
+                Ok(super::functions::total_where_partial(self.eta_expand(typed, expected)?, expected))
+            }
             _ if target().typing.adapts_functions => match self
                 .adapt(Head::One(typed), Mode::Value, Type::wildcard())?
                 .tree
@@ -145,7 +147,7 @@ impl Context {
                     let param = function.ty.params().get(index);
                     if !param.is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_))) {
                         lift(arg, param.map(|param| param.sym.name()), statements);
-                    } else if !target().typing.stores_only_effects && !arg.is_safe_to_inline() {
+                    } else if !target().typing.stores_only_effects && !arg.is_safe_to_inline() && !is_passed_on(arg) {
                         let mut thunk = self.thunk(arg.take())?;
                         lift(&mut thunk, None, statements);
                         *arg = thunk.select_named("apply").apply(Vec::new());
@@ -159,4 +161,9 @@ impl Context {
         }
         Ok(())
     }
+}
+
+/// A parameter of the function that an earlier list of the same method became.
+fn is_passed_on(arg: &Tree) -> bool {
+    matches!(*arg.kind, TreeKind::Ident(param) if param.flags().contains(Flags::PARAM | Flags::SYNTHETIC))
 }

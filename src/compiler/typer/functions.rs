@@ -218,6 +218,28 @@ pub(super) fn is_partial_function(ty: Type) -> bool {
     ty.is_class("scala.PartialFunction")
 }
 
+/// Where a partial function is expected, `x => e` becomes `x => x match { case _ => e }`.
+pub(super) fn total_where_partial(mut tree: Tree, expected: Type) -> Tree {
+    match &mut *tree.kind {
+        _ if !is_partial_function(expected) || !target().typing.has_total_partial_functions => tree,
+        TreeKind::Block(statements, function) => {
+            Tree::block(std::mem::take(statements), total_where_partial(function.take(), expected))
+        }
+        TreeKind::Function(Function { params, body, .. }) if params.len() == 1 => {
+            let (selector, ty, span) = (Tree::ident(params[0], body.span), body.ty, body.span);
+            let pattern = crate::compiler::tree::Pattern::new(
+                crate::compiler::tree::PatternKind::Wildcard,
+                selector.ty.widen(),
+                span,
+            );
+            let cases = vec![crate::compiler::tree::Case { pattern, guard: Tree::empty(), body: body.take() }];
+            *body = Tree::new(TreeKind::Match(Match { selector, cases, is_unchecked: false }), ty, span);
+            partial(tree, expected.args()[1])
+        }
+        _ => tree,
+    }
+}
+
 /// Its body keeps the literal type of a lone result, if `expected` leaves the result open.
 fn partial(mut function: Tree, expected: Type) -> Tree {
     if let TreeKind::Function(Function { body, .. }) = &mut *function.kind

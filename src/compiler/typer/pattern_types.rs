@@ -82,7 +82,7 @@ fn opened(scrutinee: Type) -> Type {
     if scrutinee.alternatives().len() > 1 { Type::any() } else { scrutinee.class_bound() }
 }
 
-fn method_parameters_in(ty: Type) -> Vec<Sym> {
+pub(super) fn method_parameters_in(ty: Type) -> Vec<Sym> {
     let mut params = Vec::new();
     ty.any_open_part(&mut |part| {
         if let TypeKind::Ref { sym, .. } = part.kind()

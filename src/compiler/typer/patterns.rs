@@ -6,7 +6,7 @@ use super::context::{Bindings, Context};
 use super::escape::avoiding;
 use super::lookup::Namespace;
 use super::pattern_types::Narrowing;
-use super::select::{fresh_parameters, unstable};
+use super::select::fresh_parameters;
 use super::{Head, Mode, Overloads};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
@@ -146,7 +146,13 @@ impl PatternTyper<'_> {
         let (tested, variables) = self.context.pattern_type(written)?;
         self.narrowing.bound_variables(tested, &variables, scrutinee, span)?;
         let tag = self.class_tag(tested, span).unwrap_or_else(Tree::empty);
-        Ok(Pattern::new(PatternKind::Typed { tested, tag }, both(scrutinee, tested), span))
+        let is_ground = |ty: Type| super::pattern_types::method_parameters_in(ty).is_empty();
+        let ty = match target().typing.ground_patterns_keep_their_type && is_ground(tested) && !is_ground(scrutinee) {
+            true if tested.conforms_to(scrutinee) => tested,
+            _ if !variables.is_empty() && is_refined_existential(scrutinee) => Type::intersection(&[tested, scrutinee]),
+            _ => both(scrutinee, tested),
+        };
+        Ok(Pattern::new(PatternKind::Typed { tested, tag }, ty, span))
     }
 
     /// What can test for an abstract type at run time.
@@ -158,9 +164,10 @@ impl PatternTyper<'_> {
 
     fn value(&mut self, value: &Expr, scrutinee: Type) -> Result<Pattern> {
         let tree = self.context.expr(value, Type::wildcard())?;
-        if tree.constant().is_none() && !tree.is_path() {
-            return Err(unstable(value.span));
-        }
+        let tree = match tree.literal_value() {
+            Some(constant) => Tree::literal(constant, tree.span),
+            None => self.context.require_path(tree)?,
+        };
         let is_number = |ty: Type| ty.primitive().is_some_and(Primitive::is_numeric);
         if target().typing.checks_equality {
             self.context.require_comparable(tree.ty, scrutinee, value.span)?;
@@ -196,7 +203,7 @@ impl PatternTyper<'_> {
             .filter(|class| class.is(Flags::CASE) && !class.is_module_class());
         match (&*methods, case_class) {
             ([], Some(class)) => self.constructor(class, &object, args, scrutinee, span),
-            ([method], Some(class)) if method.is(Flags::CASE | Flags::SYNTHETIC) => {
+            ([method], Some(class)) if method.is(Flags::CASE | Flags::SYNTHETIC) && object.is_path() => {
                 self.constructor(class, &object, args, scrutinee, span)
             }
             ([method], _) => self.extractor(object, *method, args, scrutinee, span),
@@ -269,7 +276,7 @@ impl PatternTyper<'_> {
             .without_views()
             .fit(None, unapply.ty, &[super::calls::ArgumentType::plain(scrutinee)], Type::wildcard())
             .is_some()
-            && scrutinee.conforms_to(super::infer::blurred(generic, &params));
+            && scrutinee.weakly_conforms_to(super::infer::blurred(generic, &params));
         let input = if is_always_applicable {
             scrutinee
         } else if generic.array_element().is_some() || params.iter().any(|param| param.info() != Type::unbounded()) {
@@ -337,6 +344,10 @@ fn is_star(pattern: &ast::Pattern) -> bool {
         ast::PatternKind::Bind(_, inner) => is_star(inner),
         kind => matches!(kind, ast::PatternKind::Rest),
     }
+}
+
+fn is_refined_existential(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::Existential { body, .. } if matches!(body.kind(), TypeKind::Refined { .. }))
 }
 
 /// The type of what has both types. Of an abstract scrutinee, only its bound is remembered.

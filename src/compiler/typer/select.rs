@@ -66,7 +66,18 @@ impl Context {
                 None => None,
             },
         };
-        tree.filter(Tree::is_path).ok_or_else(|| unstable(expr.span))
+        self.require_path(tree.ok_or_else(|| unstable(expr.span))?)
+    }
+
+    pub(super) fn require_path(&self, tree: Tree) -> Result<Tree> {
+        let is_vouched_for = |sym: Sym| sym.annotation("scala.annotation.unchecked.uncheckedStable").is_some();
+        match tree.is_path() {
+            true => Ok(tree),
+            false if tree.symbol().is_some_and(is_vouched_for) => {
+                Err(self.unsupported(tree.span, "`@uncheckedStable`"))
+            }
+            false => Err(unstable(tree.span)),
+        }
     }
 
     /// Selects a member, converting the qualifier if it has none of that name.
@@ -205,6 +216,15 @@ impl Context {
         if let TreeKind::Select(_, selected) = &mut *tree.kind
             && member.owner().is(Flags::REFINEMENT)
         {
+            if receiver
+                .args()
+                .iter()
+                .chain(receiver.member_type(member).params().iter().map(|it| &it.ty))
+                .any(|ty| matches!(ty.kind(), TypeKind::ByName(_)))
+                && member.info().params().iter().all(|it| !matches!(it.ty.kind(), TypeKind::ByName(_)))
+            {
+                return Err(self.unsupported(span, "a refinement of a function with a by-name parameter"));
+            }
             // Only what no class declares needs reflection.
             *selected =
                 receiver.base_classes().iter().find_map(|&class| member.matching_in(class, receiver)).unwrap_or(member);
@@ -332,7 +352,15 @@ impl Tree {
 
 /// `x.getClass` is a `Class[_ <: X]`.
 fn class_of_instance(receiver: Type, owner: Sym) -> Type {
-    let upper = if receiver.builtin() == Some(Builtin::AnyVal) { Type::any() } else { receiver.widen() };
+    let parents = match receiver.plain().kind() {
+        TypeKind::Refined { parents, .. } => Some(parents),
+        _ => receiver.class().filter(|class| class.owners().any(|it| !it.is_root() && it.is_local())).map(Sym::parents),
+    };
+    let upper = match parents.filter(|_| target().typing.infers_structural_types) {
+        Some(parents) => crate::compiler::types::erasure::dominant_parent(parents),
+        None if receiver.builtin() == Some(Builtin::AnyVal) => Type::any(),
+        None => receiver.widen(),
+    };
     let unknown =
         Sym::new(SymKind::AbstractType, "_", owner, Flags::EXISTENTIAL).with_info(Type::bounds(Type::nothing(), upper));
     Type::existential(&[unknown], Type::known("java.lang.Class", &[unknown.type_constructor()]))
@@ -361,5 +389,5 @@ fn parameters_depend_on(receiver: &Tree, method: Sym) -> bool {
     let is_receiver = &mut |part: Type| matches!(part.kind(), TypeKind::This(class) if receiver.ty.derives_from(class));
     !method.is_constructor()
         && !receiver.ty.is_singleton()
-        && method.info().param_lists().concat().iter().any(|param| param.ty.any_open_part(is_receiver))
+        && method.info().param_lists().concat().iter().any(|param| param.ty.dealias().any_open_part(is_receiver))
 }

@@ -24,7 +24,11 @@ impl Cleanup<'_> {
                 let items = std::iter::once(first).chain(rest).cloned().collect();
                 Some(Tree::new(TreeKind::ArrayValue { element, items }, tree.ty, tree.span))
             }
-            None if needs_known_class() && first.calls("genericWrapArray") => None,
+            None if first.calls("genericWrapArray")
+                && (needs_known_class() || holds_primitives(wrapped_array(first)?)) =>
+            {
+                None
+            }
             None => self.generic_array(wrapped_array(first)?, second),
         }
     }
@@ -54,6 +58,10 @@ impl Cleanup<'_> {
         let filled = erased::block(stores.collect(), erased::ident(array, span), span);
         erased::block(vec![Tree::val_def(array, new, span)], filled, span)
     }
+}
+
+fn holds_primitives(array: &Tree) -> bool {
+    erased::without_casts(array).ty.array_element().is_some_and(|element| element.primitive().is_some())
 }
 
 /// Whether the compiler made this tag from the element type.

@@ -163,17 +163,23 @@ impl Call {
     fn on_array(&self) -> Option<(Tree, Tree)> {
         let signature = self.member.erased();
         let has_index = signature.params().first().is_some_and(|param| param.ty == Type::int());
+        let may_give = |result: Type| result.conforms_to(self.member.info().final_result());
         let mut operands = vec![self.receiver.clone()];
         let operation = match (self.member.name().as_str(), &self.args[..]) {
-            ("length", []) if signature.result() == Type::int() => "array_length",
+            ("length", []) if may_give(Type::int()) => "array_length",
             ("apply", [_]) if has_index => "array_apply",
-            ("update", [_, _]) if has_index && signature.result().is_unit() => "array_update",
+            ("update", [_, _]) if has_index && may_give(Type::unit()) => "array_update",
             _ => return None,
         };
         operands.extend(self.args.first().map(|index| converted(index.clone(), Type::int())));
         operands.extend(self.args.get(1).cloned());
         let outcome = call_named(scala_runtime(self.receiver.span), operation, operands);
-        let outcome = if outcome.ty == Type::int() { erased::boxed(outcome) } else { outcome };
+        let span = outcome.span;
+        let outcome = match outcome.ty.primitive() {
+            Some(_) if !outcome.ty.is_unit() => erased::boxed(outcome),
+            Some(_) if !signature.result().is_unit() => erased::block(vec![outcome], erased::boxed_unit(span), span),
+            _ => outcome,
+        };
         Some((call_named(self.receiver_class(), "isArray", Vec::new()), outcome))
     }
 }

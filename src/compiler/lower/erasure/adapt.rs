@@ -51,7 +51,7 @@ pub(super) fn common_type(types: impl Iterator<Item = Type>) -> Type {
         return widest;
     }
     if types.iter().any(|&ty| is_unboxed(ty)) {
-        return Type::object();
+        return if types.iter().all(|ty| ty.is_unit() || ty.is_null()) { Type::unit() } else { Type::object() };
     }
     types.retain(|ty| !ty.is_null());
     let Some(first) = types.first() else { return Type::nothing() };

@@ -15,6 +15,9 @@ impl Interpolation {
             if self.values.is_empty() {
                 return self.constant(&pattern);
             }
+            if let Some(texts) = self.values.iter().map(super::string_constant).collect::<Option<Vec<_>>>() {
+                return self.formatted(&pattern, &texts);
+            }
             if pattern.matches('%').count() == self.values.len() && pattern.matches("%s").count() == self.values.len() {
                 self.texts = pattern.split("%s").map(Into::into).collect();
                 return Ok(self.concatenate());
@@ -72,6 +75,21 @@ impl Interpolation {
             true => Ok(()),
             false => Err(Diagnostic::unsupported(self.span, INDEXES)),
         }
+    }
+
+    /// Constant strings are formatted at once.
+    fn formatted(&self, pattern: &str, texts: &[super::Text]) -> Result<Tree> {
+        let declined = || Diagnostic::unsupported(self.span, "this format for a constant string");
+        let (mut pieces, mut texts) = (pattern.split('%'), texts.iter());
+        let mut whole = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (width, rest) = piece.split_once('s').ok_or_else(declined)?;
+            let width: isize = if width.is_empty() { 0 } else { width.parse().map_err(|_| declined())? };
+            let text = texts.next().ok_or_else(declined)?;
+            let padding = " ".repeat(width.unsigned_abs().min(1 << 16).saturating_sub(text.encode_utf16().count()));
+            whole.extend(if width < 0 { [text.as_str(), &padding, rest] } else { [&padding, text.as_str(), rest] });
+        }
+        Ok(Tree::string(&whole, self.span))
     }
 
     /// With no values, only `%%` and `%n` can occur.

@@ -45,9 +45,10 @@ pub(super) fn expand_singleton_test(tree: &mut Tree) {
     }
     let Some(only) = Tree::path(types[0], tree.span) else { return };
     *tree = match only.constant() {
-        Some(_) => only.is_equal_to(value.take()),
-        None if target().matching.singleton_leads_comparison => only.is_identical_to(value.take()),
-        None => value.take().is_identical_to(only),
+        Some(_) if !target().matching.singleton_leads_comparison => only.is_equal_to(value.take()),
+        Some(_) if only.ty.primitive().is_some() => only.ascribed(Type::any()).call("equals", vec![value.take()]),
+        _ if target().matching.singleton_leads_comparison => only.is_identical_to(value.take()),
+        _ => value.take().is_identical_to(only),
     };
 }
 

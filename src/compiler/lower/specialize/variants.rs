@@ -118,6 +118,7 @@ pub(super) fn copy_member(member: Sym, name: Name, owner: Sym, mut copier: Copie
         | Flags::STABLE;
     let flags = if member.is_method() { member.flags() & kept } else { member.flags() - Flags::SPECIALIZED };
     let copy = Sym::new(member.kind(), name, owner, flags);
+    copy.set_annotations(member.annotations());
     copy.with_info(copy_signature(member.info(), copy, &mut copier))
 }
 

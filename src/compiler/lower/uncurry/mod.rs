@@ -147,12 +147,16 @@ impl Uncurry<'_> {
         self.visit(tree, Place { precedes_this: true, ..place })
     }
 
-    /// A parameter whose type names another is read through a copy, as the two now share a list.
+    /// A parameter whose type names another is read through a copy, as the two now share a list. So are the generic ones beside it.
     fn flatten_params(&mut self, method: &mut DefDef) {
         let params = method.params.concat();
         let mut copies = Vec::new();
-        let is_concrete = !method.body.is_empty() && target().members.copies_dependent_params;
-        for &param in params.iter().filter(|param| is_concrete && param.info().mentions(&params)) {
+        let is_copying = !method.body.is_empty()
+            && target().members.copies_dependent_params
+            && params.iter().any(|param| param.info().mentions(&params));
+        let is_copied =
+            |param: &&Sym| param.info().mentions(&params) || param.info().mentions(method.sym.type_params());
+        for &param in params.iter().filter(|param| is_copying && is_copied(param)) {
             let (name, span) = (self.fresh.next(&param.name().append("$")), method.body.span);
             let copy = declare::value(name, method.sym, Flags::SYNTHETIC, param.info());
             method.body.rewrite(&mut |tree| match &mut *tree.kind {

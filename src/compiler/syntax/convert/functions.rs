@@ -24,7 +24,8 @@ impl Converter<'_> {
     pub(super) fn binding_placeholders(&mut self, convert: impl FnOnce(&mut Self) -> Result<Expr>) -> Result<Expr> {
         let outer = self.placeholders.len();
         let body = convert(self)?;
-        if self.placeholders.len() == outer || self.is_last_placeholder(&body) {
+        let operand = if let ExprKind::Splat(sequence) = &*body.kind { sequence } else { &body };
+        if self.placeholders.len() == outer || self.is_last_placeholder(operand) {
             return Ok(body);
         }
         let span = body.span;

@@ -331,8 +331,10 @@ pub(in crate::compiler::typer) fn split_block(method: Tree) -> (Vec<Tree>, Tree)
 /// Builds a call, folding constants.
 fn simplified(function: Tree, args: Vec<Tree>, span: Span) -> Tree {
     if let (TreeKind::Select(left, operator), [right]) = (&*function.kind, &args[..]) {
-        let folded =
-            left.constant().zip(right.constant()).and_then(|(left, right)| left.fold_binary(operator.name(), right));
+        let folded = left
+            .literal_value()
+            .zip(right.literal_value())
+            .and_then(|(left, right)| left.fold_binary(operator.name(), right));
         if let Some(value) = folded {
             return Tree::literal(value, span);
         }

@@ -109,7 +109,7 @@ impl Context {
             false => args,
         };
         let pretype = |(index, arg): (usize, &Argument)| match self.common_expectation(&candidates, args, index) {
-            function if function.has_wildcards() && function != Type::wildcard() && !needs_parameter_types(arg) => self
+            function if function.has_wildcards() && !function.is_wildcard() && !needs_parameter_types(arg) => self
                 .pretyped(arg, Type::wildcard())
                 .ok()
                 .filter(|_| !is_reference(arg))
@@ -137,6 +137,10 @@ impl Context {
                     return Ok((strict.most_specific(&applicable, overloads, span)?, Some(typed)));
                 }
             }
+        }
+        let is_operator = overloads.alternatives.iter().any(|sym| sym.is(crate::compiler::symbols::Flags::BUILTIN));
+        if is_operator && args.iter().any(|arg| arg.name.is_some()) && !target().typing.defers_inference {
+            return Err(self.unsupported(span, "an assignment as an operand"));
         }
         let types: Vec<_> = types.iter().map(|arg| arg.ty.widen().to_string()).collect();
         Err(Diagnostic::error(
@@ -235,7 +239,14 @@ impl Context {
         let is_literal = matches!(&args[index].value, Operand::Written(expr) if matches!(*expr.kind, ExprKind::Function(..) | ExprKind::Cases(_)));
         if target().typing.expects_across_overloads && !is_literal && formals.iter().all(|formal| *formal == formals[0])
         {
-            return formals[0];
+            // A number widens to a mere hint only through the library's conversion.
+            let is_hint =
+                formals[0].primitive().is_some_and(|it| it.is_numeric()) && !target().typing.widens_numbers_by_views;
+            return if is_hint {
+                Type::new(crate::compiler::types::TypeKind::Wildcard { lower: formals[0], upper: formals[0] })
+            } else {
+                formals[0]
+            };
         }
         let signatures: Vec<_> =
             formals.iter().filter_map(|&formal| self.expected_signature(formal)).map(|(params, _)| params).collect();

@@ -50,6 +50,6 @@ impl ClassPlan {
 }
 
 fn as_local(val: &Node<ValDef>) -> Node<ValDef> {
-    let modifiers = val.kind.header.modifiers & (Modifiers::MUTABLE | Modifiers::IMPLICIT);
+    let modifiers = val.kind.header.modifiers & (Modifiers::MUTABLE | Modifiers::IMPLICIT | Modifiers::FINAL);
     Node::new(ValDef { header: Header { modifiers, ..Header::default() }, ..(*val.kind).clone() }, val.span)
 }

@@ -3,6 +3,7 @@
 mod beans;
 mod case_classes;
 mod classes;
+mod default_order;
 mod defaults;
 mod early;
 mod exports;
@@ -21,6 +22,7 @@ use crate::compiler::tree::Tree;
 use crate::compiler::types::Type;
 use crate::compiler::{Diagnostic, Span};
 pub(super) use classes::{ClassPlan, serializable};
+pub(super) use default_order::place_default_getters;
 
 /// A statement that has been named but not typed, with the context that it stands in.
 #[derive(Clone)]

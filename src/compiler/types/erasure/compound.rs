@@ -20,6 +20,7 @@ pub(super) fn least_parent(parents: &[Type], rule: Intersections) -> Type {
             .min_by(|&a, &b| order(super::marked(a), super::marked(b)))
             .unwrap_or_else(Type::object);
     }
+    let parents = &parents.iter().flat_map(|&parent| flattened(parent)).collect::<Vec<_>>();
     let elements: Vec<Type> = parents.iter().filter_map(|parent| parent.array_element()).collect();
     if !elements.is_empty() {
         return Type::array(least_parent(&elements, rule));
@@ -29,8 +30,17 @@ pub(super) fn least_parent(parents: &[Type], rule: Intersections) -> Type {
         parent.class().is_some_and(|class| parents.iter().any(|other| extends(other, class)))
     };
     let mut candidates = parents.iter().copied().filter(|&parent| !is_shadowed(parent));
-    let class = candidates.clone().find(|parent| parent.class().is_some_and(|class| !class.is_trait()));
+    let is_refinement = |parent: Type| matches!(parent.dealias().kind(), TypeKind::Refined { .. });
+    let class = candidates.clone().find(|&it| is_refinement(it) || it.class().is_some_and(|class| !class.is_trait()));
     class.or_else(|| candidates.next()).unwrap_or_else(Type::object)
+}
+
+/// The parts of `A with (B with C)`. One with a refinement stays whole, and counts as a class.
+fn flattened(ty: Type) -> Vec<Type> {
+    match ty.dealias().kind() {
+        TypeKind::Refined { parents, members: [] } => parents.iter().flat_map(|&parent| flattened(parent)).collect(),
+        _ => vec![ty],
+    }
 }
 
 /// Value classes come first, then arrays, primitives, classes and traits; then subclasses; then by name.

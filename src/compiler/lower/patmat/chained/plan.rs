@@ -105,10 +105,7 @@ impl Matcher {
                 if is_typed_variable { subject } else { matched }
             }
             PatternKind::Value(value) => self.plan_value(plan.adopt(value), &subject, plan),
-            PatternKind::Typed { tested, tag } if tag.is_empty() => {
-                // What the typer assumed of type parameters within the case no longer holds.
-                self.plan_typed(if pattern.ty.conforms_to(*tested) { pattern.ty } else { *tested }, &subject, plan)
-            }
+            PatternKind::Typed { tag, .. } if tag.is_empty() => self.plan_typed(pattern.ty, &subject, plan),
             PatternKind::Typed { tested, tag } => self.plan_class_tag(*tested, tag, subject, plan),
             PatternKind::Constructor { class, fields, args } => {
                 let matched = self.plan_instance_of(pattern.ty, subject, plan);

@@ -31,6 +31,9 @@ impl Fact {
 }
 
 fn is_same_at_run_time(first: Type, second: Type) -> bool {
+    if let Some((first, second)) = first.array_element().zip(second.array_element()) {
+        return is_same_at_run_time(first, second);
+    }
     match first.symbol() {
         Some(class) if first.array_element().is_none() => {
             let (ours, theirs) = (first.prefix(), second.prefix());

@@ -3,6 +3,7 @@
 use super::Matcher;
 use super::plan::{Plan, Step, Subject, Test};
 use super::sharing::Fact;
+use crate::compiler::Span;
 use crate::compiler::lower::patmat::type_tests::{
     expand_singleton_test, has_invariant_wildcard, is_surely_instance, outer_test, singleton_test,
 };
@@ -80,10 +81,25 @@ pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>)
 
 /// Leaves out those that the subject's type settles.
 fn outer_tests(tested: Type, subject: &Subject) -> Vec<Tree> {
-    if let TypeKind::Refined { parents, .. } = tested.dealias().kind() {
-        return parents.iter().flat_map(|&parent| outer_tests(parent, subject)).collect();
-    }
-    let Some(class) = tested.class() else { return Vec::new() };
+    // A type that is no class has no outer instance to compare, and what is left of the test is `true`.
+    let is_nested =
+        |prefix: Type| Tree::path(prefix, Span::default()).is_some() && !subject.ty.prefix().is_same(prefix);
+    let vacuous = |is_needed: bool| Vec::from_iter(is_needed.then(|| Tree::boolean(true, subject.read().span)));
+    let class = match tested.dealias().kind() {
+        TypeKind::Refined { parents, members } => {
+            let own = vacuous(
+                !members.is_empty()
+                    && tested != tested.dealias()
+                    && matches!(tested.kind(), TypeKind::Ref { prefix, .. } if is_nested(prefix)),
+            );
+            return parents.iter().flat_map(|&parent| outer_tests(parent, subject)).chain(own).collect();
+        }
+        TypeKind::Ref { prefix, sym, .. } if sym.is_abstract_type() => {
+            return vacuous(!sym.is_static() && is_nested(prefix));
+        }
+        _ => tested.class(),
+    };
+    let Some(class) = class else { return Vec::new() };
     if subject.ty.conforms_to(tested) || has_same_outer(subject.ty, tested, class) {
         return Vec::new();
     }
