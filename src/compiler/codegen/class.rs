@@ -10,7 +10,7 @@ use crate::classfile::write::{self, Attribute, ClassDefinition, MemberDefinition
 use crate::classfile::{self, Access, MethodParameter, RawClass};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym, SymKind, known_class};
+use crate::compiler::symbols::{Annotation, AnnotationArg, Flags, Sym, SymKind, known_class, target};
 use crate::compiler::tree::{DefDef, Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, erasure};
 use crate::compiler::{Diagnostic, Span};
@@ -193,7 +193,7 @@ impl<'u> ClassGen<'u> {
 
     fn member(&mut self, sym: Sym, access: Access) -> MemberDefinition<'static> {
         let member = self.names.member(self.class, sym);
-        let attributes = self.attributes(sym, Some(sym.info()));
+        let attributes = self.attributes(sym, generic_info(sym));
         MemberDefinition { access, name: member.name, descriptor: member.descriptor, body: None, attributes }
     }
 
@@ -209,6 +209,14 @@ impl<'u> ClassGen<'u> {
     }
 }
 
+/// Where a class's copy of a trait's accessor has the trait's descriptor, its signature is still the class's view.
+fn generic_info(member: Sym) -> Option<Type> {
+    let is_copy = member.is(Flags::MIXED_IN) && target().members.mixes_in_erased_accessors;
+    let Some(original) = member.alias().filter(|_| is_copy) else { return Some(member.info()) };
+    Some(member.info().seen_from(Type::this(member.owner()), original.owner()))
+        .filter(|&info| signature::says_more(info))
+}
+
 /// From both `@throws[E]` and `@throws(classOf[E])`.
 fn thrown_by(method: Sym) -> Vec<Type> {
     let annotations = method.annotations().iter().filter(|annotation| annotation.ty.is_class("scala.throws"));
@@ -216,5 +224,9 @@ fn thrown_by(method: Sym) -> Vec<Type> {
         [AnnotationArg::ClassOf(class)] => Some(*class),
         _ => annotation.ty.args().first().copied(),
     };
-    annotations.filter_map(thrown).collect()
+    let mut classes: Vec<_> = annotations.filter_map(thrown).collect();
+    if target().codegen.lists_exceptions_backwards {
+        classes.reverse();
+    }
+    classes
 }

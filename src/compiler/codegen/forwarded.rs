@@ -13,6 +13,7 @@ pub fn sorted_by_name(object: Sym) -> Vec<(Sym, bool)> {
     let ancestors = object.linearization().iter().filter(|class| class.builtin().is_none());
     let members = ancestors.flat_map(|class| class.decls()).filter(|&member| is_public_method(member));
     let mut methods: Vec<_> = members
+        .filter(|method| !method.is(Flags::DEFERRED))
         .filter(|&method| {
             seen.insert((method.name(), parameter_types(method).collect::<Vec<_>>(), result_type(method)))
         })
@@ -55,6 +56,12 @@ fn bridged(bridge: Sym) -> Option<Sym> {
 /// Names that an author can write come first, then those derived from them, kind by kind.
 fn name_key(method: Sym) -> (u8, usize, String) {
     let name = method.name().decode();
+    if let Some((owner, value)) = name.split_once("$_setter_$") {
+        return (4, 0, format!("{value} {owner}"));
+    }
+    if let Some(number) = name.strip_prefix("_$").and_then(|number| number.parse().ok()) {
+        return (1, number, String::new());
+    }
     let original = name.strip_suffix("$extension");
     let default = original.unwrap_or(&name).rsplit_once("$default$");
     let (base, index) =
@@ -62,7 +69,7 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let kind = match () {
         () if original.is_some() => 3,
         () if default.is_some() => 2,
-        () if is_trait_setter(method) => 4,
+
         () if method.is_pattern_holder() => 1,
         () => 0,
     };

@@ -33,7 +33,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         false => member.is(Flags::ARTIFACT),
     };
     let is_holder = !member.is_method() && member.is_pattern_holder();
-    if is_left_out || is_holder || member.is(Flags::LIFTED) {
+    if is_left_out || is_holder || gives_primitive_parameter(member, info) || member.is(Flags::LIFTED) {
         return None;
     }
     if member.is(Flags::ERASED | Flags::BRIDGE) || style().are_everywhere && is_copied_after_erasure(member) {
@@ -68,7 +68,9 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         text: String::new(),
     };
     if member.is_method() {
-        let result = (!result_type(member).is_unit()).then_some(result);
+        let is_boxed =
+            style().are_everywhere && result.symbol().is_some_and(|it| it.kind() == SymKind::Alias) && says_more(info);
+        let result = (!result_type(member).is_unit() || is_boxed).then_some(result);
         signature.method(&params, result, thrown);
         if own_params.iter().any(|&param| signature.name_of(param) != param.name()) {
             signature.text.clear();
@@ -80,6 +82,23 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     let text = signature.text;
     let is_needless = text.is_empty() || style().are_everywhere && text == names.member(class, member).descriptor;
     (!is_needless).then(|| interned(&text))
+}
+
+/// Whether anything in a member's type is generic, or has type arguments.
+pub fn says_more(info: Type) -> bool {
+    let mut parts = info.param_lists().concat().into_iter().map(|param| param.ty).chain([info.final_result()]);
+    parts.any(|ty| is_generic(ty) || !ty.args().is_empty())
+}
+
+/// `def f: A`, where `A <: Int`.
+fn gives_primitive_parameter(member: Sym, info: Type) -> bool {
+    let result = info.final_result();
+    let is_primitive = || result.upper_bound().primitive().is_some();
+    style().erase_method_parameters
+        && member.erased().params().is_empty()
+        && info.type_params().is_empty()
+        && result.symbol().is_some_and(|it| it.kind() == SymKind::TypeParam)
+        && is_primitive()
 }
 
 /// Even an erased type has more to say than a descriptor if it is an inner class of a generic one.
@@ -242,6 +261,12 @@ impl<'a> Signature<'a> {
                 self.boxed(if left.is_null() { right } else { left })
             }
             TypeKind::Ref { sym, .. } if sym.is_named("scala.$times$colon") => self.boxed(Type::object()),
+            TypeKind::Ref { sym, args: [], .. }
+                if let Some(alias) = sym.opaque_alias()
+                    && !sym.type_params().is_empty() =>
+            {
+                self.erased(alias, context)
+            }
             TypeKind::Ref { sym, .. } if self.is_in_scope(sym) => self.variable(sym),
             TypeKind::Ref { sym, .. } if sym.is_class() => self.class_or_primitive(ty, sym, context),
             _ => self.erased(ty, context),
@@ -301,6 +326,12 @@ impl<'a> Signature<'a> {
                 self.text.push('L');
                 self.class_type(ty, context, false);
                 self.text.push(';');
+            }
+            (None, _)
+                if style().box_as_erasure_does
+                    && erasure::generic_array_depth(erasure::wrapped_getter(class).info().final_result()) > 0 =>
+            {
+                self.erased(ty, context)
             }
             (None, _) => match ty.member_type(erasure::wrapped_getter(class)).final_result() {
                 wrapped if wrapped.primitive().is_some() && style().box_as_erasure_does => self.erased(ty, context),

@@ -54,8 +54,11 @@ impl Misfit {
         let (ours, theirs) = (erasure::marked_signature(body), erasure::marked_signature(sam));
         let is_marked = |ty: Type| matches!(ty.kind(), TypeKind::ErasedValue { .. });
         let mut pairs = ours.params().iter().zip(theirs.params());
-        let params =
-            pairs.any(|(our, their)| our.ty != their.ty && (is_marked(our.ty) || our.ty.primitive().is_some()));
+        let is_loose_array = |our: Type, their: Type| our == Type::object() && their.array_element().is_some();
+        let params = pairs.any(|(our, their)| {
+            our.ty != their.ty
+                && (is_marked(our.ty) || our.ty.primitive().is_some() || is_loose_array(our.ty, their.ty))
+        });
         let result = ours.result() != theirs.result() && (is_marked(ours.result()) || ours.result().is_unit());
         Self { body, ours, theirs, params, result }
     }

@@ -77,7 +77,7 @@ fn move_methods(siblings: &mut [Tree]) -> Result<()> {
 fn extend(class: Sym, body: &mut [Tree], companion: Sym) -> Vec<Tree> {
     // Erasure boxes and unboxes anywhere.
     privacy::make_not_private(class.constructors()[0]);
-    permanently(|| privacy::make_not_private(erasure::wrapped_getter(class)));
+    permanently(|| open_getter(erasure::wrapped_getter(class)));
     let methods = body.iter_mut().filter_map(|member| match &mut *member.kind {
         TreeKind::DefDef(method) if has_extension(method.sym) => Some((method, member.span)),
         _ => None,
@@ -93,6 +93,15 @@ fn extend(class: Sym, body: &mut [Tree], companion: Sym) -> Vec<Tree> {
         Tree::new(TreeKind::DefDef(moved), Type::none(), span)
     };
     methods.map(extract).collect()
+}
+
+/// Even a plain parameter has a getter.
+fn open_getter(holder: Sym) {
+    if !holder.is_method() {
+        holder.become_method();
+        holder.add_flags(Flags::ACCESSOR);
+    }
+    privacy::make_not_private(holder);
 }
 
 /// It shares its type parameters with the method and the class, so that the body's types stay true.

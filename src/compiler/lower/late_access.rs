@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::privacy::field_named;
 use super::{Phase, outer};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
@@ -24,6 +25,11 @@ fn run(unit: &mut Unit) -> Result<()> {
             *uses.entry(member).or_default() += 1;
             if member.is(Flags::PRIVATE) && Some(member.owner()) != class.defined() {
                 open(member, member.owner(), 0);
+                if member.is_module() {
+                    field_named(member.owner(), member.name())
+                        .into_iter()
+                        .for_each(|field| open(field, field.owner(), 0));
+                }
             }
         });
     }

@@ -131,6 +131,10 @@ impl Mixer {
         let seen = erasure::signature(bridge);
         let params: Vec<_> = seen.params().iter().map(|param| (param.sym.name(), param.ty)).collect();
         let exact = erased::method(self.class, bridge.name(), bridge.flags(), &params, seen.result());
+        let descriptor = exact.erased();
+        exact.set_info(bridge.info());
+        exact.set_erased(descriptor);
+        exact.remove_flags(Flags::ERASED);
         self.define_as_super_call(exact, callee);
         bridge.add_flags(Flags::BRIDGE);
         self.bridges.push(forwarding(bridge, erased::this(self.class, self.span), exact));

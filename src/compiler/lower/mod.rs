@@ -7,6 +7,7 @@ mod accessors;
 mod check;
 mod cleanup;
 mod closure_bridges;
+mod companions;
 mod constructors;
 pub(super) mod declare;
 mod delambdafy;
@@ -79,6 +80,7 @@ const PHASES: &[Phase] = &[
     trait_init::PHASE,          // A trait gets an `$init$` method, and its classes call it.
     release_fields::EARLY_PHASE, // Some targets decide here which fields a lazy value lets go of.
     constructors::EARLY_PHASE,  // Some targets assemble constructors before lifting.
+    companions::PHASE,          // Some targets put an object after its class.
     lambda_lift::PHASE,         // Local methods and classes become members, and are passed what they capture.
     constructors::PHASE,        // Initializers and statements move into the constructor.
     flatten::PHASE,             // Nested classes become top-level ones.

@@ -28,7 +28,13 @@ pub(super) fn expanded_name(name: Name, base: Sym) -> Name {
 
 /// The setter through which a trait initializes a `val`.
 pub(super) fn trait_setter_name(owner: Sym, getter: Name) -> Name {
-    Name::new(&format!("{}$_setter_${}", qualified_name(owner), getter.setter()))
+    Name::new(&format!("{}$_setter_${}", qualified_name(owner), field_name(getter).setter()))
+}
+
+/// The holder of a trait's pattern, `T$$$1$`, loses its last `$` in the names of its field and its setter.
+pub(super) fn field_name(getter: Name) -> Name {
+    let is_holder = |stem: &&str| stem.rsplit_once("$$$").is_some_and(|(_, number)| number.parse::<u32>().is_ok());
+    getter.strip_suffix('$').filter(is_holder).map_or(getter, Name::new)
 }
 
 /// The name of a getter, given that or its setter's.

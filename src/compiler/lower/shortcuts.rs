@@ -5,7 +5,7 @@
 
 use super::Phase;
 use crate::compiler::constant::Constant;
-use crate::compiler::diagnostic::Result;
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::inlining::reduce;
 use crate::compiler::symbols::{Flags, Sym, known_module, target};
 use crate::compiler::tree::{Pattern, PatternKind, Tree, TreeKind, Unit};
@@ -21,6 +21,9 @@ fn run(unit: &mut Unit) -> Result<()> {
             *tree = reduce::apply_literal(tree, owner)?;
             tree.rewrite(&mut reduce::fold);
         }
+        if target().members.reduces_functions && applies_new_function(tree) {
+            return Err(Diagnostic::unsupported(tree.span, "applying an anonymous function class where it is made"));
+        }
         shorten(tree);
         // scalac expands interpolations later than this, so what they concatenate is never folded.
         if target().members.folds_after_typing && !(tree.calls("$plus") && tree.ty.is_class("java.lang.String")) {
@@ -29,6 +32,13 @@ fn run(unit: &mut Unit) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// `(new Function0[Int] { def apply() = 1 })()`, of which scalac leaves only the body.
+fn applies_new_function(tree: &Tree) -> bool {
+    let is_function =
+        |class: Sym| class.is_anonymous_class() && class.parents().iter().any(|it| it.as_function().is_some());
+    tree.calls("apply") && tree.receiver().is_some_and(|it| matches!(&*it.kind, TreeKind::Block(made, _) if made.first().and_then(Tree::defined).is_some_and(is_function)))
 }
 
 /// A given that only repeats this value needs no storage of its own.

@@ -38,14 +38,16 @@ fn add_initializer(class: Sym, access: Flags, statements: Vec<Tree>, body: &mut 
     body.insert(place, erased::define(initializer, erased::block(statements, Tree::unit(span), span), span));
 }
 
-/// In an object, those that the static initializer assigns come first.
+/// Those that the static initializer assigns come first, unless they have moved here from the companion.
 fn order_fields_as_defined(class: Sym, body: &[Tree]) {
     let field = |member: &Tree| match &*member.kind {
-        TreeKind::ValDef(field, value) => Some((value.is_empty(), *field)),
+        TreeKind::ValDef(field, value) => {
+            Some((value.is_empty() || field.annotation("scala.annotation.static").is_some(), *field))
+        }
         _ => None,
     };
     let mut fields: Vec<_> = body.iter().filter_map(field).collect();
-    fields.sort_by_key(|&(is_assigned_elsewhere, _)| is_assigned_elsewhere && class.is_module_class());
+    fields.sort_by_key(|&(is_assigned_elsewhere, _)| is_assigned_elsewhere);
     for (_, field) in fields {
         class.remove(field);
         class.enter(field);

@@ -65,9 +65,17 @@ impl Hoister<'_> {
     fn calls(&mut self, tree: &mut Tree, params: &[Sym]) -> Result<()> {
         let (is_call, span) =
             (is_constructor_call(tree) && !tree.symbol().is_some_and(|it| it.owner().is_trait()), tree.span);
+        let is_auxiliary = tree.symbol().is_some_and(|callee| callee.owner() == self.class);
         match &mut *tree.kind {
             TreeKind::Apply(_, args) if is_call && args.iter().any(is_by_name) => {
                 Err(Diagnostic::unsupported(span, "a by-name argument of a parent's constructor"))
+            }
+            TreeKind::Apply(_, args)
+                if is_call
+                    && is_auxiliary
+                    && args.iter().any(|arg| needs_hoisting(arg) && arg.ty.mentions(self.class.type_params())) =>
+            {
+                Err(Diagnostic::unsupported(span, "a generic function in the `this(…)` call of a generic class"))
             }
             TreeKind::Apply(_, args) if is_call => {
                 args.iter_mut().filter(|arg| needs_hoisting(arg)).for_each(|arg| self.hoist(arg, params));

@@ -53,8 +53,15 @@ pub(super) fn only_value(getter: Sym, span: Span) -> Option<Tree> {
     match () {
         () if !target().members.boxes_unit_values || getter.annotation("scala.volatile").is_some() => None,
         () if erasure::erase(ty) == erasure::boxed_unit() => Some(Tree::unit(span)),
-        () if ty.is_nothing() => Some(Tree::null(span).throw()),
-        () => ty.is_null().then(|| Tree::null(span)),
+        () if erasure::erase(ty).is_nothing() => Some(Tree::null(span).throw()),
+        () => erasure::erase(ty).is_null().then(|| Tree::null(span)),
+    }
+}
+
+/// Gives a getter its `@targetName` before other names are made from it.
+pub(super) fn name_for_jvm(getter: Sym) {
+    if target().members.target_names_cover_values && getter.is_getter() {
+        super::erasure::use_target_name(getter);
     }
 }
 
@@ -72,6 +79,7 @@ fn forward_to_superclass(class: Sym, holder: Sym, span: Span) -> Option<Tree> {
 }
 
 fn expand(class: Sym, sym: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
+    name_for_jvm(sym);
     let keeps_field = !sym.is_method() && target().members.private_values_need_no_getter;
     if let Some(forwarder) = forward_to_superclass(class, sym, span) {
         body.push(forwarder);
@@ -109,9 +117,12 @@ fn read_field_directly(member: &mut Tree) {
     }
 }
 
-/// The value of a `final val` that needs no field. One whose literal type is written out does.
+/// The value of a `final val` that needs no field. On some targets, one whose literal type is written out does.
 pub(super) fn constant_of(member: Sym) -> Option<Constant> {
-    let may_be_constant = member.is(Flags::INFERRED) || member.span().is_none();
+    let is_declared = target().members.declared_constants_need_no_field
+        && member.is(Flags::FINAL)
+        && !member.is(Flags::PARAM_ACCESSOR);
+    let may_be_constant = member.is(Flags::INFERRED) || member.span().is_none() || is_declared;
     match member.info().value_type().kind() {
         TypeKind::Constant(value) if may_be_constant && !member.is(Flags::LAZY | Flags::MUTABLE) => Some(value),
         _ => None,
@@ -127,6 +138,9 @@ fn is_reference_constant(member: Sym, value: &Tree) -> bool {
 
 fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
     let field = declare_field(class, getter).at(span);
+    if only_value(getter, span).is_some() {
+        field.remove_flags(Flags::MUTABLE);
+    }
     let stored = || Tree::this(class, span).select(field);
     value.give_locals_to(field);
     body.push(Tree::val_def(field, value, span));

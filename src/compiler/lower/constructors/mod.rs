@@ -101,6 +101,7 @@ impl Parts {
         self.class.remove(field);
         if !field.is(Flags::PARAM_ACCESSOR) {
             field.set_owner(self.constructor);
+            value.give_locals_to(self.constructor);
             let value = if value.is_empty() { Tree::zero(field.erased(), span) } else { value };
             self.statements.push(Tree::val_def(field, value, span));
         }

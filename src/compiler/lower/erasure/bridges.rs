@@ -53,6 +53,10 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         |member: Sym| target().members.repeats_java_bridges && member.is(Flags::JAVA) && !member.owner().is_trait();
     let java_classes = all[new.len()..].iter().filter(|class| class.builtin().is_none() && class.is(Flags::JAVA));
     candidates.extend(java_classes.flat_map(|class| class.decls()).filter(|&it| is_unseen(it) && can_override(&it)));
+    let parent =
+        class.superclass().filter(|it| target().members.bridges_inherited_pairs && !it.type_params().is_empty());
+    let written = all[new.len()..].iter().filter(|class| parent.is_some() && class.span().is_some());
+    candidates.extend(written.flat_map(|class| class.decls()).filter(can_override));
     let (mut pairs, mut hidden) = (Vec::new(), FxHashSet::default());
     for member in candidates.into_iter().filter(|member| !is_abstract(member)) {
         if hidden.contains(&member) {
@@ -60,7 +64,9 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         }
         for overridden in namesakes_below(member, all).filter(|&other| overrides(site, member, other)) {
             hidden.insert(overridden);
-            let is_new = new.contains(&member.owner()) || new.contains(&overridden.owner());
+            let is_new = new.contains(&member.owner())
+                || new.contains(&overridden.owner())
+                || parent.is_some_and(|parent| !overrides(Type::this(parent), member, overridden));
             if is_new
                 || is_unseen(member) && is_unseen(overridden) && !is_abstract(&overridden) && !member.is(Flags::FINAL)
             {

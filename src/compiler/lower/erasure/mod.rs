@@ -15,6 +15,8 @@ pub(super) mod unmark;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use selection::use_target_name;
+
 use super::Phase;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};

@@ -175,7 +175,7 @@ fn on_the_jvm(member: Sym) -> Sym {
 }
 
 /// Gives a method the name that its `@targetName` asks for.
-pub(super) fn use_target_name(method: Sym) {
+pub(in crate::compiler::lower) fn use_target_name(method: Sym) {
     let argument = method.annotation("scala.annotation.targetName").and_then(|annotation| annotation.args.first());
     if let Some(AnnotationArg::Constant(Constant::String(name))) = argument.filter(|_| method.is_method()) {
         method.set_name(Name::encode(name));

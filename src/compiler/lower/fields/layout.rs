@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::compiler::Span;
-use crate::compiler::lower::accessors::{constant_of, only_value};
+use crate::compiler::lower::accessors::{self, constant_of, only_value};
 use crate::compiler::lower::declare::{self, PRIVATE_THIS};
 use crate::compiler::lower::privacy;
 use crate::compiler::name::Name;
@@ -80,7 +80,11 @@ impl Layout {
             if uses_bitmaps {
                 layout.store_own();
             }
-            let accessors = class.mixins().iter().flat_map(|mixin| mixin.decls());
+            let mut mixins = class.mixins().to_vec();
+            if !uses_bitmaps {
+                mixins.reverse();
+            }
+            let accessors = mixins.iter().flat_map(|mixin| mixin.decls());
             accessors.filter(|member| member.is(Flags::NEEDS_FIELD)).for_each(|member| layout.mix_in(member));
             layout.add_bitmaps();
         }
@@ -97,7 +101,14 @@ impl Layout {
                 member.become_method();
                 member.add_flags(Flags::MODULE);
                 self.added.push(Added::Abstract(member));
-            } else if !member.is(Flags::ACCESSOR) || member.is(Flags::DEFERRED) || constant_of(member).is_some() {
+            } else if !member.is(Flags::ACCESSOR) {
+                continue;
+            }
+            accessors::name_for_jvm(member);
+            if constant_of(member).is_some() && target().members.declared_constants_need_no_field {
+                privacy::make_not_private(member);
+            }
+            if !member.is(Flags::MODULE) && (member.is(Flags::DEFERRED) || constant_of(member).is_some()) {
                 continue;
             }
             let is_final = member.is(Flags::FINAL | Flags::PRIVATE) && !target().members.mixes_in_erased_accessors;
@@ -158,8 +169,9 @@ impl Layout {
             let is_shared = |field: &Sym| {
                 target().members.mixes_in_erased_accessors && !field.is(Flags::MIXED_IN | Flags::PARAM_ACCESSOR)
             };
-            let field =
-                privacy::field_named(class, getter.name()).filter(|it| is_shared(it) || !self.is_overridden(getter));
+            let field = privacy::field_named(class, privacy::field_name(getter.name()))
+                .filter(|it| is_shared(it) || !self.is_overridden(getter));
+            let field = field.filter(|&field| only_value(field, Span::default()).is_none());
             field
                 .into_iter()
                 .filter(|_| !target().members.trait_fields_are_final)
@@ -188,7 +200,8 @@ impl Layout {
             let mut flags = PRIVATE_THIS | Flags::MIXED_IN;
             let is_set_once = inherited.is(Flags::PARAM_ACCESSOR) || target().members.trait_fields_are_final;
             flags.set(Flags::MUTABLE, !inherited.is(Flags::STABLE) || !is_set_once);
-            let field = declare::value(accessor.name(), class, flags, accessor.info().final_result());
+            let field =
+                declare::value(privacy::field_name(accessor.name()), class, flags, accessor.info().final_result());
             field.set_annotations(inherited.annotations());
             field.set_alias(inherited);
             self.added.push(Added::Getter { getter: class.enter(accessor), source: Some(class.enter(field)) });

@@ -101,7 +101,12 @@ impl Fields<'_> {
                 let storage = &self.layouts.of(class).lazy_values[&getter];
                 body.members.extend(lazy_members::lazy_value(getter, storage, value, span));
             }
-            LazyValues::Handle if getter.flags().contains(Flags::MODULE | Flags::SYNTHETIC) => {
+            LazyValues::Handle if getter.is(Flags::DEFERRED) => {
+                return Err(Diagnostic::unsupported(span, "an abstract `lazy val` in a class"));
+            }
+            LazyValues::Handle
+                if getter.flags().contains(Flags::MODULE | Flags::SYNTHETIC) && !getter.is(Flags::MIXED_IN) =>
+            {
                 self.eager_companion(getter, value, span, body);
             }
             LazyValues::Handle if ty.class().is_some_and(Sym::is_value_class) => {
@@ -122,8 +127,7 @@ impl Fields<'_> {
     /// A companion that nobody wrote runs no code, so it need not wait.
     fn eager_companion(&mut self, getter: Sym, value: Tree, span: Span, body: &mut Body) {
         let (class, name) = (getter.owner(), self.fresh.next(&getter.name().append("$lzy")));
-        let field = class.enter(declare::value(name, class, getter.flags() & Flags::MIXED_IN, value.ty));
-        getter.alias().into_iter().for_each(|inherited| field.set_alias(inherited));
+        let field = class.enter(declare::value(name, class, Flags::empty(), value.ty));
         let stored = || Tree::this(class, span).select(field);
         body.early.insert(0, stored().assign(value));
         body.members.extend([Tree::val_def(field, Tree::empty(), span), declare::uncurried(getter, stored(), span)]);

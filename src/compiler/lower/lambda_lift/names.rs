@@ -69,5 +69,8 @@ fn number(sym: Sym, fresh: &mut FreshNames) {
         owner if owner.is_constructor() => "$init$$".to_owned(),
         owner => format!("{}$", owner.name()),
     };
-    sym.set_name(fresh.next(&format!("{owner}{}$", sym.name())));
+    // Names that differ only in `<` and `>` share a count.
+    let prefix = format!("{owner}{}$", sym.name());
+    let key = prefix.replace("$less", "$").replace("$greater", "$");
+    sym.set_name(format!("{prefix}{}", &fresh.next(&key)[key.len()..]));
 }

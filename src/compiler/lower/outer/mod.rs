@@ -20,12 +20,9 @@ use crate::compiler::types::{Type, erasure};
 pub(super) const PHASE: Phase = Phase { name: "explicitouter", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
-    super::for_each_class(unit, &mut |class, body| {
-        if target().members.outer_only_if_used && references::is_self_contained(class, body) {
-            class.add_flags(Flags::NO_OUTER);
-        }
-        Ok(())
-    })?;
+    if target().members.outer_only_if_used {
+        references::mark_self_contained(unit)?;
+    }
     let mut outers = Outers::default();
     unit.trees.iter_mut().try_for_each(|tree| match *tree.kind {
         TreeKind::ClassDef(class, _) => outers.visit(tree, Place::in_class(class)),

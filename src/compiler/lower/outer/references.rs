@@ -1,11 +1,33 @@
 //! Finds the inner classes that can do without an outer instance, on the targets that look for them.
 
+use crate::compiler::diagnostic::Result;
+use crate::compiler::lower::for_each_class;
 use crate::compiler::symbols::{Flags, Sym};
-use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::{Type, TypeKind, erasure};
 
+/// A class whose outer instance a pattern compares keeps it.
+pub(super) fn mark_self_contained(unit: &mut Unit) -> Result<()> {
+    let mut compared = Vec::new();
+    for tree in &unit.trees {
+        tree.walk(&mut |tree| {
+            if let TreeKind::Select(_, accessor) = *tree.kind
+                && accessor.name() == "<outer>"
+            {
+                compared.push(accessor.owner());
+            }
+        });
+    }
+    for_each_class(unit, &mut |class, body| {
+        if !compared.contains(&class) && is_self_contained(class, body) {
+            class.add_flags(Flags::NO_OUTER);
+        }
+        Ok(())
+    })
+}
+
 /// Only if every `new` of the class is in sight, no parent might need one, and its code names nothing outside it.
-pub(super) fn is_self_contained(class: Sym, body: &[Tree]) -> bool {
+fn is_self_contained(class: Sym, body: &[Tree]) -> bool {
     let might_need_outer = |class: Sym| !class.is(Flags::INTERFACE) && erasure::enclosing_instance(class).is_some();
     let parents = class.parents().iter().filter_map(|parent| parent.class());
     is_only_created_nearby(class)

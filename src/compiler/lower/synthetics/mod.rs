@@ -156,8 +156,10 @@ impl Members {
     fn is_overridden(&self, inherited: Sym) -> bool {
         let site = Type::this(self.class);
         let is_root = |class: Sym| matches!(class.builtin(), Some(Builtin::Any | Builtin::AnyVal | Builtin::Object));
-        let is_always_replaced =
-            self.class.is_value_class() && is_root(inherited.owner()) && inherited.name() != "toString";
+        let is_always_replaced = self.class.is_value_class()
+            && !target().matching.value_classes_inherit_equality
+            && is_root(inherited.owner())
+            && inherited.name() != "toString";
         let classes = if is_always_replaced { &[self.class] } else { self.class.linearization() };
         let others = classes.iter().filter(|&&class| class != inherited.owner() && !is_root(class));
         others

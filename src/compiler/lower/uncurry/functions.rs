@@ -5,6 +5,7 @@ use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::declare::{self, FunctionClass};
+use crate::compiler::lower::erased;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class, target};
 use crate::compiler::tree::{Function, Tree, TreeKind};
@@ -39,7 +40,7 @@ impl Uncurry<'_> {
         function.params.iter_mut().for_each(|param| *param = declare::copy_param(*param, function.sym));
         let args = function.params.iter().map(|&param| Tree::ident(param, span)).collect();
         function.body = Tree::ident(method, span).apply(args);
-        let value = if function.sam.is_none() || is_plain_interface(ty) {
+        let value = if function.sam.is_none_or(|sam| is_plain_interface(ty) && !needs_own_bridges(ty, sam)) {
             Tree::new(TreeKind::Function(function), ty, span)
         } else {
             let mut instance = expand(function, ty, place, span);
@@ -172,6 +173,22 @@ fn is_plain_interface(ty: Type) -> bool {
     class.is_some_and(|class| {
         class.is_trait() && class.linearization().iter().all(|it| is_plain(it) && !is_specialized(*it))
     })
+}
+
+/// The JVM bridges only the abstract method, and will not box a parameter or make a result out of nothing for that.
+fn needs_own_bridges(ty: Type, sam: Sym) -> bool {
+    let parts = |method: Sym| {
+        let signature = erasure::marked_signature(method);
+        let result = Some(signature.result()).filter(|result| result.is_unit() || result.primitive().is_none());
+        let types = signature.params().iter().map(|param| Some(param.ty)).chain([result]);
+        types.map(|ty| ty.filter(|&ty| erasure::is_unboxed(ty))).collect::<Vec<_>>()
+    };
+    let is_bridged =
+        |method: Sym| method.overridden().iter().any(|other| !erased::same_descriptor(other.erased(), method.erased()));
+    let written = ty.class().into_iter().flat_map(Sym::linearization).filter(|class| class.span().is_some());
+    let mut concrete = written.flat_map(|class| class.decls()).filter(|it| it.is_method() && !it.is(Flags::DEFERRED));
+    target().members.lambdas_implement_concrete_traits
+        && (sam.overridden().into_iter().any(|other| parts(other) != parts(sam)) || concrete.any(is_bridged))
 }
 
 fn needs_no_code(class: Sym) -> bool {

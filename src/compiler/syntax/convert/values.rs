@@ -122,6 +122,7 @@ impl Converter<'_> {
     ) -> Vec<Statement> {
         if let Some(values) = tuple_literal(&value).filter(|values| values.len() == elements.len())
             && ty.is_none()
+            && !header.modifiers.contains(Modifiers::LAZY)
             && elements.iter().all(Option::is_some)
         {
             return elements
@@ -177,7 +178,9 @@ impl Converter<'_> {
         };
         let matched = Node::new(ExprKind::Match(scrutinee, vec![build::case(pattern, result)]), span);
         Ok(match &variables[..] {
-            [] if self.rules.tuples_are_kept_whole => vec![Statement::Expr(matched)],
+            [] if self.rules.tuples_are_kept_whole && !header.modifiers.contains(Modifiers::LAZY) => {
+                vec![Statement::Expr(matched)]
+            }
             [only] => vec![only.defined_as(header, matched, span)],
             _ => self.distribute(header, variables.into_iter().map(Some).collect(), matched, span),
         })

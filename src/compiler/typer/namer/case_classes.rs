@@ -141,7 +141,8 @@ impl Context {
             .iter()
             .flat_map(|class| class.decls_named(Name::new(name)))
             .filter(|sym| !sym.is(Flags::DEFERRED));
-        let rivals: Vec<Sym> = concrete.filter(|sym| sym.owner() == self.owner || sym.is(Flags::FINAL)).collect();
+        let rivals: Vec<Sym> =
+            concrete.filter(|sym| sym.owner() == self.owner || sym.is(Flags::FINAL) || yields_by_signature()).collect();
         !rivals.is_empty()
             && signature(Sym::new(SymKind::Method, name, self.owner, Flags::empty())).is_ok_and(|signature| {
                 rivals.iter().any(|&rival| self.parameters_of(rival).seen_from(this, rival.owner()).matches(signature))
@@ -191,27 +192,26 @@ impl Context {
     pub(super) fn enter_copy(&self, syntax: &ClassDef, members: &mut Vec<Item>, span: Span) {
         let class = self.owner;
         let mut copies = class.linearization().iter().flat_map(|class| class.decls_named(Name::new("copy")));
-        if class.is(Flags::ABSTRACT)
-            || is_variadic(syntax)
-            || copies.any(|copy| copy.owner() == class || !copy.is(Flags::SYNTHETIC | Flags::DEFERRED))
-        {
+        let is_taken = !yields_by_signature()
+            && copies.any(|copy| copy.owner() == class || !copy.is(Flags::SYNTHETIC | Flags::DEFERRED));
+        if class.is(Flags::ABSTRACT) || is_variadic(syntax) || is_taken {
             return;
         }
-        members.push(self.enter_factory(class, "copy", Flags::empty()));
+        if !yields_by_signature() || !self.defines_already("copy", |method| self.factory_type(class, method)) {
+            members.push(self.enter_factory(class, "copy", Flags::empty()));
+        }
         let first = members.len();
         for (index, field) in case_fields(class).into_iter().enumerate() {
+            let name = default_getter_name(Name::new("copy"), index);
+            if yields_by_signature() && class.linearization().iter().any(|ancestor| ancestor.term(name).is_some()) {
+                continue;
+            }
             let sign = move |context: &Context, getter| {
                 context.require_signature(field, span)?;
                 Ok(Type::poly(&own_type_params(class, getter), Type::nullary(field.info().value_type())))
             };
             let flags = Flags::DEFAULT | Flags::SYNTHETIC | Flags::UNCHECKED_VARIANCE;
-            members.push(self.synthesize(
-                default_getter_name(Name::new("copy"), index),
-                flags,
-                span,
-                sign,
-                move |_| Tree::this(class, span).select(field),
-            ));
+            members.push(self.synthesize(name, flags, span, sign, move |_| Tree::this(class, span).select(field)));
         }
         sort_default_getters(&mut members[first..]);
     }
@@ -260,6 +260,10 @@ fn unapply_body(class: Sym, method: Sym, span: Span) -> Tree {
     let test = if class.is_value_class() { "$eq$eq" } else { target().typing.unapply_null_test };
     let is_null = instance().select_named(test).apply(vec![Tree::literal(Constant::Null, span)]);
     Tree::if_else(is_null, failure, success, result)
+}
+
+fn yields_by_signature() -> bool {
+    target().typing.case_members_yield_by_signature
 }
 
 fn is_own_extractor() -> bool {

@@ -212,6 +212,16 @@ impl ClassPlan {
             return Err(Diagnostic::error("cyclic", span, format!("`{}` inherits from itself", class.name().decode())));
         }
         self.outside.shared.completed(parent)?;
+        if parent.builtin() == Some(Builtin::AnyVal)
+            && ty.symbol() != Some(parent)
+            && target().checks.any_val_must_be_spelled_out
+        {
+            return Err(Diagnostic::error(
+                "value-class",
+                span,
+                "a value class must extend `AnyVal` itself, not an alias of it",
+            ));
+        }
         if !ty.type_params().is_empty() {
             ty = match class.is_trait() || parent.is_trait() && written.arguments.is_empty() {
                 true => self.outside.proper_type(&written.class)?,
@@ -270,13 +280,21 @@ impl Context {
         let companion =
             class.companion().filter(|_| class.is_module_class()).and_then(|class| Some((class, self.plan_of(class)?)));
         if let Some((companion, plan)) = companion {
+            let enter_defaults = |members: &mut Vec<Item>| {
+                let mut defaults = Vec::new();
+                self.enter_constructor_defaults(&plan.syntax, &mut defaults);
+                members.splice(0..0, defaults);
+            };
+            let case_members_lead = target().typing.case_classes_are_their_own_extractors;
+            if case_members_lead {
+                enter_defaults(members);
+            }
             if companion.is(Flags::CASE) {
                 self.enter_case_companion_members(companion, &plan.syntax, members, span);
             }
-            let mut defaults = Vec::new();
-            self.enter_constructor_defaults(&plan.syntax, &mut defaults);
-            let place = if target().typing.case_classes_are_their_own_extractors { members.len() } else { 0 };
-            members.splice(place..place, defaults);
+            if !case_members_lead {
+                enter_defaults(members);
+            }
         }
         self.enter_bean_accessors(plan, members);
         if class.is(Flags::CASE) && !class.is_module_class() {

@@ -53,11 +53,19 @@ impl Context {
     pub(super) fn enter_constructor_defaults(&self, class: &ClassDef, items: &mut Vec<Item>) {
         let auxiliary = class.template.body.iter().filter_map(|statement| match statement {
             Statement::Def(def) if def.kind.name == "<init>" => {
-                Some(DefDef { params: def.kind.params.clone(), ..as_method(class) })
+                Some(DefDef { params: def.kind.params.clone(), header: def.kind.header.clone(), ..as_method(class) })
             }
             _ => None,
         });
-        for constructor in std::iter::once(as_method(class)).chain(auxiliary) {
+        let primary = DefDef { header: class.constructor.clone(), ..as_method(class) };
+        for mut constructor in std::iter::once(primary).chain(auxiliary) {
+            if !target().typing.constructor_defaults_share_access {
+                constructor.header = Header::default();
+            }
+            // The boundary of `private[C]` is the class, which is not around the companion.
+            if constructor.header.within.take().is_some() {
+                constructor.header.modifiers -= Modifiers::PRIVATE;
+            }
             self.enter_default_getters(&constructor, constructor.name, items);
         }
     }

@@ -95,8 +95,13 @@ impl Context {
         if member.is(Flags::INLINE) {
             self.unsupported(span, "exporting an inline method");
         }
-        let sign = move |context: &Context, method| {
+        let sign = move |context: &Context, method: Sym| {
             context.require_signature(member, span)?;
+            let kept = member
+                .annotations()
+                .iter()
+                .filter(|it| !it.ty.is_class("scala.annotation.tailrec") && !it.ty.is_class("scala.main"));
+            method.set_annotations(&kept.copied().collect::<Vec<_>>());
             Ok(match prefix.member_type(member) {
                 _ if member.is_stable() => Type::nullary(Type::single(prefix, member)),
                 signature if signature.is_method() => copied_signature(signature, method),

@@ -130,7 +130,9 @@ impl Context {
             _ if method.is_constructor() => Some(method.owner().own_type()),
             written => written.as_ref().map(|written| inner.proper_type(written)).transpose()?,
         };
-        if lists.is_empty() && type_params.is_empty() && overrides_parentheses(method) {
+        let gains_parentheses = lists.is_empty() && type_params.is_empty() && overrides_parentheses(method);
+        let inherits = !gains_parentheses || !target().typing.inherits_result_types;
+        if gains_parentheses {
             lists.push(Vec::new());
         }
         let signature = |result| {
@@ -144,7 +146,7 @@ impl Context {
             (written, Some(body)) => {
                 let expected = written
                     .map(|ty| blurred(ty, &type_params))
-                    .or_else(|| inherited_result(method, signature(Type::wildcard())));
+                    .or_else(|| inherited_result(method, signature(Type::wildcard())).filter(|_| inherits));
                 method.set_info(signature(expected.filter(|ty| !ty.has_wildcards()).unwrap_or_else(Type::error)));
                 inner.infer_from(body, expected.unwrap_or_else(Type::wildcard))?
             }

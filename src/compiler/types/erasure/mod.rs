@@ -143,8 +143,8 @@ pub fn box_class(primitive: Primitive) -> Type {
 
 /// The getter of the one value that a value class wraps.
 pub fn wrapped_getter(class: Sym) -> Sym {
-    let getter = class.decls().into_iter().find(|member| member.is(Flags::PARAM_ACCESSOR) && member.is_method());
-    getter.expect("a value class has one parameter, a val")
+    let holders = class.decls().into_iter().filter(|member| member.is(Flags::PARAM_ACCESSOR));
+    holders.min_by_key(|holder| !holder.is_method()).expect("a value class has one parameter")
 }
 
 /// The class to whose instance each instance of `class` belongs, unless that is a static object.
@@ -158,7 +158,8 @@ pub fn enclosing_instance(class: Sym) -> Option<Sym> {
     if class.is(Flags::IN_CONSTRUCTOR) {
         return enclosing_instance(enclosing);
     }
-    Some(enclosing).filter(|enclosing| !enclosing.is_static_owner())
+    let always_belongs = class.is_local() && target().members.local_classes_belong_to_objects;
+    Some(enclosing).filter(|enclosing| always_belongs || !enclosing.is_static_owner())
 }
 
 /// The type of a pointer to an instance of `outer`. On some targets it includes the self type.
