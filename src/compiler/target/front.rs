@@ -157,6 +157,8 @@ pub struct Typing {
     pub constructor_defaults_see_companion: bool,
     /// Matched with `Array[Int]`, an `Array[T]` becomes that, although `T` is then known to be `Int`.
     pub ground_patterns_keep_their_type: bool,
+    /// The body of a loop is typed as a `Unit`, and not as a statement.
+    pub loop_bodies_are_units: bool,
 }
 
 /// What is rejected after typing.

@@ -80,6 +80,7 @@ pub static SCALA_2_12: Target = Target {
         places_defaults_by_name: true,
         constructor_defaults_see_companion: false,
         ground_patterns_keep_their_type: true,
+        loop_bodies_are_units: false,
     },
     // What is then rejected.
     checks: Checks {

@@ -80,6 +80,7 @@ pub static SCALA_3: Target = Target {
         places_defaults_by_name: false,
         constructor_defaults_see_companion: true,
         ground_patterns_keep_their_type: false,
+        loop_bodies_are_units: true,
     },
     // What is then rejected.
     checks: Checks {
