@@ -143,6 +143,8 @@ pub struct Typing {
     pub casts_where_narrowed: bool,
     /// The defaults of a `final` method are final too.
     pub default_getters_are_final: bool,
+    /// What `@BeanProperty` adds comes first in its class, and only Java can call it.
+    pub bean_accessors_are_hidden: bool,
     /// `copy`, `apply` and `unapply` give way to exactly those concrete methods that have their signatures.
     pub case_members_yield_by_signature: bool,
     /// The methods for a constructor's defaults are as private as it is.

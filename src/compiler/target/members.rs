@@ -55,6 +55,10 @@ pub struct Members {
     pub forwards_only_namesakes: bool,
     /// A function counts as another class, which may not call `super` or a protected Java method itself.
     pub closures_need_accessors: bool,
+    /// `@throws` on a `val` says nothing about its getter.
+    pub throws_skips_getters: bool,
+    /// `super[T].f` works from an inner class or a trait, whatever `T` is, through `f$super$T`.
+    pub reaches_any_parent_through_accessors: bool,
     /// A `private[C]` member is renamed `C$$x`.
     pub renames_class_private_members: bool,
     /// An expanded name ends an object's name in `$`, and has a `_$` for each method around a class.
