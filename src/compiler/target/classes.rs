@@ -38,6 +38,8 @@ pub struct Classes {
     pub empty_seq_is_nil: bool,
     /// A forwarder's type parameter gets a `$` if it would hide one of the class's.
     pub renames_shadowing_type_parameters: bool,
+    /// Whether the `new` statements that begin an `App` run in its constructor, and are not delayed.
+    pub leading_instantiations_run_at_once: bool,
 }
 
 /// When and where local methods and classes are lifted.

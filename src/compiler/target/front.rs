@@ -161,6 +161,8 @@ pub struct Typing {
     pub ground_patterns_keep_their_type: bool,
     /// The body of a loop is typed as a `Unit`, and not as a statement.
     pub loop_bodies_are_units: bool,
+    /// What a wildcard or a pattern hides stays hidden, however it is nested. Where it does not, the rarer uses are declined.
+    pub has_sound_existentials: bool,
 }
 
 /// What is rejected after typing.

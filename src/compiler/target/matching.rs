@@ -81,6 +81,10 @@ pub struct Matching {
     pub specializes_abstract_methods: bool,
     /// Whether a specialised subclass keeps a field for a plain parameter even if only its constructor reads it.
     pub subclasses_keep_parameters: bool,
+    /// Whether an `a.X` that is some `Y` is taken to be an `a.Y`, without a look at its outer instance.
+    pub prefixes_settle_outer_tests: bool,
+    /// Whether a synthetic `equals` compares a field with an overload of `==` that the field's class has.
+    pub equals_sees_overloads: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -141,6 +141,8 @@ pub struct Members {
     pub bridges_keep_annotations: bool,
     /// Whether the bridge to an `unapply` fails to match what it could not cast.
     pub guards_extractor_bridges: bool,
+    /// Whether a trait that is inherited again, with other type arguments, is bridged again.
+    pub bridges_reinherited_traits: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

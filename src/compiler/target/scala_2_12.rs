@@ -82,6 +82,7 @@ pub static SCALA_2_12: Target = Target {
         constructor_defaults_see_companion: false,
         ground_patterns_keep_their_type: true,
         loop_bodies_are_units: false,
+        has_sound_existentials: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -154,6 +155,8 @@ pub static SCALA_2_12: Target = Target {
         specializes_trait_methods: false,
         specializes_abstract_methods: true,
         subclasses_keep_parameters: true,
+        prefixes_settle_outer_tests: true,
+        equals_sees_overloads: true,
     },
     // How members are lowered.
     members: Members {
@@ -226,6 +229,7 @@ pub static SCALA_2_12: Target = Target {
         merges_inherited_constructors: false,
         bridges_keep_annotations: true,
         guards_extractor_bridges: true,
+        bridges_reinherited_traits: true,
     },
     // How classes are lowered.
     classes: Classes {
@@ -250,6 +254,7 @@ pub static SCALA_2_12: Target = Target {
         has_call_shortcuts: true,
         empty_seq_is_nil: true,
         renames_shadowing_type_parameters: false,
+        leading_instantiations_run_at_once: true,
     },
     // How code is emitted.
     codegen: Codegen {

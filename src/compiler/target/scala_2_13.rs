@@ -82,6 +82,7 @@ pub static SCALA_2_13: Target = Target {
         constructor_defaults_see_companion: false,
         ground_patterns_keep_their_type: true,
         loop_bodies_are_units: false,
+        has_sound_existentials: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -155,6 +156,8 @@ pub static SCALA_2_13: Target = Target {
         specializes_trait_methods: true,
         specializes_abstract_methods: false,
         subclasses_keep_parameters: false,
+        prefixes_settle_outer_tests: false,
+        equals_sees_overloads: false,
     },
     // How members are lowered.
     members: Members {
@@ -227,6 +230,7 @@ pub static SCALA_2_13: Target = Target {
         merges_inherited_constructors: true,
         bridges_keep_annotations: true,
         guards_extractor_bridges: true,
+        bridges_reinherited_traits: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -251,6 +255,7 @@ pub static SCALA_2_13: Target = Target {
         has_call_shortcuts: true,
         empty_seq_is_nil: false,
         renames_shadowing_type_parameters: true,
+        leading_instantiations_run_at_once: false,
     },
     // How code is emitted.
     codegen: Codegen {

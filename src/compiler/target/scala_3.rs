@@ -82,6 +82,7 @@ pub static SCALA_3: Target = Target {
         constructor_defaults_see_companion: true,
         ground_patterns_keep_their_type: false,
         loop_bodies_are_units: true,
+        has_sound_existentials: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -154,6 +155,8 @@ pub static SCALA_3: Target = Target {
         specializes_trait_methods: true,
         specializes_abstract_methods: false,
         subclasses_keep_parameters: false,
+        prefixes_settle_outer_tests: false,
+        equals_sees_overloads: false,
     },
     // How members are lowered.
     members: Members {
@@ -226,6 +229,7 @@ pub static SCALA_3: Target = Target {
         merges_inherited_constructors: false,
         bridges_keep_annotations: false,
         guards_extractor_bridges: false,
+        bridges_reinherited_traits: false,
     },
     // How classes are lowered.
     classes: Classes {
@@ -250,6 +254,7 @@ pub static SCALA_3: Target = Target {
         has_call_shortcuts: false,
         empty_seq_is_nil: false,
         renames_shadowing_type_parameters: false,
+        leading_instantiations_run_at_once: false,
     },
     // How code is emitted.
     codegen: Codegen {
