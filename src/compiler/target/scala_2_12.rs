@@ -65,7 +65,7 @@ pub static SCALA_2_12: Target = Target {
         wraps_array_tags: false,
         has_trait_parameters: false,
         names_unstable_prefixes: false,
-        folds_pure_blocks: false,
+        folds_pure_blocks: true,
         adapts_decimal_literals: false,
         parameters_see_neighbours: false,
         checks_equality: false,
