@@ -143,6 +143,10 @@ pub struct Typing {
     pub casts_where_narrowed: bool,
     /// The defaults of a `final` method are final too.
     pub default_getters_are_final: bool,
+    /// Inside an inner class's companion, the constructor's defaults are selected from `this`.
+    pub companions_reach_defaults_directly: bool,
+    /// A case class's `apply` and `copy` are as private as its constructor.
+    pub factories_share_access: bool,
     /// What `@BeanProperty` adds comes first in its class, and only Java can call it.
     pub bean_accessors_are_hidden: bool,
     /// `copy`, `apply` and `unapply` give way to exactly those concrete methods that have their signatures.

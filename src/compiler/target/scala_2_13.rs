@@ -73,6 +73,8 @@ pub static SCALA_2_13: Target = Target {
         inlines_java_enum_aliases: true,
         casts_where_narrowed: false,
         default_getters_are_final: true,
+        companions_reach_defaults_directly: false,
+        factories_share_access: false,
         bean_accessors_are_hidden: false,
         case_members_yield_by_signature: false,
         constructor_defaults_share_access: false,
