@@ -62,6 +62,11 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     duplicates::check(tree, report);
     references::check(tree, report);
     type_tests::check(tree, report);
+    if let TreeKind::Match(Match { selector, cases, .. }) = &*tree.kind
+        && !target().typing.has_sound_existentials
+    {
+        cases.iter().for_each(|case| patterns::decline_leaks(selector.ty.widen(), case, report));
+    }
     match &*tree.kind {
         TreeKind::ClassDef(class, body) => check_class(*class, body, top_level, report),
         TreeKind::DefDef(method) if method.sym.is_constructor() => constructors::check(method, report),

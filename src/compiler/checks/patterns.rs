@@ -3,15 +3,64 @@
 use super::Report;
 
 use super::type_tests::check_type_test;
+use crate::compiler::diagnostic::Diagnostic;
 use crate::compiler::symbols::Flags;
-use crate::compiler::tree::{Function, Match, Pattern, PatternKind, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::tree::{Case, Function, Match, Pattern, PatternKind, Tree, TreeKind};
+use crate::compiler::types::{Type, TypeKind};
 
 pub(super) fn check(pattern: &Pattern, report: &mut Report) {
     if let PatternKind::Typed { tested, .. } = *pattern.kind {
         check_type_test(tested, pattern.span, report);
     }
     pattern.subpatterns().iter().for_each(|part| check(part, report));
+}
+
+/// Some targets let what a pattern shows of a type leak out of its case. That changes the code, in ways that we do not follow.
+pub(super) fn decline_leaks(scrutinee: Type, case: &Case, report: &mut Report) {
+    let is_unknown = |ty: &Type| ty.symbol().is_some_and(|it| it.is_abstract_type() && it.is_local());
+    let pattern = if let PatternKind::Bind(_, inner) = &*case.pattern.kind { inner } else { &case.pattern };
+    let construct = match &*pattern.kind {
+        PatternKind::Extractor { scrutinee: input, call, .. } => {
+            match scrutinee.class().map(|class| input.info().base_type(class)) {
+                Some(Some(base)) => base
+                    .args()
+                    .iter()
+                    .zip(scrutinee.args())
+                    .any(|(own, theirs)| own.is_closed() && is_unknown(theirs))
+                    .then_some("an extractor that fixes a type parameter of the scrutinee"),
+                _ => (is_generic(call) && are_unrelated(scrutinee, input.info()))
+                    .then_some("a generic extractor that can never match"),
+            }
+        }
+        PatternKind::Typed { tested, .. }
+            if scrutinee
+                .array_element()
+                .is_some_and(|it| is_unknown(&it) && it.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL))) =>
+        {
+            let variables = case.pattern.variables();
+            let is_access =
+                &mut |tree: &Tree| tree.receiver().and_then(Tree::symbol).is_some_and(|it| variables.contains(&it));
+            (tested.is_closed() && case.body.any(is_access)).then_some("reading an `Array[_]` through a type pattern")
+        }
+        PatternKind::Typed { tested, .. } => {
+            let is_refined = matches!(scrutinee.plain().kind(), TypeKind::Refined { members: [_, ..], .. });
+            (tested.is_singleton() && is_refined && !tested.conforms_to(scrutinee))
+                .then_some("a singleton pattern for a refined type")
+        }
+        _ => None,
+    };
+    report.errors.extend(construct.map(|construct| Diagnostic::unsupported(pattern.span, construct)));
+}
+
+fn is_generic(call: &Tree) -> bool {
+    call.symbol().is_some_and(|method| !method.type_params().is_empty())
+}
+
+/// Two classes, not traits, of which neither extends the other.
+fn are_unrelated(first: Type, second: Type) -> bool {
+    first.class().zip(second.class()).is_some_and(|(first, second)| {
+        !first.is_trait() && !second.is_trait() && !first.is_subclass_of(second) && !second.is_subclass_of(first)
+    })
 }
 
 /// In Scala 3, a generator without `case` must match every element.

@@ -20,6 +20,9 @@ use crate::compiler::types::{Type, TypeKind, erasure};
 pub(super) const PHASE: Phase = Phase { name: "mixin", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
+    if target().classes.renames_shadowing_type_parameters {
+        repeat_inherited_renamings(unit)?;
+    }
     super::for_each_class(unit, &mut |class, body| {
         let mixer = Mixer { class, span: class.span().unwrap_or_default(), added: Vec::new(), bridges: Vec::new() };
         match (target().classes.member_order, class.is_trait()) {
@@ -30,6 +33,36 @@ fn run(unit: &mut Unit) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// A forwarder's `R` becomes `R$` if its signature also names the `R` of its class.
+fn rename_hiding_parameters(class: Sym, forwarder: Type) {
+    let is_hidden_by =
+        |own: Sym| class.type_params().iter().any(|&it| it.name() == own.name() && forwarder.mentions(&[it]));
+    let hiding = forwarder
+        .type_params()
+        .iter()
+        .filter(|&&own| target().classes.renames_shadowing_type_parameters && is_hidden_by(own));
+    hiding.for_each(|own| own.set_name(own.name().append("$")));
+}
+
+/// scalac mixes traits into compiled superclasses again, and what it renames there stays renamed for every class.
+fn repeat_inherited_renamings(unit: &mut Unit) -> Result<()> {
+    let mut classes = Vec::new();
+    super::for_each_class(unit, &mut |class, _| {
+        classes.extend((!class.is_trait()).then_some(class));
+        Ok(())
+    })?;
+    let mixins: rustc_hash::FxHashSet<Sym> = classes.iter().flat_map(|class| class.mixins()).copied().collect();
+    let ancestors = classes.iter().flat_map(|class| std::iter::successors(class.superclass(), |it| it.superclass()));
+    for ancestor in ancestors.filter(|it| it.span().is_none() && !it.is(Flags::JAVA) && !it.type_params().is_empty()) {
+        let site = Type::this(ancestor);
+        let members = ancestor.mixins().iter().filter(|mixin| mixins.contains(mixin)).flat_map(|mixin| mixin.decls());
+        for member in members.filter(|&it| is_forwardable(it) && site.members(it.name()).contains(&it)) {
+            rename_hiding_parameters(ancestor, site.member_type(member));
+        }
+    }
+    Ok(())
 }
 
 fn put_setters_after_getters(body: &mut Vec<Tree>) {
@@ -234,6 +267,7 @@ impl Mixer {
 
     /// Enters a concrete copy of a trait's method in the class.
     fn copy(&self, member: Sym) -> Sym {
+        member.complete();
         let copy = member.blank_copy();
         copy.set_owner(self.class);
         copy.remove_flags(Flags::DEFERRED | Flags::JAVA | Flags::ABSTRACT_OVERRIDE);
@@ -251,16 +285,7 @@ impl Mixer {
             copy.add_flags(Flags::ERASED);
         }
         copy.set_info(info);
-        let is_hidden_by = |own: Sym| {
-            self.class.type_params().iter().any(|&param| param.name() == own.name() && info.mentions(&[param]))
-        };
-        for &param in info
-            .type_params()
-            .iter()
-            .filter(|&&param| target().classes.renames_shadowing_type_parameters && is_hidden_by(param))
-        {
-            param.set_name(param.name().append("$"));
-        }
+        rename_hiding_parameters(self.class, info);
         copy.set_erased(erased::signature(&params, signature.result()));
         self.class.enter(copy)
     }

@@ -167,6 +167,11 @@ impl Context {
         })
     }
 
+    /// Whether a block or a case around this place has defined `local`.
+    pub fn binds(&self, local: Sym) -> bool {
+        self.frames().any(|frame| matches!(&frame.bindings, Bindings::Locals(scope) if scope.borrow().named(local.name()).contains(&local)))
+    }
+
     /// Adds a symbol to the innermost scope.
     pub fn bind(&self, sym: Sym) -> Sym {
         match &self.bindings {

@@ -9,7 +9,7 @@ use super::namer::Item;
 use super::select::package_object_with;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::syntax::ast::{self, Statement, TypeExpr, TypeExprKind};
 use crate::compiler::types::{Type, TypeKind, Types};
 use crate::compiler::{Diagnostic, Span};
@@ -172,8 +172,16 @@ impl Context {
         }
         let inner = self.with_locals(Sym::new(SymKind::Anonymous, "<forSome>", self.owner, Flags::empty()));
         let quantified = self.declarations(&inner.enter_all(clauses))?;
+        if !target().typing.has_sound_existentials && quantified.iter().any(|sym| !sym.type_params().is_empty()) {
+            return Err(self.unsupported(span, "`forSome` for a type constructor"));
+        }
         quantified.iter().for_each(|sym| sym.add_flags(Flags::EXISTENTIAL));
-        Ok(Type::existential(&quantified, inner.proper_type(body)?))
+        let body = inner.proper_type(body)?;
+        let is_nested = body.dealias() != body && matches!(body.dealias().kind(), TypeKind::Existential { .. });
+        if is_nested && !target().typing.has_sound_existentials {
+            return Err(self.unsupported(span, "a wildcard for an alias that has wildcards of its own"));
+        }
+        Ok(Type::existential(&quantified, body))
     }
 
     fn declarations(&self, items: &[Item]) -> Result<Vec<Sym>> {

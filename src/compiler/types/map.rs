@@ -194,8 +194,14 @@ impl Type {
 
     /// Selecting from `T forSome { type A }` leaves `A` free. This binds all such types again.
     pub fn repacked(self) -> Type {
+        self.repacked_unless(|_| false)
+    }
+
+    /// Leaves free what is still in scope, as the `t` of a pattern `Box[t]` is throughout its case.
+    pub fn repacked_unless(self, is_in_scope: impl Fn(Sym) -> bool) -> Type {
         let mut free = Vec::new();
         self.free_existentials(&mut Vec::new(), &mut free);
+        free.retain(|&sym| !is_in_scope(sym));
         self.hiding(&free)
     }
 

@@ -18,6 +18,11 @@ impl Cleanup<'_> {
             return None;
         }
         match tree.ty.array_element() {
+            Some(element)
+                if element.is_class("scala.runtime.BoxedUnit") && target().classes.literals == Literals::Objects =>
+            {
+                None
+            }
             Some(element) => {
                 let rest = repeated_items(second)
                     .filter(|rest| element.primitive().is_some() || rest.is_empty() || needs_known_class())?;

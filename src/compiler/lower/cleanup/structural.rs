@@ -163,7 +163,7 @@ impl Call {
     fn on_array(&self) -> Option<(Tree, Tree)> {
         let signature = self.member.erased();
         let has_index = signature.params().first().is_some_and(|param| param.ty == Type::int());
-        let may_give = |result: Type| result.conforms_to(self.member.info().final_result());
+        let may_give = |result: Type| [result, Type::object()].contains(&signature.result());
         let mut operands = vec![self.receiver.clone()];
         let operation = match (self.member.name().as_str(), &self.args[..]) {
             ("length", []) if may_give(Type::int()) => "array_length",

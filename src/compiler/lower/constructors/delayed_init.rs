@@ -19,6 +19,11 @@ pub(in crate::compiler::lower) fn delays_initialization(class: Sym) -> bool {
         && class.linearization().iter().any(|ancestor| ancestor.is_named("scala.DelayedInit"))
 }
 
+/// Some targets take a `new` at the start of the body for the call of the parent's constructor.
+pub(super) fn is_delayed(statement: &Tree) -> bool {
+    !(target().classes.leading_instantiations_run_at_once && statement.last_expression().calls("<init>"))
+}
+
 /// Only a constructor may assign a final field. Says whether any field is assigned.
 pub(super) fn unfreeze_fields(statements: &[Tree]) -> bool {
     let assigned = statements.iter().filter_map(|statement| match &*statement.kind {

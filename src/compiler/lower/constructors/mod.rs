@@ -122,9 +122,10 @@ impl Parts {
             {
                 constructor.add_flags(Flags::IGNORES_OUTER);
             }
-        } else if !statements.is_empty() {
-            needs_fence |= delayed_init::unfreeze_fields(&statements);
-            statements = vec![delayed_init::defer(class, statements, &mut members, fresh)];
+        } else if let Some(first) = statements.iter().position(delayed_init::is_delayed) {
+            let delayed = statements.split_off(first);
+            needs_fence |= delayed_init::unfreeze_fields(&delayed);
+            statements.push(delayed_init::defer(class, delayed, &mut members, fresh));
         }
         if needs_fence && target().classes.fence != Fence::Never {
             let statics = erased::library_object("scala.runtime.Statics", body.span);

@@ -57,6 +57,9 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         class.superclass().filter(|it| target().members.bridges_inherited_pairs && !it.type_params().is_empty());
     let written = all[new.len()..].iter().filter(|class| parent.is_some() && class.span().is_some());
     candidates.extend(written.flat_map(|class| class.decls()).filter(can_override));
+    let again = reinherited_traits(class);
+    let inherited = all[new.len()..].iter().filter(|_| !again.is_empty());
+    candidates.extend(inherited.flat_map(|ancestor| ancestor.decls()).filter(can_override));
     let (mut pairs, mut hidden) = (Vec::new(), FxHashSet::default());
     for member in candidates.into_iter().filter(|member| !is_abstract(member)) {
         if hidden.contains(&member) {
@@ -65,6 +68,8 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         for overridden in namesakes_below(member, all).filter(|&other| overrides(site, member, other)) {
             hidden.insert(overridden);
             let is_new = new.contains(&member.owner())
+                || again.contains(&member.owner())
+                || again.contains(&overridden.owner())
                 || new.contains(&overridden.owner())
                 || parent.is_some_and(|parent| !overrides(Type::this(parent), member, overridden));
             if is_new
@@ -75,6 +80,26 @@ fn overriding_pairs(class: Sym) -> Vec<(Sym, Sym)> {
         }
     }
     pairs
+}
+
+/// The traits that the superclass has too, but with other type arguments.
+fn reinherited_traits(class: Sym) -> Vec<Sym> {
+    let (true, [parent, _, ..]) = (target().members.bridges_reinherited_traits, class.parents()) else {
+        return Vec::new();
+    };
+    let differs = |&ancestor: &Sym| {
+        parent
+            .base_type(ancestor)
+            .zip(class.own_type().base_type(ancestor))
+            .is_some_and(|(theirs, own)| !theirs.is_same(own))
+    };
+    parent
+        .base_classes()
+        .iter()
+        .copied()
+        .filter(|ancestor| !ancestor.type_params().is_empty())
+        .filter(differs)
+        .collect()
 }
 
 /// The concrete namesakes later in the linearization, and then all the abstract ones.
@@ -128,6 +153,9 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
     let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
 
     let bridge = Sym::new(SymKind::Method, member.name(), class, flags).at(span);
+    if target().members.bridges_keep_annotations {
+        bridge.set_annotations(member.annotations());
+    }
     let declared = inherited.params().iter();
     let params: Vec<_> = declared.map(|it| declare::value(it.sym.name(), bridge, Flags::PARAM, it.ty)).collect();
     params.iter().for_each(|param| param.set_erased(erasure::unmarked(param.info())));
@@ -148,9 +176,10 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
     erased::define(class.enter(bridge), guarded(adapt::to(call, inherited.result()), member, own, &params), span)
 }
 
-/// A case class's `unapply` does not match what its bridge could not cast.
+/// An `unapply` does not match what its bridge could not cast.
 fn guarded(call: Tree, member: Sym, own: Type, params: &[Sym]) -> Tree {
-    let is_extractor = member.is(Flags::CASE) && member.name().starts_with("unapply");
+    let is_extractor =
+        target().members.guards_extractor_bridges && matches!(member.name().as_str(), "unapply" | "unapplySeq");
     let (true, [param], [expected]) = (is_extractor, params, own.params()) else { return call };
     if param.info().class().zip(expected.ty.class()).is_none_or(|(given, wanted)| given.is_subclass_of(wanted)) {
         return call;

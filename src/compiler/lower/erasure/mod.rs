@@ -178,7 +178,8 @@ impl Eraser<'_> {
         }
         Ok(expected.unwrap_or_else(|| {
             let common = adapt::common_type(branches.iter().map(|branch| branch.ty));
-            branches.iter_mut().for_each(|branch| **branch = adapt::to(branch.take(), common));
+            let converted = branches.iter_mut().filter(|branch| !(branch.ty.is_null() && common.is_unit()));
+            converted.for_each(|branch| **branch = adapt::to(branch.take(), common));
             common
         }))
     }

@@ -84,6 +84,9 @@ impl Outers {
     }
 
     fn class(&mut self, class: Sym, body: &mut Vec<Tree>, span: Span) -> Result<()> {
+        if class.is_module_class() && class.name().ends_with('$') && erasure::outer_class(class).is_some() {
+            return Err(Diagnostic::unsupported(span, "an inner object whose name ends in `$`"));
+        }
         self.declare(class);
         for &member in &self.added[&class] {
             body.push(define(member, span)?);

@@ -90,7 +90,12 @@ impl Searches {
 
 impl View {
     pub fn applied_to(self, argument: Tree) -> Typed {
-        self.0.filled_with(argument)
+        let is_literal = argument.constant().is_some();
+        let mut call = self.0.filled_with(argument);
+        if is_literal {
+            call.tree.rewrite(&mut fold_widening);
+        }
+        call
     }
 }
 
@@ -306,4 +311,12 @@ fn known_beforehand(method: &Typed, expected: Type) -> Solution {
 /// It is an alias of `ClassTag`, which scalac nevertheless builds in another way.
 fn names_class_manifest(ty: Type) -> bool {
     matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias && (sym.name() == "ClassManifest" || names_class_manifest(sym.info().result())))
+}
+
+/// The view was chosen for any number of the literal's type, which it may have widened.
+fn fold_widening(tree: &mut Tree) {
+    let widened = || tree.receiver()?.constant()?.convert(tree.ty.primitive()?);
+    if let Some(number) = widened().filter(|_| matches!(*tree.kind, TreeKind::Select(..))) {
+        *tree = Tree::literal(number, tree.span);
+    }
 }

@@ -194,7 +194,14 @@ impl Context {
         let mut copies = class.linearization().iter().flat_map(|class| class.decls_named(Name::new("copy")));
         let is_taken = !yields_by_signature()
             && copies.any(|copy| copy.owner() == class || !copy.is(Flags::SYNTHETIC | Flags::DEFERRED));
-        if class.is(Flags::ABSTRACT) || is_variadic(syntax) || is_taken {
+        let is_by_name = |param: &crate::compiler::syntax::ast::Node<crate::compiler::syntax::ast::ValDef>| {
+            param.kind.ty.as_ref().is_some_and(|ty| matches!(*ty.kind, TypeExprKind::ByName(_)))
+        };
+        if class.is(Flags::ABSTRACT)
+            || is_variadic(syntax)
+            || !is_own_extractor() && syntax.params.iter().flatten().any(is_by_name)
+            || is_taken
+        {
             return;
         }
         if !yields_by_signature() || !self.defines_already("copy", |method| self.factory_type(class, method)) {

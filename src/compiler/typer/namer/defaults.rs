@@ -57,6 +57,8 @@ impl Context {
             }
             _ => None,
         });
+        let outside = self.outer.as_ref().filter(|_| !target().typing.constructor_defaults_see_companion);
+        let context = outside.map_or_else(|| self.clone(), |outside| outside.owned_by(self.owner));
         let primary = DefDef { header: class.constructor.clone(), ..as_method(class) };
         for mut constructor in std::iter::once(primary).chain(auxiliary) {
             if !target().typing.constructor_defaults_share_access {
@@ -66,7 +68,7 @@ impl Context {
             if constructor.header.within.take().is_some() {
                 constructor.header.modifiers -= Modifiers::PRIVATE;
             }
-            self.enter_default_getters(&constructor, constructor.name, items);
+            context.enter_default_getters(&constructor, constructor.name, items);
         }
     }
 }

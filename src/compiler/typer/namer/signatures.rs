@@ -15,7 +15,15 @@ impl Context {
         let sym = self.declare_val(val, extra);
         self.sign_later(sym, move |context, sym| {
             let ty = match (&syntax.ty, &syntax.value) {
-                (Some(written), _) => context.owned_by(sym).proper_type(written)?,
+                (Some(written), _) => context.owned_by(sym).proper_type(written).map_err(|error| {
+                    // A search asks for the type of every implicit in sight, where scalac would pass over this one.
+                    let is_searched = error.code == "cyclic" && sym.is(Flags::IMPLICIT);
+                    if is_searched {
+                        context.unsupported(error.span, "an implicit whose type names a value that is being inferred")
+                    } else {
+                        error
+                    }
+                })?,
                 (None, Some(value)) => context.owned_by(sym).infer_from(
                     value,
                     inherited_result(sym, Type::nullary(Type::wildcard())).unwrap_or_else(Type::wildcard),
@@ -70,7 +78,7 @@ impl Context {
         let tree = self.expr(body, expected)?;
         let keeps_constant = sym.is(Flags::FINAL)
             && !sym.is(Flags::MUTABLE | Flags::LAZY)
-            && !sym.is_local()
+            && (!sym.is_local() || sym.is(Flags::EARLY))
             && (!sym.is_method() || sym.is(Flags::STABLE));
         if keeps_constant
             && tree.symbol().is_some_and(|value| value.is(Flags::JAVA_ENUM))
@@ -100,7 +108,7 @@ impl Context {
             _ => tree.ty,
         };
         self.shared.bodies.borrow_mut().insert(sym, tree);
-        Ok(ty.repacked())
+        Ok(ty.repacked_unless(|unknown| self.binds(unknown)))
     }
 
     pub(super) fn enter_method(&self, def: &Node<DefDef>, mut flags: Flags, items: &mut Vec<Item>) {

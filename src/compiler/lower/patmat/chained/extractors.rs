@@ -78,7 +78,7 @@ impl Matcher {
         let (value, ty) = part(self.plan_call(tag_call(plan.adopt(tag), subject.name()), plan));
         self.count += 1;
         self.rarely_needed_local(tested);
-        plan.steps.push(Step::Check(condition(tested, &Subject::computed(value, ty)).0));
+        plan.steps.push(Step::Check(condition(tested, &Subject::computed(value, ty), plan).0));
         subject
     }
 

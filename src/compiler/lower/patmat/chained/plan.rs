@@ -106,7 +106,7 @@ impl Matcher {
             }
             PatternKind::Value(value) => self.plan_value(plan.adopt(value), &subject, plan),
             PatternKind::Typed { tag, .. } if tag.is_empty() => self.plan_typed(pattern.ty, &subject, plan),
-            PatternKind::Typed { tested, tag } => self.plan_class_tag(*tested, tag, subject, plan),
+            PatternKind::Typed { tag, .. } => self.plan_class_tag(pattern.ty, tag, subject, plan),
             PatternKind::Constructor { class, fields, args } => {
                 let matched = self.plan_instance_of(pattern.ty, subject, plan);
                 self.plan_fields(*class, fields, args, &matched, plan);

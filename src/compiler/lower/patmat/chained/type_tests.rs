@@ -8,6 +8,7 @@ use crate::compiler::lower::patmat::type_tests::{
     expand_singleton_test, has_invariant_wildcard, is_surely_instance, outer_test, singleton_test,
 };
 use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::target;
 use crate::compiler::tree::Tree;
 use crate::compiler::types::{Type, TypeKind, glb};
 
@@ -43,7 +44,7 @@ impl Matcher {
     }
 
     fn plan_type_test(&mut self, tested: Type, passed: Sym, subject: &Subject, plan: &mut Plan) -> Subject {
-        let (condition, fact) = condition(tested, subject);
+        let (condition, fact) = condition(tested, subject, plan);
         let value = match subject.ty.conforms_to(passed.info()) {
             true => subject.read(),
             false => subject.read().cast(passed.info()).ascribed(passed.info()),
@@ -52,10 +53,12 @@ impl Matcher {
     }
 }
 
-pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>) {
+pub(super) fn condition(tested: Type, subject: &Subject, plan: &Plan) -> (Tree, Option<Fact>) {
     let value = subject.read();
-    let is_opened =
-        has_invariant_wildcard(subject.ty) && !has_invariant_wildcard(tested) && tested.class() == subject.ty.class();
+    let is_opened = !plan.steps.is_empty()
+        && has_invariant_wildcard(subject.ty)
+        && !has_invariant_wildcard(tested)
+        && tested.class() == subject.ty.class();
     let is_known = subject.ty.conforms_to(tested) && !is_opened;
     if let Some(only) = Tree::path(tested, value.span).filter(|_| !is_known) {
         let fact = if only.symbol().is_some_and(Sym::is_method) { Fact::IsMember } else { Fact::Equals };
@@ -82,20 +85,26 @@ pub(super) fn condition(tested: Type, subject: &Subject) -> (Tree, Option<Fact>)
 /// Leaves out those that the subject's type settles.
 fn outer_tests(tested: Type, subject: &Subject) -> Vec<Tree> {
     // A type that is no class has no outer instance to compare, and what is left of the test is `true`.
-    let is_nested =
-        |prefix: Type| Tree::path(prefix, Span::default()).is_some() && !subject.ty.prefix().is_same(prefix);
-    let vacuous = |is_needed: bool| Vec::from_iter(is_needed.then(|| Tree::boolean(true, subject.read().span)));
+    let vacuous = |is_needed: bool| {
+        let has_path =
+            matches!(tested.kind(), TypeKind::Ref { prefix, .. } if Tree::path(prefix, Span::default()).is_some());
+        Vec::from_iter((is_needed && has_path).then(|| Tree::boolean(true, subject.read().span)))
+    };
     let class = match tested.dealias().kind() {
         TypeKind::Refined { parents, members } => {
-            let own = vacuous(
-                !members.is_empty()
-                    && tested != tested.dealias()
-                    && matches!(tested.kind(), TypeKind::Ref { prefix, .. } if is_nested(prefix)),
-            );
-            return parents.iter().flat_map(|&parent| outer_tests(parent, subject)).chain(own).collect();
+            return parents
+                .iter()
+                .flat_map(|&parent| outer_tests(parent, subject))
+                .chain(vacuous(!members.is_empty()))
+                .collect();
         }
         TypeKind::Ref { prefix, sym, .. } if sym.is_abstract_type() => {
-            return vacuous(!sym.is_static() && is_nested(prefix));
+            return vacuous(!sym.is_static() && !subject.ty.prefix().is_same(prefix));
+        }
+        TypeKind::Ref { prefix, .. }
+            if target().matching.prefixes_settle_outer_tests && subject.ty.prefix().is_same(prefix) =>
+        {
+            None
         }
         _ => tested.class(),
     };
