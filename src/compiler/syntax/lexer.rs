@@ -1,7 +1,7 @@
 //! Cuts source into tokens and pairs its brackets (chapter 1 of the specification).
 
 use super::literals::{self, Escapes};
-use super::token::{Gap, Kind, Token, is_letter, is_reserved, name_length};
+use super::token::{Gap, Kind, Token, is_digit, is_letter, is_reserved, name_length};
 use super::{MAX_NESTING, MAX_SOURCE_BYTES, syntax_error, too_deep};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
@@ -240,7 +240,7 @@ impl<'a> Lexer<'a, '_> {
             self.push(Kind::Reserved, 1)?;
             return self.read_until_depth(Some(depth));
         }
-        let length = rest.find(|letter: char| letter != '_' && !letter.is_alphanumeric()).unwrap_or(rest.len());
+        let length = rest.find(|letter| letter == '$' || !is_letter(letter) && !is_digit(letter)).unwrap_or(rest.len());
         match &rest[..length] {
             "this" | "_" => self.push(Kind::Reserved, length),
             name if name

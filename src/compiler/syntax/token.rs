@@ -1,5 +1,8 @@
 //! The words of Scala source, and what the grammar says about each on its own.
 
+use unicode_general_category::GeneralCategory::{DecimalNumber, MathSymbol, OtherSymbol};
+use unicode_general_category::get_general_category;
+
 use super::ast::Modifiers;
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
@@ -163,18 +166,22 @@ pub fn is_letter(letter: char) -> bool {
     letter == '$' || letter == '_' || letter.is_alphabetic()
 }
 
+/// Of any script, but not `²` or `½`.
+pub fn is_digit(letter: char) -> bool {
+    letter.is_ascii_digit() || !letter.is_ascii() && get_general_category(letter) == DecimalNumber
+}
+
 pub fn is_operator_character(letter: char) -> bool {
-    use unicode_general_category::GeneralCategory::{MathSymbol, OtherSymbol};
     if letter.is_ascii() {
         return "!#%&*+-/:<=>?@\\^|~".contains(letter);
     }
-    matches!(unicode_general_category::get_general_category(letter), MathSymbol | OtherSymbol)
+    matches!(get_general_category(letter), MathSymbol | OtherSymbol)
 }
 
 /// The length in bytes of the name or keyword that `text` begins with.
 pub fn name_length(text: &str) -> usize {
     let is_word = text.starts_with(is_letter);
-    let ends_word = |letter: char| !is_letter(letter) && !letter.is_numeric();
+    let ends_word = |letter: char| !is_letter(letter) && !is_digit(letter);
     let word = if is_word { text.find(ends_word).unwrap_or(text.len()) } else { 0 };
     if is_word && (word == 1 || !text[..word].ends_with('_')) {
         return word;

@@ -221,10 +221,15 @@ fn inline_operand(statements: &mut Vec<Tree>, call: &mut Tree) {
         .is_some_and(|param| matches!(param.ty.kind(), TypeKind::ByName(_)));
     if is_by_name || value.constant().is_some() {
         value.change_owner(*operand, operand.owner());
-        call.rewrite(&mut |tree| {
-            if matches!(*tree.kind, TreeKind::Ident(sym) if sym == *operand) {
-                *tree = value.take();
+        let place = value.span;
+        call.rewrite(&mut |tree| match &*tree.kind {
+            TreeKind::Ident(sym) if sym == operand => *tree = value.take(),
+            TreeKind::Select(number, widening) if number.span == place => {
+                if let Some(widened) = number.constant().and_then(|number| number.fold_unary(widening.name())) {
+                    *tree = Tree::literal(widened, place);
+                }
             }
+            _ => {}
         });
         statements.clear();
     }

@@ -103,7 +103,8 @@ impl Context {
                 self.conditional(condition, then, otherwise.as_ref(), expected, span)?
             }
             ExprKind::While { condition, body, tests_first } => {
-                let (condition, body) = (self.expr(condition, Type::boolean())?, self.expr(body, Type::unit())?);
+                let discarded = if target().typing.loop_bodies_are_units { Type::unit() } else { Type::wildcard() };
+                let (condition, body) = (self.expr(condition, Type::boolean())?, self.expr(body, discarded)?);
                 Tree::new(TreeKind::While { condition, body, tests_first: *tests_first }, Type::unit(), span)
             }
             ExprKind::Match(selector, cases) => self.match_expression(selector, cases, expected, span)?,

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Type, TypeKind, Variance, Work, bounds};
-use crate::compiler::symbols::Sym;
+use super::{Type, TypeKind, Types, Variance, Work, bounds, copy_symbols};
+use crate::compiler::symbols::{Sym, target};
 
 thread_local! {
     /// For a class and one of its ancestors, that ancestor in terms of the class's own parameters.
@@ -103,8 +103,27 @@ fn ancestor(class: Sym, ancestor: Sym) -> Option<Type> {
 fn common_base_type(parents: &[Type], class: Sym) -> Option<Type> {
     let instances = parents.iter().filter_map(|parent| parent.base_type(class));
     instances.reduce(|best, next| match () {
-        () if best == next || best.has_variables() || next.has_variables() || best.conforms_to(next) => best,
-        () if next.conforms_to(best) => next,
-        () => bounds::merge_instances(&[best, next], Variance::Contravariant, 2).unwrap_or(best),
+        () if best == next || best.has_variables() || next.has_variables() => best,
+        () if best.conforms_to(next) => merged_into(best, next),
+        () if next.conforms_to(best) => merged_into(next, best),
+        () => {
+            bounds::merge_instances(&[best, next], Variance::Contravariant, 2).map_or(best, |it| merged_into(it, best))
+        }
     })
+}
+
+/// Where two instances differ in a type constructor, scalac writes it as a type lambda, which shows in signatures.
+fn merged_into(kept: Type, other: Type) -> Type {
+    let TypeKind::Ref { prefix, sym, args } = kept.kind() else { return kept };
+    if !target().codegen.signatures.prefer_wildcards || args.len() != other.args().len() {
+        return kept;
+    }
+    let merged = |(&arg, &other): (&Type, &Type)| match arg.kind() {
+        TypeKind::Ref { .. } if arg != other && !arg.type_params().is_empty() => {
+            let params = copy_symbols(arg.type_params());
+            Type::poly(&params, arg.applied_to(&Type::references(&params)))
+        }
+        _ => arg,
+    };
+    Type::reference(prefix, sym, &args.iter().zip(other.args()).map(merged).collect::<Types>())
 }

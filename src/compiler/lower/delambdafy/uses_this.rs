@@ -52,6 +52,8 @@ impl Graph {
             {
                 self.callers.entry(*callee).or_default().push(method);
             }
+            TreeKind::Select(receiver, object)
+                if object.is_module() && object.is_static() && receiver.is_safe_to_inline() => {}
             TreeKind::Apply(constructor, args) if has_needless_outer(tree) => {
                 args[1..].iter().chain([constructor]).for_each(|part| self.scan(part, method));
             }

@@ -2,18 +2,20 @@
 
 use super::Interpolation;
 use super::specifier::{Specifier, format_error};
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
+use crate::text::{Text, intern};
 
 impl Interpolation {
     pub(super) fn format(mut self, owner: Sym, fresh: &mut FreshNames) -> Result<Tree> {
         let (pattern, types) = self.check()?;
         if target().matching.plain_formats_concatenate {
-            if self.values.is_empty() {
-                return self.constant(&pattern);
+            if let Some(strings) = self.values.iter().map(string_literal).collect() {
+                return self.constant(&pattern, strings);
             }
             if let Some(texts) = self.values.iter().map(super::string_constant).collect::<Option<Vec<_>>>() {
                 return self.formatted(&pattern, &texts);
@@ -92,13 +94,25 @@ impl Interpolation {
         Ok(Tree::string(&whole, self.span))
     }
 
-    /// With no values, only `%%` and `%n` can occur.
-    fn constant(&self, pattern: &str) -> Result<Tree> {
-        let text: Vec<_> = pattern.split("%%").map(|piece| piece.replace("%n", "\n")).collect();
-        if text.iter().any(|piece| piece.contains('%')) {
-            return Err(Diagnostic::unsupported(self.span, "padding `%%` in a format with no values"));
+    /// A format of literal strings alone is applied by the compiler.
+    fn constant(&self, pattern: &str, strings: Vec<Text>) -> Result<Tree> {
+        let (mut text, mut end, mut strings) = (String::new(), 0, strings.into_iter());
+        for specifier in Specifier::all_in(pattern, self.span)? {
+            let value = if specifier.takes_value() { strings.next() } else { Some(intern("")) };
+            let formatted = value.and_then(|value| specifier.applied_to(&value)).ok_or_else(|| {
+                Diagnostic::unsupported(self.span, format!("`{specifier}` in a format of literal strings"))
+            })?;
+            text.extend([&pattern[end..specifier.offset], &formatted]);
+            end = specifier.end();
         }
-        Ok(Tree::string(&text.join("%"), self.span))
+        Ok(Tree::string(&(text + &pattern[end..]), self.span))
+    }
+}
+
+fn string_literal(value: &Tree) -> Option<Text> {
+    match value.constant() {
+        Some(Constant::String(text)) => Some(text),
+        _ => None,
     }
 }
 

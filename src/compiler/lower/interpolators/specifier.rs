@@ -14,8 +14,8 @@ pub(super) struct Specifier<'a> {
     pub offset: usize,
     has_index: bool,
     flags: &'a str,
-    has_width: bool,
-    has_precision: bool,
+    width: &'a str,
+    precision: &'a str,
     /// In lower case.
     conversion: char,
 }
@@ -33,7 +33,7 @@ impl<'a> Specifier<'a> {
                 let error = format_error(span, format!("the format `{specifier}` {problem}"));
                 return Err(error.with_hint("write `%%` for a percent sign"));
             }
-            end = specifier.offset + specifier.text.len();
+            end = specifier.end();
             specifiers.push(specifier);
         }
         Ok(specifiers)
@@ -41,6 +41,7 @@ impl<'a> Specifier<'a> {
 
     fn read(text: &'a str, offset: usize) -> Self {
         let without_digits = |text: &'a str| text.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let leading_digits = |text: &'a str| &text[..text.len() - without_digits(text).len()];
         let start = &text[offset + 1..];
         let after_index = without_digits(start).strip_prefix('$').filter(|_| !start.starts_with('$'));
         let at_flags = after_index.unwrap_or(start);
@@ -57,10 +58,33 @@ impl<'a> Specifier<'a> {
             offset,
             has_index: after_index.is_some(),
             flags: &at_flags[..at_flags.len() - at_width.len()],
-            has_width: at_precision.len() < at_width.len(),
-            has_precision: after_precision.is_some(),
+            width: leading_digits(at_width),
+            precision: after_precision.map_or("", leading_digits),
             conversion: if "BHSCXEGAT".contains(conversion) { conversion.to_ascii_lowercase() } else { conversion },
         }
+    }
+
+    pub fn end(&self) -> usize {
+        self.offset + self.text.len()
+    }
+
+    /// What this makes of a string, where that is the same on every machine.
+    pub fn applied_to(&self, value: &str) -> Option<String> {
+        let text = match self.text.chars().last()? {
+            's' if !self.is_indexed() && !self.flags.contains('#') && value.chars().all(|it| it.len_utf16() == 1) => {
+                value
+            }
+            '%' => "%",
+            'n' => "\n",
+            _ => return None,
+        };
+        let number = |digits: &str, absent| if digits.is_empty() { Some(absent) } else { digits.parse::<u16>().ok() };
+        let (width, precision) = (usize::from(number(self.width, 0)?), usize::from(number(self.precision, u16::MAX)?));
+        Some(if self.flags.contains('-') {
+            format!("{text:<width$.precision$}")
+        } else {
+            format!("{text:>width$.precision$}")
+        })
     }
 
     fn problem(&self) -> Option<&'static str> {
@@ -79,8 +103,8 @@ impl<'a> Specifier<'a> {
         let problems = [
             (self.flags.chars().any(|flag| !flags.contains(flag)), "has a flag that its conversion does not take"),
             (self.flags.chars().any(|flag| self.flags.matches(flag).count() > 1), "repeats a flag"),
-            (self.has_precision && !takes_precision, "cannot have a precision"),
-            (self.has_width && self.conversion == 'n', "cannot have a width"),
+            (!self.precision.is_empty() && !takes_precision, "cannot have a precision"),
+            (!self.width.is_empty() && self.conversion == 'n', "cannot have a width"),
             (
                 self.conversion == 't' && !self.text.ends_with(|field| TIME_FIELDS.contains(field)),
                 "names no part of a date",
