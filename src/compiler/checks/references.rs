@@ -24,6 +24,13 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
                 );
             }
         }
+        TreeKind::Select(_, member) if member.is(Flags::BEAN) && member.overridden().is_empty() => {
+            report.error(
+                "not-a-member",
+                tree.span,
+                format!("`{}` comes from `@BeanProperty`, and only Java can call it", member.name()),
+            );
+        }
         _ => {}
     }
 }

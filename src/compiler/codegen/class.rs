@@ -199,7 +199,11 @@ impl<'u> ClassGen<'u> {
 
     /// What a member's declaration says beyond its descriptor. `info` is the type for its generic signature.
     pub fn attributes(&mut self, sym: Sym, info: Option<Type>) -> Vec<Attribute<'static>> {
-        let thrown = if sym.is_method() { thrown_by(sym) } else { Vec::new() };
+        let thrown = if sym.is_method() && !(sym.is(Flags::ACCESSOR) && target().members.throws_skips_getters) {
+            thrown_by(sym)
+        } else {
+            Vec::new()
+        };
         let signature = info.and_then(|info| signature::of_member(&mut self.names, self.class, sym, info, &thrown));
         let thrown = thrown.into_iter().map(|ty| self.names.reference(erasure::erase(ty)));
         let mut attributes = Vec::from_iter(signature.map(Attribute::Signature));

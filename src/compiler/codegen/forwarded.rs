@@ -57,7 +57,8 @@ fn bridged(bridge: Sym) -> Option<Sym> {
 fn name_key(method: Sym) -> (u8, usize, String) {
     let name = method.name().decode();
     if let Some((owner, value)) = name.split_once("$_setter_$") {
-        return (4, 0, format!("{value} {owner}"));
+        let holder = value.rsplit_once("$$$").and_then(|(_, number)| number.trim_end_matches("_=").parse().ok());
+        return (4, holder.unwrap_or_default(), format!("{value} {owner}"));
     }
     if let Some(number) = name.strip_prefix("_$").and_then(|number| number.parse().ok()) {
         return (1, number, String::new());

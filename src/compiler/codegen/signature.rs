@@ -44,6 +44,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     let mut params: Vec<_> = info.param_lists().concat().iter().map(|param| parameter_type(param.ty, member)).collect();
     let mut result = match () {
         () if member.is_constructor() => Type::unit(),
+        () if member.is_method() && member.is(Flags::SYNTHETIC) && !member.is(Flags::ACCESSOR) => info.final_result(),
         () => parameter_type(info.final_result(), member),
     };
     // Of the context functions that are returned after a parameter list, only the first shows as parameters.
@@ -68,8 +69,9 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         text: String::new(),
     };
     if member.is_method() {
-        let is_boxed =
-            style().are_everywhere && result.symbol().is_some_and(|it| it.kind() == SymKind::Alias) && says_more(info);
+        let is_boxed = style().are_everywhere
+            && matches!(result.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias)
+            && says_more(info);
         let result = (!result_type(member).is_unit() || is_boxed).then_some(result);
         signature.method(&params, result, thrown);
         if own_params.iter().any(|&param| signature.name_of(param) != param.name()) {

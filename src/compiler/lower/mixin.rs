@@ -95,7 +95,7 @@ impl Mixer {
         let origin = |member: &Tree| member.defined().filter(|sym| sym.is(Flags::MIXED_IN)).and_then(Sym::alias);
         for &mixin in self.class.mixins().iter().rev() {
             let mut own: Vec<_> = body.extract_if(.., |it| origin(it).is_some_and(|it| it.owner() == mixin)).collect();
-            self.decline_field_clash(&own)?;
+            self.avoid_field_clash(&own);
             let declared = mixin.decls();
             own.sort_by_cached_key(|it| {
                 origin(it).map(|it| (it.is_setter(), declared.iter().position(|&sym| sym == it)))
@@ -112,13 +112,13 @@ impl Mixer {
         Ok(())
     }
 
-    /// scalac renames one of the two fields.
-    fn decline_field_clash(&self, inherited: &[Tree]) -> Result<()> {
+    /// A trait's field gives way to a private value of the same name.
+    fn avoid_field_clash(&self, inherited: &[Tree]) {
         let is_field = |sym: &Sym| sym.kind() == SymKind::Value;
-        let mut fields = inherited.iter().filter_map(Tree::defined).filter(is_field);
-        match fields.any(|field| self.class.decls_named(field.name()).into_iter().filter(is_field).count() > 1) {
-            true => Err(Diagnostic::unsupported(self.span, "a private value with the name of a trait's value")),
-            false => Ok(()),
+        for field in inherited.iter().filter_map(Tree::defined).filter(is_field) {
+            if self.class.decls_named(field.name()).into_iter().filter(is_field).count() > 1 {
+                field.set_name(field.name().append("$field"));
+            }
         }
     }
 

@@ -28,6 +28,7 @@ mod outer;
 mod partial_functions;
 mod patmat;
 mod privacy;
+mod protected_accessors;
 mod pure_statements;
 mod release_fields;
 mod shortcuts;
@@ -58,6 +59,7 @@ const PHASES: &[Phase] = &[
 
     // Members take the shapes that the JVM has, and types are erased.
     super_accessors::PHASE,     // A call of `super` from a trait or a closure goes through a method.
+    protected_accessors::PHASE, // So does, on some targets, an inner class's use of a protected member.
     extension_methods::PHASE,   // The methods of a value class move to its companion.
     shortcuts::PHASE,           // A case class's `apply` becomes `new`, and a constant condition goes.
     patmat::LATE_PHASE,         // Some targets expand matches only here.

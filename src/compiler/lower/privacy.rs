@@ -43,8 +43,11 @@ pub(super) fn property_name(accessor: Sym) -> Name {
     name.strip_suffix("_$eq").filter(|_| accessor.is_setter()).map_or(name, Name::new)
 }
 
+/// A trait's field goes before a private namesake of the class's own.
 pub(super) fn field_named(class: Sym, name: Name) -> Option<Sym> {
-    class.decls_named(name).into_iter().find(|sym| sym.is_term() && !sym.is_method() && !sym.is_module())
+    let fields =
+        class.decls_named(name).into_iter().filter(|sym| sym.is_term() && !sym.is_method() && !sym.is_module());
+    fields.min_by_key(|field| !field.is(Flags::MIXED_IN))
 }
 
 fn renamed_with(member: Sym) -> Vec<Sym> {

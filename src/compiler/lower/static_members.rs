@@ -5,7 +5,6 @@
 //!
 //! A `@static` member also moves to the companion class.
 
-use super::accessors::constant_of;
 use super::privacy::{field_named, property_name};
 use super::{Phase, erased};
 use crate::compiler::diagnostic::{Diagnostic, Result};
@@ -49,9 +48,7 @@ fn take_statics(class: Sym, members: &mut Vec<Tree>, moved: &mut Vec<Tree>) -> R
         member.for_each_child(&mut |body| {
             defines_code = body.any(&mut |part| part.defined().is_some_and(|it| it.is_class() || it.is_method()))
         });
-        if member.defined().is_some_and(|field| !field.is_method() && constant_of(field).is_some()) {
-            return Err(Diagnostic::unsupported(member.span, "a `@static` constant"));
-        }
+
         if defines_code {
             return Err(Diagnostic::unsupported(member.span, "a function or a class inside a `@static` member"));
         }

@@ -4,6 +4,7 @@
 //! after:  `class C(x: Int) extends Base(C$superArg$1(x)) { private static def C$superArg$1(x: Int) = () => x }`
 
 use super::constructors::is_constructor_call;
+
 use super::uncurry::is_lambda_body;
 use super::{Phase, declare};
 use crate::compiler::diagnostic::{Diagnostic, Result};
@@ -67,13 +68,8 @@ impl Hoister<'_> {
             (is_constructor_call(tree) && !tree.symbol().is_some_and(|it| it.owner().is_trait()), tree.span);
         let is_auxiliary = tree.symbol().is_some_and(|callee| callee.owner() == self.class);
         match &mut *tree.kind {
-            TreeKind::Apply(_, args) if is_call && args.iter().any(is_by_name) => {
-                Err(Diagnostic::unsupported(span, "a by-name argument of a parent's constructor"))
-            }
             TreeKind::Apply(_, args)
-                if is_call
-                    && is_auxiliary
-                    && args.iter().any(|arg| needs_hoisting(arg) && arg.ty.mentions(self.class.type_params())) =>
+                if is_call && is_auxiliary && args.iter().any(|arg| is_generic_function(arg, self.class)) =>
             {
                 Err(Diagnostic::unsupported(span, "a generic function in the `this(…)` call of a generic class"))
             }
@@ -83,9 +79,19 @@ impl Hoister<'_> {
             }
             // Named arguments are evaluated into locals first.
             TreeKind::Block(locals, call)
-                if is_constructor_call(call) && locals.iter().chain(call.arguments()).any(needs_hoisting) =>
+                if call.last_expression().symbol().is_some_and(|it| it.is_constructor() && !it.owner().is_trait())
+                    && is_constructor_call(call.last_expression()) =>
             {
-                Err(Diagnostic::unsupported(span, "a function among the named arguments of a parent's constructor"))
+                let mut params = params.to_vec();
+                for local in locals {
+                    if let TreeKind::ValDef(sym, value) = &mut *local.kind {
+                        if needs_hoisting(value) {
+                            self.hoist(value, &params);
+                        }
+                        params.push(*sym);
+                    }
+                }
+                self.calls(call, &params)
             }
             TreeKind::Block(..) => tree.try_each_child_mut(&mut |statement| self.calls(statement, params)),
             _ => Ok(()),
@@ -107,13 +113,16 @@ impl Hoister<'_> {
     fn hoist(&mut self, arg: &mut Tree, params: &[Sym]) {
         let (class, method, span) = (self.class, self.declare_method(), arg.span);
         let copies: Vec<_> = params.iter().map(|&param| declare::copy_param(param, method)).collect();
-        method.set_info(Type::poly(class.type_params(), Type::method(&copies, arg.ty.widen())));
+        let result =
+            arg.ty.args().last().filter(|_| is_by_name(arg)).map_or(arg.ty.widen(), |&given| Type::by_name(given));
+        method.set_info(Type::poly(class.type_params(), Type::method(&copies, result)));
 
         let passed = params.iter().map(|&param| Tree::ident(param, span)).collect();
         let callee =
             if method.is_local() { Tree::ident(method, span) } else { Tree::this(method.owner(), span).select(method) };
         let callee = callee.apply_types(&Type::references(class.type_params()));
-        let mut body = std::mem::replace(arg, callee.apply(passed));
+        let call = callee.apply(passed).with_type(arg.ty.widen());
+        let mut body = std::mem::replace(arg, call);
         body.give_locals_to(method);
         body.rewrite(&mut |tree| match &mut *tree.kind {
             TreeKind::Ident(sym) => *sym = params.iter().position(|it| it == sym).map_or(*sym, |index| copies[index]),
@@ -131,6 +140,11 @@ fn needs_hoisting(arg: &Tree) -> bool {
         TreeKind::New => tree.ty.class().is_some_and(|class| !class.is_static()),
         _ => false,
     })
+}
+
+/// The types in such a function refer to the class's type parameters, not to the constructor's.
+fn is_generic_function(arg: &Tree, class: Sym) -> bool {
+    matches!(*arg.last_expression().kind, TreeKind::Function(_)) && arg.ty.mentions(class.type_params())
 }
 
 /// The method that holds such an argument is synthetic, where a lambda's is an artifact.

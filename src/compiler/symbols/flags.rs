@@ -98,6 +98,8 @@ bitflags::bitflags! {
         const NO_INITS = 1 << 100;
         /// The parameter of a function made from a generator without `case`, whose pattern must always match.
         const IRREFUTABLE = 1 << 101;
+        /// An accessor for `@BeanProperty` that Scala code cannot call.
+        const BEAN = 1 << 110;
         /// A forwarder made by `export`.
         const EXPORTED = 1 << 71;
         /// Defined by the compiler itself, like `Any` and `==`.

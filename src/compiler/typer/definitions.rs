@@ -111,7 +111,7 @@ impl Context {
             })
         };
         let mut calls = early.items.iter().map(Item::define).collect::<Result<Vec<_>>>()?;
-        for &parent in class.parents().iter().take(if target().typing.has_trait_parameters { usize::MAX } else { 1 }) {
+        for parent in constructed_parents(class, span)? {
             let own = written_for(parent);
             let place = own.map_or(span, |own| own.class.span);
             let lists: Vec<_> = own.iter().flat_map(|own| Argument::lists(own)).collect();
@@ -133,31 +133,6 @@ impl Context {
                 && first.arguments.iter().any(|list| !list.is_empty())
         }) {
             return Err(trait_arguments(first.class.span));
-        }
-        if let Some(&skipped) = class
-            .mixins()
-            .iter()
-            .find(|&&mix| takes_arguments(mix) && class.parents().iter().all(|parent| parent.class() != Some(mix)))
-        {
-            return Err(
-                match skipped.constructors()[0]
-                    .info()
-                    .param_lists()
-                    .concat()
-                    .iter()
-                    .all(|param| param.sym.is(Flags::IMPLICIT))
-                {
-                    true => self.unsupported(span, "inheriting a trait with `using` parameters indirectly"),
-                    false => Diagnostic::error(
-                        "trait-arguments",
-                        span,
-                        format!(
-                            "this class must extend `{}` itself, to give it its arguments",
-                            skipped.name().decode()
-                        ),
-                    ),
-                },
-            );
         }
         Ok(Tree::def_def(constructor, Tree::block(calls, Tree::unit(span)), span))
     }
@@ -212,6 +187,24 @@ impl Context {
             _ => self.head(call, Mode::Value, Type::wildcard()),
         }
     }
+}
+
+/// The parents whose constructors a class may call. A trait that only needs givens does not have to be named.
+fn constructed_parents(class: Sym, span: Span) -> Result<Vec<Type>> {
+    if !target().typing.has_trait_parameters {
+        return Ok(vec![class.parents()[0]]);
+    }
+    let mut parents = class.parents().to_vec();
+    let is_indirect = |mixin: &&Sym| class.parents().iter().all(|parent| parent.class() != Some(**mixin));
+    for &mixin in class.mixins().iter().filter(|&&mixin| takes_arguments(mixin)).filter(is_indirect) {
+        if !mixin.constructors()[0].info().param_lists().concat().iter().all(|param| param.sym.is(Flags::IMPLICIT)) {
+            let message =
+                format!("this class must extend `{}` itself, to give it its arguments", mixin.name().decode());
+            return Err(Diagnostic::error("trait-arguments", span, message));
+        }
+        parents.extend(class.own_type().base_type(mixin));
+    }
+    Ok(parents)
 }
 
 fn takes_arguments(mixin: Sym) -> bool {

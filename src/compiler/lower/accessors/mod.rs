@@ -26,8 +26,8 @@ fn run(unit: &mut Unit) -> Result<()> {
     super::for_each_class(unit, &mut |class, body| {
         for member in std::mem::take(body) {
             match *member.kind {
-                TreeKind::ValDef(sym, value) if is_reference_constant(sym, &value) => {
-                    return Err(Diagnostic::unsupported(member.span, "a `final val` that is `null` or a `classOf`"));
+                TreeKind::ValDef(sym, value) if let Some(construct) = exotic_constant(sym, &value) => {
+                    return Err(Diagnostic::unsupported(member.span, construct));
                 }
                 TreeKind::ValDef(sym, value) if is_uninitialized(&value) => {
                     expand(class, sym, Tree::empty(), member.span, body)
@@ -119,9 +119,7 @@ fn read_field_directly(member: &mut Tree) {
 
 /// The value of a `final val` that needs no field. On some targets, one whose literal type is written out does.
 pub(super) fn constant_of(member: Sym) -> Option<Constant> {
-    let is_declared = target().members.declared_constants_need_no_field
-        && member.is(Flags::FINAL)
-        && !member.is(Flags::PARAM_ACCESSOR);
+    let is_declared = target().members.declared_constants_need_no_field && member.is(Flags::FINAL);
     let may_be_constant = member.is(Flags::INFERRED) || member.span().is_none() || is_declared;
     match member.info().value_type().kind() {
         TypeKind::Constant(value) if may_be_constant && !member.is(Flags::LAZY | Flags::MUTABLE) => Some(value),
@@ -129,11 +127,29 @@ pub(super) fn constant_of(member: Sym) -> Option<Constant> {
     }
 }
 
-/// scalac inlines these too, but no type of ours says so.
-fn is_reference_constant(member: Sym, value: &Tree) -> bool {
-    member.flags().contains(Flags::FINAL | Flags::INFERRED)
-        && !member.is(Flags::LAZY | Flags::MUTABLE)
-        && matches!(*value.kind, TreeKind::ClassOf(_) | TreeKind::Literal(Constant::Null))
+/// scalac takes these for constants too, but no type of ours says so.
+fn exotic_constant(member: Sym, value: &Tree) -> Option<&'static str> {
+    if !member.flags().contains(Flags::FINAL | Flags::INFERRED) || member.is(Flags::LAZY | Flags::MUTABLE) {
+        return None;
+    }
+    match *value.kind {
+        TreeKind::ClassOf(_) | TreeKind::Literal(Constant::Null) => Some("a `final val` that is `null` or a `classOf`"),
+        TreeKind::Literal(_) => member.annotation("scala.annotation.static").map(|_| "a `@static` constant"),
+        _ if target().members.declared_constants_need_no_field
+            && constant_of(member).is_none()
+            && has_known_result(value) =>
+        {
+            Some("a `final val` whose constant value comes with effects")
+        }
+        _ => None,
+    }
+}
+
+fn has_known_result(value: &Tree) -> bool {
+    let value = value.last_expression();
+    let is_operation = value.symbol().is_some_and(|operator| operator.owner().primitive().is_some());
+    matches!(value.ty.kind(), TypeKind::Constant(_))
+        || is_operation && value.receiver().into_iter().chain(value.arguments()).all(has_known_result)
 }
 
 fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {

@@ -7,6 +7,7 @@ use super::adapt;
 use super::selection::{is_builtin, receiver_of};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::{Phase, erased};
+use crate::compiler::symbols::Sym;
 use crate::compiler::symbols::{Flags, target};
 use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind, Unit};
@@ -44,6 +45,7 @@ pub(super) fn node(tree: &mut Tree) {
             } else if let [other] = &mut args[..]
                 && (is_builtin(function, "$eq$eq") || is_builtin(function, "$bang$eq"))
                 && is_new_box(other)
+                && !has_written_equality(other.ty)
                 && function.receiver().is_some_and(|first| first.ty == other.ty)
             {
                 let (first, second) = (contents(receiver_of(function)), contents(other.take()));
@@ -54,6 +56,13 @@ pub(super) fn node(tree: &mut Tree) {
         }
         _ => {}
     }
+}
+
+fn has_written_equality(boxed: Type) -> bool {
+    let is_written = |method: &Sym| {
+        !method.is(Flags::SYNTHETIC | Flags::BUILTIN | Flags::DEFERRED) && method.owner().builtin().is_none()
+    };
+    boxed.member("equals").filter(is_written).is_some()
 }
 
 fn is_new_box(tree: &Tree) -> bool {

@@ -18,15 +18,16 @@ use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, erasure};
 
 use super::lazy_members::new_object;
+use super::wrappers::{stored, wrapped};
 
 /// The static field that holds the handle, and then the other members.
 pub(super) fn lazy_value(getter: Sym, value: Tree, fresh: &mut FreshNames, span: Span) -> (Tree, [Tree; 3]) {
     let members = Members::declare(getter, fresh, span);
-    let Members { field, handle, init, .. } = members;
+    let (Members { field, handle, init, .. }, ty) = (members, getter.info().final_result());
     let others = [
         Tree::val_def(field, Tree::empty(), span),
-        declare::uncurried(getter, members.read(getter), span),
-        declare::uncurried(init, members.initialize(value.ascribed(getter.info().final_result())), span),
+        declare::uncurried(getter, wrapped(members.read(getter), ty), span),
+        declare::uncurried(init, members.initialize(stored(value, ty)), span),
     ];
     (Tree::val_def(handle, members.find_handle(), span), others)
 }

@@ -9,6 +9,7 @@
 //! ```
 
 use super::lazy_members::{new_object, synchronized};
+use super::wrappers::{stored, wrapped};
 use crate::compiler::Span;
 use crate::compiler::lower::declare;
 use crate::compiler::name::{FreshNames, Name};
@@ -48,7 +49,9 @@ fn names(sym: Sym, fresh: &mut FreshNames) -> [Name; 2] {
 fn held(sym: Sym, value: Tree, fresh: &mut FreshNames, span: Span) -> [Tree; 3] {
     let (owner, [holder_name, compute_name]) = (sym.owner(), names(sym, fresh));
     let is_erased = target().members.lazy_values == LazyValues::Handle;
-    let ty = if is_erased { erasure::boxed(sym.info()) } else { sym.info() };
+    let declared = sym.info();
+    let ty = if is_erased { erasure::erase(declared) } else { declared };
+    let is_wrapper = is_erased && ty != erasure::boxed(declared);
     let holder_type = match ty.primitive() {
         Some(primitive) => Type::known(&format!("scala.runtime.Lazy{}", primitive.name()), &[]),
         None => Type::known("scala.runtime.LazyRef", &[ty]),
@@ -69,11 +72,19 @@ fn held(sym: Sym, value: Tree, fresh: &mut FreshNames, span: Span) -> [Tree; 3] 
     let initialize = if ty.is_unit() {
         Tree::block(vec![value], call("initialize", Vec::new()))
     } else {
-        call("initialize", vec![if is_erased { value.ascribed(ty) } else { value }])
+        call(
+            "initialize",
+            vec![match () {
+                () if is_wrapper => stored(value, declared),
+                () if is_erased => value.ascribed(ty),
+                () => value,
+            }],
+        )
     };
+    let read = unless_known(Tree::ident(compute, span).apply(Vec::new()));
     [
         Tree::val_def(holder, new_object(holder_type, span), span),
         declare::uncurried(compute, synchronized(Tree::ident(holder, span), unless_known(initialize)), span),
-        declare::uncurried(sym, unless_known(Tree::ident(compute, span).apply(Vec::new())), span),
+        declare::uncurried(sym, if is_wrapper { wrapped(read, declared) } else { read }, span),
     ]
 }

@@ -14,6 +14,8 @@ mod layout;
 mod lazy_handles;
 mod lazy_locals;
 mod lazy_members;
+mod thread_unsafe;
+mod wrappers;
 
 use super::accessors::{only_value, setter_of};
 use super::{Phase, declare, privacy};
@@ -47,8 +49,10 @@ struct Fields<'u> {
 /// A class's new body.
 #[derive(Default)]
 struct Body {
-    /// What must be initialized before all else, last first.
-    early: Vec<Tree>,
+    /// The static fields that hold handles, last first.
+    handles: Vec<Tree>,
+    /// What the constructor does as soon as its superclass is constructed.
+    eager: Vec<Tree>,
     members: Vec<Tree>,
 }
 
@@ -88,13 +92,14 @@ impl Fields<'_> {
                 _ => body.members.push(member),
             }
         }
-        let own = std::mem::take(&mut body.members);
+        let mut own = std::mem::take(&mut body.members);
+        run_first(std::mem::take(&mut body.eager), &mut own);
         added.into_iter().try_for_each(|added| self.define(added, span, &mut body))?;
-        Ok(body.early.into_iter().rev().chain(body.members).chain(own).collect())
+        Ok(body.handles.into_iter().rev().chain(body.members).chain(own).collect())
     }
 
     fn lazy_value(&mut self, getter: Sym, value: Tree, span: Span, body: &mut Body) -> Result<()> {
-        let (class, ty) = (getter.owner(), getter.info().final_result());
+        let class = getter.owner();
         match target().members.lazy_values {
             _ if class.is_trait() => body.members.push(declare::uncurried(getter, ascribed(value, getter), span)),
             LazyValues::Bitmap => {
@@ -109,15 +114,13 @@ impl Fields<'_> {
             {
                 self.eager_companion(getter, value, span, body);
             }
-            LazyValues::Handle if ty.class().is_some_and(Sym::is_value_class) => {
-                return Err(Diagnostic::unsupported(span, "a lazy value of a value class"));
-            }
+
             LazyValues::Handle if getter.annotation("scala.annotation.threadUnsafe").is_some() => {
-                return Err(Diagnostic::unsupported(span, "`@threadUnsafe`"));
+                body.members.extend(thread_unsafe::lazy_value(getter, value, self.fresh, span));
             }
             LazyValues::Handle => {
                 let (handle, members) = lazy_handles::lazy_value(getter, value, self.fresh, span);
-                body.early.push(handle);
+                body.handles.push(handle);
                 body.members.extend(members);
             }
         }
@@ -129,7 +132,7 @@ impl Fields<'_> {
         let (class, name) = (getter.owner(), self.fresh.next(&getter.name().append("$lzy")));
         let field = class.enter(declare::value(name, class, Flags::empty(), value.ty));
         let stored = || Tree::this(class, span).select(field);
-        body.early.insert(0, stored().assign(value));
+        body.eager.push(stored().assign(value));
         body.members.extend([Tree::val_def(field, Tree::empty(), span), declare::uncurried(getter, stored(), span)]);
     }
 
@@ -159,6 +162,16 @@ impl Fields<'_> {
     }
 }
 
+/// Adds to the primary constructor, where the traits are not yet initialized.
+fn run_first(eager: Vec<Tree>, members: &mut [Tree]) {
+    let constructor = members.iter_mut().find(|member| member.defined().is_some_and(Sym::is_constructor));
+    if let Some(TreeKind::DefDef(constructor)) = constructor.map(|it| &mut *it.kind)
+        && let TreeKind::Block(statements, _) = &mut *constructor.body.kind
+    {
+        statements.extend(eager);
+    }
+}
+
 /// An abstract getter, and the statement that hands the value to the class.
 fn trait_value(getter: Sym, value: Tree, span: Span) -> Vec<Tree> {
     let mut trees = vec![declare::uncurried(getter, Tree::empty(), span)];
@@ -167,7 +180,12 @@ fn trait_value(getter: Sym, value: Tree, span: Span) -> Vec<Tree> {
         let setter = setter_of(getter).or_else(|| class.term(privacy::trait_setter_name(class, getter.name())));
         value.give_locals_to(class.statement_owner());
         let is_effect = getter.erased().result().is_unit() && !value.is_safe_to_inline();
-        let value = ascribed(value, getter);
+        let is_null_array = value.ty.is_null() && getter.erased().result().array_element().is_some();
+        let value = if is_null_array && target().members.mixes_in_erased_accessors {
+            value.with_type(Type::any_ref()).cast(getter.info().final_result())
+        } else {
+            ascribed(value, getter)
+        };
         let value = if is_effect { Tree::block(vec![value], Tree::unit(span)) } else { value };
         trees.push(Tree::this(class, span).select(setter.expect("a setter")).apply(vec![value]));
     }

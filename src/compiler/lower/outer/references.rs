@@ -55,6 +55,12 @@ fn reaches_outside(tree: &Tree, class: Sym) -> bool {
             let is_recursive = created.is_local() && created != class && class.is_inside(created);
             is_hosted_outside(created) || is_recursive || starts_at(tree.ty.prefix(), &is_outer)
         }),
+        // A class inside hands its parents their outer instances.
+        TreeKind::ClassDef(inner, _) => inner.parents().iter().any(|parent| {
+            parent.class().is_some_and(|it| {
+                !it.is(Flags::INTERFACE) && (is_hosted_outside(it) || starts_at(parent.prefix(), &is_outer))
+            })
+        }),
         _ => false,
     }
 }

@@ -28,7 +28,8 @@ pub(super) fn outer_test(value: Tree, tested: Type) -> Option<Tree> {
 
 fn has_outer_instance(class: Sym) -> bool {
     let home = class.owners().skip(1).find(|owner| !owner.is_module_class());
-    !class.is(Flags::JAVA) && home.is_some_and(Sym::is_class)
+    let is_in_local_object = target().members.outer_fields_are_own && !class.is_static() && !class.is_local();
+    !class.is(Flags::JAVA) && (home.is_some_and(Sym::is_class) || is_in_local_object)
 }
 
 /// The pattern `_: only.type`.

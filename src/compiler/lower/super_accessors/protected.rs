@@ -16,6 +16,14 @@ impl Accessors {
     pub(super) fn protected_selection(&mut self, tree: &mut Tree, place: Place) -> Result<()> {
         let TreeKind::Select(receiver, member) = &mut *tree.kind else { return Ok(()) };
         let (member, span) = (*member, tree.span);
+        if let TreeKind::This(class) = *receiver.kind
+            && class != place.class
+            && !target().members.closures_need_accessors
+            && is_out_of_reach(member, class)
+        {
+            self.call_accessor(tree, class, None);
+            return Ok(());
+        }
         let Some(host) = host(member, place, span)? else { return Ok(()) };
         let signature = Type::this(host).member_type(member);
         if signature.is_variadic() || !signature.type_params().is_empty() {
@@ -67,11 +75,11 @@ impl Accessors {
 
 /// A protected member of a trait's superclass, which the trait's interface does not extend.
 pub(super) fn is_hidden_from_trait(member: Sym, class: Sym) -> bool {
-    target().members.traits_reach_protected_through_super
-        && class.is_trait()
-        && !member.owner().is_trait()
-        && !member.is(Flags::JAVA)
-        && is_foreign_protected(member, class)
+    target().members.traits_reach_protected_through_super && is_out_of_reach(member, class)
+}
+
+fn is_out_of_reach(member: Sym, class: Sym) -> bool {
+    class.is_trait() && !member.owner().is_trait() && !member.is(Flags::JAVA) && is_foreign_protected(member, class)
 }
 
 fn is_foreign_protected(member: Sym, class: Sym) -> bool {
@@ -82,14 +90,7 @@ fn is_foreign_protected(member: Sym, class: Sym) -> bool {
 fn host(member: Sym, place: Place, span: Span) -> Result<Option<Sym>> {
     let inherits = |class: &Sym| class.is_class() && class.self_type().derives_from(member.owner());
     if !target().members.closures_need_accessors {
-        let needs_accessor = is_foreign_protected(member, place.class)
-            && !member.owner().is_trait()
-            && !place.class.is_subclass_of(member.owner());
-        return if needs_accessor {
-            Err(Diagnostic::unsupported(span, "an inner class's use of a protected member from another package"))
-        } else {
-            Ok(None)
-        };
+        return Ok(None);
     }
     let is_direct = || !place.is_moved && !place.class.is_trait() && inherits(&place.class);
     if !member.is(Flags::JAVA) || !is_foreign_protected(member, place.class) || is_direct() {

@@ -39,6 +39,8 @@ fn add_members(tree: &mut Tree) {
         *member = synthetic_override(receiver, *member).unwrap_or(*member);
     }
     let TreeKind::ClassDef(class, body) = &mut *tree.kind else { return };
+    body.sort_by_key(|member| !member.defined().is_some_and(|sym| sym.is(Flags::BEAN)));
+    enum_values::name_local_enum(*class, body);
     let mut members = Members { class: *class, fields: Vec::new(), added: Vec::new(), span: tree.span };
     let accessors = members.public_accessors();
     let leads = target().matching.synthetic_members_lead;

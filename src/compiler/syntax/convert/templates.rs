@@ -50,21 +50,12 @@ impl Converter<'_> {
         }
         let (name, type_params) = (self.name(written)?, generics.params);
         let class = ClassDef { header, name, type_params, constructor, params, template };
-        self.with_companion(class, &derived, place, self.span_at(node, written))
+        self.with_companion(class, &derived, self.span_at(node, written))
     }
 
-    fn with_companion(
-        &self,
-        mut class: ClassDef,
-        derived: &[TypeExpr],
-        place: Place,
-        span: Span,
-    ) -> Result<Vec<Statement>> {
+    fn with_companion(&self, mut class: ClassDef, derived: &[TypeExpr], span: Span) -> Result<Vec<Statement>> {
         let mut members = Vec::new();
         if class.header.modifiers & (Modifiers::ENUM | Modifiers::CASE) == Modifiers::ENUM {
-            if place == Place::Block {
-                return Err(Diagnostic::unsupported(span, "local enums"));
-            }
             let path = format!("{}{}", self.path, class.name.decode());
             members = enums::expand(&mut class, &path, self.tokens, span)?;
         }

@@ -251,13 +251,21 @@ impl Context {
         let getter = match callee.receiver() {
             Some(instance) if method.is_constructor() => {
                 type_args = instance.ty.base_type(method.owner()).map_or(&[], Type::args);
-                let companion = method
-                    .owner()
-                    .companion_module()
-                    .and_then(|module| self.reference_through(instance.ty.prefix(), module, span));
+                let companion = method.owner().companion_module().and_then(|module| {
+                    let is_inside =
+                        !module.is_static() && !module.is_local() && self.owner.is_inside(module.module_class());
+                    match is_inside && target().typing.companions_reach_defaults_directly {
+                        true => Some(Tree::this(module.module_class(), span)),
+                        false => self.reference_through(instance.ty.prefix(), module, span),
+                    }
+                });
                 let companion = companion
                     .ok_or_else(|| self.unsupported(span, "default arguments of this inner class's constructor"))?;
-                self.select_directly(companion.into(), name, span)?
+                match companion.ty.member(name) {
+                    // A subclass may use it, although it does not extend the companion.
+                    Some(getter) if getter.is(Flags::PROTECTED) => Head::One(companion.select(getter).into()),
+                    _ => self.select_directly(companion.into(), name, span)?,
+                }
             }
             Some(receiver) => self.select_directly(receiver.copied_to(span).into(), name, span)?,
             None => self.identifier(name, Namespace::Terms, span)?,

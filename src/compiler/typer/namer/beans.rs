@@ -4,7 +4,7 @@
 //! after:  also `def getSize() = size` and `def setSize(x$1: Int) = size = x$1`
 
 use super::{ClassPlan, Item};
-use crate::compiler::symbols::{Flags, Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::syntax::ast::{Node, Statement, TypeExprKind, ValDef};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::Context;
@@ -18,7 +18,11 @@ impl Context {
         });
         let mut accessors: Vec<Item> =
             plan.syntax.params.iter().flatten().chain(in_body).flat_map(|val| self.bean_accessors(val)).collect();
-        accessors.sort_by_key(|item| item.symbol().map(Sym::name));
+        if target().typing.bean_accessors_are_hidden {
+            accessors.iter().filter_map(Item::symbol).for_each(|accessor| accessor.add_flags(Flags::BEAN));
+        } else {
+            accessors.sort_by_key(|item| item.symbol().map(Sym::name));
+        }
         members.extend(accessors);
     }
 
@@ -34,9 +38,7 @@ impl Context {
         let Some((verb, field)) = verb.and_then(|verb| Some((verb, class.term(val.kind.name)?))) else {
             return Vec::new();
         };
-        if crate::compiler::symbols::target().typing.has_givens {
-            self.unsupported(span, "`@BeanProperty`");
-        }
+
         let mut letters = field.name().as_str().chars();
         let property: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         let flags =

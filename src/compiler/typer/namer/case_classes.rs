@@ -99,7 +99,7 @@ impl Context {
             members.extend(to_string);
         }
         if !class.is(Flags::ABSTRACT) && !self.defines_already("apply", |method| self.factory_type(class, method)) {
-            members.push(self.enter_factory(class, "apply", Flags::CASE));
+            members.push(with_access_of_constructor(self.enter_factory(class, "apply", Flags::CASE), class));
             if !is_own_extractor() {
                 self.enter_default_getters(&as_method(syntax), Name::new("apply"), members);
             }
@@ -205,7 +205,7 @@ impl Context {
             return;
         }
         if !yields_by_signature() || !self.defines_already("copy", |method| self.factory_type(class, method)) {
-            members.push(self.enter_factory(class, "copy", Flags::empty()));
+            members.push(with_access_of_constructor(self.enter_factory(class, "copy", Flags::empty()), class));
         }
         let first = members.len();
         for (index, field) in case_fields(class).into_iter().enumerate() {
@@ -218,10 +218,20 @@ impl Context {
                 Ok(Type::poly(&own_type_params(class, getter), Type::nullary(field.info().value_type())))
             };
             let flags = Flags::DEFAULT | Flags::SYNTHETIC | Flags::UNCHECKED_VARIANCE;
-            members.push(self.synthesize(name, flags, span, sign, move |_| Tree::this(class, span).select(field)));
+            let getter = self.synthesize(name, flags, span, sign, move |_| Tree::this(class, span).select(field));
+            members.push(with_access_of_constructor(getter, class));
         }
         sort_default_getters(&mut members[first..]);
     }
+}
+
+fn with_access_of_constructor(factory: Item, class: Sym) -> Item {
+    if let Some(method) = factory.symbol().filter(|_| target().typing.factories_share_access) {
+        let constructor = class.constructors()[0];
+        method.add_flags(constructor.flags() & (Flags::PRIVATE | Flags::PROTECTED));
+        method.set_within(constructor.within());
+    }
+    factory
 }
 
 fn case_fields(class: Sym) -> Vec<Sym> {
