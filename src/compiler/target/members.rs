@@ -143,6 +143,8 @@ pub struct Members {
     pub guards_extractor_bridges: bool,
     /// Whether a trait that is inherited again, with other type arguments, is bridged again.
     pub bridges_reinherited_traits: bool,
+    /// Repeated arguments whose type is an intersection of unrelated classes are not known to be objects.
+    pub intersections_wrap_generically: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

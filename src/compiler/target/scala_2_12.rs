@@ -232,6 +232,7 @@ pub static SCALA_2_12: Target = Target {
         bridges_keep_annotations: true,
         guards_extractor_bridges: true,
         bridges_reinherited_traits: true,
+        intersections_wrap_generically: false,
     },
     // How classes are lowered.
     classes: Classes {

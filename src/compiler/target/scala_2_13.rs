@@ -233,6 +233,7 @@ pub static SCALA_2_13: Target = Target {
         bridges_keep_annotations: true,
         guards_extractor_bridges: true,
         bridges_reinherited_traits: false,
+        intersections_wrap_generically: false,
     },
     // How classes are lowered.
     classes: Classes {

@@ -232,6 +232,7 @@ pub static SCALA_3: Target = Target {
         bridges_keep_annotations: false,
         guards_extractor_bridges: false,
         bridges_reinherited_traits: false,
+        intersections_wrap_generically: true,
     },
     // How classes are lowered.
     classes: Classes {
