@@ -145,6 +145,8 @@ pub struct Members {
     pub bridges_reinherited_traits: bool,
     /// Repeated arguments whose type is an intersection of unrelated classes are not known to be objects.
     pub intersections_wrap_generically: bool,
+    /// A type can be `opaque`.
+    pub has_opaque_types: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -233,6 +233,7 @@ pub static SCALA_2_12: Target = Target {
         guards_extractor_bridges: true,
         bridges_reinherited_traits: true,
         intersections_wrap_generically: false,
+        has_opaque_types: false,
     },
     // How classes are lowered.
     classes: Classes {

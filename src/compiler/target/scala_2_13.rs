@@ -234,6 +234,7 @@ pub static SCALA_2_13: Target = Target {
         guards_extractor_bridges: true,
         bridges_reinherited_traits: false,
         intersections_wrap_generically: false,
+        has_opaque_types: false,
     },
     // How classes are lowered.
     classes: Classes {

@@ -233,6 +233,7 @@ pub static SCALA_3: Target = Target {
         guards_extractor_bridges: false,
         bridges_reinherited_traits: false,
         intersections_wrap_generically: true,
+        has_opaque_types: true,
     },
     // How classes are lowered.
     classes: Classes {
