@@ -1,6 +1,6 @@
 //! Works out operations on constants, in exactly the cases where scalac's typer does.
 //!
-//! `1 + 2` and `"a" + "b"` are folded. `"a" + 1`, `"a" == "a"` and `1 / 0` are left for run time.
+//! `1 + 2` and `"a" + "b"` are folded. `"a" + 1` and `1 / 0` are left for run time.
 
 use std::cmp::Ordering;
 
@@ -40,6 +40,10 @@ impl Constant {
             (Self::Boolean(left), Self::Boolean(right)) => logic(op, left, right).map(Self::Boolean),
             (Self::String(left), Self::String(right)) if op == "$plus" => {
                 Some(Self::String(format!("{left}{right}").into()))
+            }
+            (Self::String(_) | Self::Null, Self::String(_) | Self::Null) => {
+                let is_equality = matches!(op, "$eq$eq" | "$bang$eq") && target().syntax.folds_text_comparisons;
+                is_equality.then(|| Self::Boolean((self == right) == (op == "$eq$eq")))
             }
             _ if matches!(op, "$less$less" | "$greater$greater" | "$greater$greater$greater") => {
                 self.shift(op, right.whole()?)

@@ -26,6 +26,11 @@ pub fn expand(call: &Tree, method: Sym, bindings: &mut Bindings, fresh: &mut Fre
     };
     match (method.owner().full_name(".").as_str(), method.name().as_str(), &args[..]) {
         ("scala.Predef", "summon", [_]) | ("scala.Predef", "runtimeChecked", [_]) => only_argument(bindings),
+        ("scala.Predef", "assert", [holds, ..])
+            if holds.constant().is_none() && holds.foreseen_value() == Some(Constant::Boolean(true)) =>
+        {
+            Ok(Tree::block(vec![(*holds).clone().negated()], Tree::unit(span)))
+        }
         ("scala.Predef", "assert", [holds, message @ ..]) => {
             Ok(fail_if((*holds).clone().negated(), "assertFailed", message.iter().copied().cloned().collect()))
         }

@@ -6,7 +6,7 @@
 use super::Phase;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, permanently, target};
-use crate::compiler::tree::{Tree, TreeKind, Unit};
+use crate::compiler::tree::{Purity, Tree, TreeKind, Unit};
 
 pub(super) const PHASE: Phase = Phase { name: "purestats", run, leaves: |_| true };
 
@@ -43,6 +43,11 @@ pub(super) fn mark_classes(unit: &Unit) {
 pub(super) fn has_no_inits(class: Sym) -> bool {
     let is_inert = |class: &Sym| class.is(Flags::NO_INITS | Flags::INTERFACE) || class.builtin().is_some();
     class.linearization().iter().all(is_inert)
+}
+
+/// For a tree that is not yet erased.
+pub(super) fn is_pure_at(tree: &Tree, owner: Sym) -> bool {
+    Purity { owner, runs_nothing: &has_no_inits }.holds(tree)
 }
 
 fn drop_pure(tree: &mut Tree) {

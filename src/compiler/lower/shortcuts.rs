@@ -4,6 +4,7 @@
 //! after:  `new Some(Nil)`
 
 use super::Phase;
+use super::pure_statements::is_pure_at;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::inlining::reduce;
@@ -29,6 +30,7 @@ fn run(unit: &mut Unit) -> Result<()> {
         if target().members.folds_after_typing && !(tree.calls("$plus") && tree.ty.is_class("java.lang.String")) {
             short_circuit(tree);
             reduce::fold(tree);
+            use_foreseen_value(tree, owner);
         }
         Ok(())
     })
@@ -39,6 +41,22 @@ fn applies_new_function(tree: &Tree) -> bool {
     let is_function =
         |class: Sym| class.is_anonymous_class() && class.parents().iter().any(|it| it.as_function().is_some());
     tree.calls("apply") && tree.receiver().is_some_and(|it| matches!(&*it.kind, TreeKind::Block(made, _) if made.first().and_then(Tree::defined).is_some_and(is_function)))
+}
+
+/// `{ val x = 1; 2 }` is `2`, and `-{ f(); 2 }` is `{ f(); -2 }`.
+fn use_foreseen_value(tree: &mut Tree, owner: Sym) {
+    let is_candidate = matches!(*tree.kind, TreeKind::Block(..) | TreeKind::Select(..));
+    let Some(value) = is_candidate.then(|| tree.foreseen_value()).flatten().filter(|&it| it != Constant::Null) else {
+        return;
+    };
+    let literal = Tree::literal(value, tree.span);
+    match &*tree.kind {
+        TreeKind::Block(statements, _) if !statements.is_empty() && is_pure_at(tree, owner) => *tree = literal,
+        TreeKind::Select(operand, operator) if operator.owner().primitive().is_some() => {
+            *tree = Tree::block(vec![operand.clone()], literal);
+        }
+        _ => {}
+    }
 }
 
 /// A given that only repeats this value needs no storage of its own.
@@ -90,7 +108,7 @@ fn shorten(tree: &mut Tree) {
             *tree = Tree::reference(object, tree.span);
         }
         TreeKind::Apply(function, args) if target().members.drops_trivial_yield && is_trivial_yield(function, args) => {
-            if let Some(source) = function.receiver().filter(|source| source.ty.widen().is_same(tree.ty)) {
+            if let Some(source) = mapped_by(function).filter(|source| source.ty.widen().is_same(tree.ty)) {
                 *tree = source.clone();
             }
         }
@@ -112,13 +130,19 @@ fn is_skipped_alias(value: Sym) -> bool {
 
 /// The `map` that a `for` ends in. Unlike a function that an author passes, its own begins before the receiver.
 fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
-    let ([mapping], Some(source)) = (args, function.receiver()) else { return false };
+    let ([mapping], Some(source)) = (args, mapped_by(function)) else { return false };
     let is_identity = matches!(&*mapping.kind, TreeKind::Function(it) if match &*it.body.kind {
         TreeKind::Ident(result) => it.params == [*result],
+        TreeKind::Literal(value) => *value == Constant::Unit,
         TreeKind::Match(matched) => matches!(&matched.cases[..], [case] if rebuilds(&case.pattern, &case.body)),
         _ => false,
     });
-    is_identity && function.calls("map") && mapping.span.start < source.span.start
+    is_identity && mapping.span.start < source.span.start
+}
+
+/// The receiver of `map`, which an extension method has as its argument.
+fn mapped_by(function: &Tree) -> Option<&Tree> {
+    function.calls("map").then(|| function.arguments().first().copied().or(function.receiver()))?
 }
 
 /// The constructor that a case class's own `apply` calls, if the caller may as well call that.
@@ -138,6 +162,7 @@ fn constructor_behind(function: &Tree) -> Option<Sym> {
 /// Whether `value` is the tuple of variables that `pattern` takes apart.
 fn rebuilds(pattern: &Pattern, value: &Tree) -> bool {
     match *pattern.kind {
+        _ if value.constant() == Some(Constant::Unit) => pattern.ty.is_unit(),
         PatternKind::Bind(variable, _) => matches!(*value.kind, TreeKind::Ident(used) if used == variable),
         _ if pattern.ty.as_tuple().is_some() && value.calls("apply") && value.ty.as_tuple().is_some() => {
             let (parts, items) = (pattern.subpatterns(), value.arguments());

@@ -8,6 +8,7 @@ mod dynamic;
 mod make;
 mod operators;
 mod pattern;
+mod purity;
 mod walk;
 
 use std::rc::Rc;
@@ -15,13 +16,14 @@ use std::rc::Rc;
 pub use copy::Copier;
 pub use dynamic::{Bootstrap, Dynamic, Lambda};
 pub use pattern::{Case, Pattern, PatternKind};
+pub use purity::Purity;
 
 use super::constant::Constant;
 use super::name::{FreshNames, Name};
 use super::source::LineIndex;
 use super::symbols::{Flags, Sym};
 use super::syntax::ast::Selector;
-use super::types::Type;
+use super::types::{Type, TypeKind};
 use super::{Span, Target};
 
 /// One source file on its way through the compiler.
@@ -258,6 +260,25 @@ impl Tree {
     pub fn constant(&self) -> Option<Constant> {
         match *self.kind {
             TreeKind::Literal(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// What this is sure to give, if it gives anything. Evaluating it may still have an effect.
+    pub fn foreseen_value(&self) -> Option<Constant> {
+        match (&*self.kind, self.ty.dealias().kind()) {
+            (TreeKind::Literal(value), _) => Some(*value).filter(|&value| value != Constant::Unit),
+            (TreeKind::Block(_, result), _) => result.foreseen_value(),
+            (_, TypeKind::Constant(value)) => Some(value),
+            (TreeKind::Select(operand, operator), _) => operand.foreseen_value()?.fold_unary(operator.name()),
+            (TreeKind::Apply(function, args), _) => match (&*function.kind, &args[..]) {
+                (TreeKind::Select(left, operator), [right])
+                    if operator.is(Flags::BUILTIN) || operator.owner().primitive().is_some() =>
+                {
+                    right.foreseen_value().and_then(|right| left.foreseen_value()?.fold_binary(operator.name(), right))
+                }
+                _ => None,
+            },
             _ => None,
         }
     }

@@ -4,7 +4,7 @@ use super::context::Context;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::syntax::ast::Statement;
-use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::tree::{Purity, Tree, TreeKind};
 
 /// Why an operand may need a local.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,55 +56,18 @@ impl Context {
         statements: &mut Vec<Tree>,
     ) {
         let span = member.span;
-        if let TreeKind::Select(receiver, _) = &mut *member.kind
+        let has_defaults =
+            |method: Sym| method.info().param_lists().concat().iter().any(|it| it.sym.is(Flags::DEFAULT));
+        if let TreeKind::Select(receiver, method) = &mut *member.kind
+            && (hazard == Hazard::Repeated || has_defaults(*method) || !receiver.is_safe_to_inline())
             && !(receiver.span == span && receiver.is_path())
         {
             self.hoist(receiver, hazard, None, usual, statements);
         }
     }
 
-    /// Whether evaluating it has no effect, not even that of initialising an object.
     fn is_pure(&self, tree: &Tree) -> bool {
-        let is_pure_reference = |sym: Sym| {
-            sym.is_stable()
-                && !sym.is(Flags::LAZY)
-                && (!sym.is_module()
-                    || sym.is(Flags::JAVA)
-                    || self.owner.is_inside(sym.module_class())
-                    || self.runs_nothing(sym.module_class()))
-        };
-        match &*tree.kind {
-            TreeKind::Literal(_)
-            | TreeKind::ClassOf(_)
-            | TreeKind::This(_)
-            | TreeKind::Super { .. }
-            | TreeKind::Function(_) => true,
-            TreeKind::Ident(sym) => is_pure_reference(*sym),
-            TreeKind::Select(qualifier, sym) => {
-                is_pure_reference(*sym) && (qualifier.span == tree.span || self.is_pure(qualifier))
-            }
-            TreeKind::Typed(inner) | TreeKind::TypeApply(inner, _) | TreeKind::Splat(inner) => self.is_pure(inner),
-            TreeKind::Apply(_, args) if builds_library_value(tree) => args.iter().all(|arg| self.is_pure(arg)),
-            TreeKind::Apply(..) => {
-                let builds = tree.symbol().is_some_and(|method| {
-                    method.is_primary_constructor()
-                        || method.is(Flags::CASE | Flags::SYNTHETIC) && method.name() == "apply"
-                });
-                let is_quiet = |receiver: &Tree| matches!(*receiver.kind, TreeKind::New) || self.is_pure(receiver);
-                builds
-                    && tree.ty.class().is_some_and(|class| class.builtin().is_none() && self.runs_nothing(class))
-                    && tree.receiver().is_some_and(is_quiet)
-                    && tree.arguments().into_iter().all(|arg| self.is_pure(arg))
-            }
-            TreeKind::Block(statements, result) => {
-                let is_quiet = |statement: &Tree| match &*statement.kind {
-                    TreeKind::ValDef(sym, value) => !sym.is(Flags::MUTABLE) && self.is_pure(value),
-                    _ => statement.defined().is_some() || self.is_pure(statement),
-                };
-                statements.iter().all(is_quiet) && self.is_pure(result)
-            }
-            _ => false,
-        }
+        Purity { owner: self.owner, runs_nothing: &|class| self.runs_nothing(class) }.holds(tree)
     }
 
     /// Whether constructing a class runs no code of its own or its ancestors'.
@@ -123,14 +86,4 @@ impl Context {
             None => class.builtin().is_some() || class.is(Flags::INTERFACE | Flags::NO_INITS),
         })
     }
-}
-
-/// A tuple, `Some(x)`, `Left(x)` and the like, from their companion's own `apply`.
-fn builds_library_value(call: &Tree) -> bool {
-    let is_plain = |class: Sym| {
-        class.is(Flags::CASE)
-            && matches!(class.owner().full_name(".").as_str(), "scala" | "scala.util")
-            && call.symbol().map(Sym::owner) == class.companion_module().map(Sym::module_class)
-    };
-    call.calls("apply") && call.receiver().is_some_and(Tree::is_path) && call.ty.class().is_some_and(is_plain)
 }

@@ -21,7 +21,7 @@ use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
 
-pub use bounds::{glb, lub, union_of, weak_lub};
+pub use bounds::{glb, join, lub, union_of, weak_lub};
 pub use map::{Place, copy_symbols};
 pub use primitive::Primitive;
 

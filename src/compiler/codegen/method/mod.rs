@@ -289,10 +289,8 @@ impl<'c, 'u> MethodGen<'c, 'u> {
     }
 
     fn evaluate_if_impure(&mut self, qualifier: Option<&Tree>) {
-        qualifier
-            .into_iter()
-            .filter(|qualifier| !qualifier.is_safe_to_inline())
-            .for_each(|qualifier| self.statement(qualifier));
+        let is_idle = if self.style().evaluates_static_qualifiers { is_static_path } else { Tree::is_safe_to_inline };
+        qualifier.into_iter().filter(|qualifier| !is_idle(qualifier)).for_each(|qualifier| self.statement(qualifier));
     }
 
     fn array(&mut self, element: Type, items: &[Tree]) -> Type {
@@ -323,6 +321,16 @@ fn type_of(tree: &Tree) -> Type {
         TypeKind::None => Type::unit(),
         TypeKind::Ref { .. } => tree.ty,
         _ => erasure::erase(tree.ty),
+    }
+}
+
+/// Names a package, an object or a Java class through nothing but others.
+fn is_static_path(tree: &Tree) -> bool {
+    match &*tree.kind {
+        TreeKind::This(_) => true,
+        TreeKind::Ident(sym) => sym.is_package() || sym.is_module(),
+        TreeKind::Select(qualifier, sym) => (sym.is_package() || sym.is_module()) && is_static_path(qualifier),
+        _ => false,
     }
 }
 

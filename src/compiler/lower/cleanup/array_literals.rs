@@ -75,7 +75,7 @@ fn is_inferred(tag: &Tree) -> bool {
     tag.receiver().is_some_and(|factory| is_object(factory, &["scala.reflect.ClassTag"]))
 }
 
-fn needs_known_class() -> bool {
+pub(super) fn needs_known_class() -> bool {
     target().classes.literals == Literals::KnownClasses
 }
 
@@ -84,6 +84,7 @@ fn names_a_class(tag: &Tree) -> bool {
     if let TreeKind::Typed(tag) = &*tag.kind {
         return names_a_class(tag);
     }
-    let is_plain = tag.calls("apply") || Primitive::ALL.iter().any(|primitive| tag.calls(primitive.name()));
+    let is_literal = |class: &&Tree| matches!(*class.kind, TreeKind::ClassOf(_));
+    let is_plain = tag.calls("apply") && tag.arguments().iter().all(is_literal) || Primitive::ALL.iter().any(|primitive| tag.calls(primitive.name()));
     is_plain && tag.receiver().is_some_and(|factory| is_object(factory, &["scala.reflect.ClassTag"]))
 }

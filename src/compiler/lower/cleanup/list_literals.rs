@@ -3,6 +3,7 @@
 //! before: `List.apply(wrapRefArray(Array[String]{"a", "b"}))`
 //! after:  `new ::("a", new ::("b", Nil))`
 
+use super::array_literals::needs_known_class;
 use super::{NIL, is_object, repeated_items};
 use crate::compiler::lower::erased;
 use crate::compiler::symbols::{known_class, target};
@@ -20,11 +21,14 @@ const FACTORIES: [&str; 5] = [
     "scala.package.Seq",
 ];
 
-/// Gives the length of the list, if the tree was one and has been rewritten.
+/// Rewrites a list that is short enough, and gives what it takes from the budget of those inside it.
 pub(super) fn expand(tree: &mut Tree, budget: usize) -> Option<usize> {
     let uncast =
         erased::cast_operand(tree).filter(|_| target().classes.literals == Literals::ObjectsAndPrimitiveArrays);
-    let items = items(uncast.unwrap_or(tree)).filter(|items| items.len() < budget)?;
+    let items = items(uncast.unwrap_or(tree))?;
+    if items.len() >= budget && !(items.is_empty() && needs_known_class()) {
+        return needs_known_class().then_some(items.len());
+    }
     if items.is_empty() && uncast.is_some() {
         return None;
     }
@@ -32,7 +36,7 @@ pub(super) fn expand(tree: &mut Tree, budget: usize) -> Option<usize> {
     let cell = known_class("scala.collection.immutable.$colon$colon");
     let prepend = |tail, item: &Tree| erased::new_object(cell, vec![erased::boxed(item.clone()), tail], span);
     let list = items.iter().rfold(erased::library_object(NIL, span), prepend);
-    *tree = if target().classes.literals == Literals::KnownClasses { erased::cast(list, tree.ty) } else { list };
+    *tree = if needs_known_class() { erased::cast(list, tree.ty) } else { list };
     Some(length)
 }
 

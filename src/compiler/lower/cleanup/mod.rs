@@ -42,14 +42,13 @@ struct Cleanup<'a> {
 
 impl Cleanup<'_> {
     fn visit(&mut self, tree: &mut Tree) -> Result<()> {
-        if let Some(length) = list_literals::expand(tree, self.list_budget) {
-            self.list_budget -= length;
-            self.visit_children(tree)?;
-            self.list_budget += length;
-        } else {
-            self.rewrite(tree)?;
-            self.visit_children(tree)?;
+        let budget = self.list_budget;
+        match list_literals::expand(tree, budget) {
+            Some(length) => self.list_budget = budget.saturating_sub(length),
+            None => self.rewrite(tree)?,
         }
+        self.visit_children(tree)?;
+        self.list_budget = budget;
         Ok(())
     }
 

@@ -39,7 +39,7 @@ pub(super) fn conforms(ty: Type, expected: Type) -> bool {
         return target().members.arrays_are_covariant && !is_unboxed(theirs) && conforms(ours, theirs);
     }
     let is_nullable =
-        || target().members.casts == Casts::BySourceTypes || !expected.class().is_some_and(Sym::is_module_class);
+        || target().members.casts == Casts::BySourceTypes || is_plain(expected).is_some_and(|it| !it.is_module_class());
     ty.is_null() && is_nullable()
         || expected == Type::object()
         || is_plain(ty).zip(is_plain(expected)).is_some_and(|(a, b)| extends(a, b))

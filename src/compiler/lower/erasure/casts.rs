@@ -2,11 +2,12 @@
 
 use super::selection::receiver_of;
 use super::{Eraser, adapt};
-use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::erased;
-use crate::compiler::symbols::target;
+use crate::compiler::symbols::{known_class, target};
 use crate::compiler::target::Casts;
-use crate::compiler::tree::Tree;
+use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, erasure};
 
 impl Eraser<'_> {
@@ -41,7 +42,11 @@ impl Eraser<'_> {
 
     fn cast_by_erased_types(&mut self, mut value: Tree, ty: Type) -> Result<Tree> {
         let (found, wanted, span) = (erasure::boxed(value.ty), erasure::boxed(ty), value.span);
-        if adapt::conforms(found, wanted) {
+        if found.is_null() && wanted.class().is_some_and(|class| class.is_value_class()) {
+            self.erase(&mut value)?;
+            return Ok(value);
+        }
+        if adapt::conforms(found, wanted) && !(found.is_null() && ty.is_unit()) {
             return self.ascription(value, if found == wanted { erasure::marked(ty) } else { wanted });
         }
         self.retype(&mut value, found.primitive().map(|_| found))?;
@@ -49,7 +54,7 @@ impl Eraser<'_> {
             () if ty.is_unit() => Tree::block(vec![value], adapt::as_reference(Tree::unit(span))),
             () if is_number(found) && is_number(wanted) => adapt::number_conversion(value, wanted),
             () if wanted.primitive().is_some() => adapt::unboxed(adapt::as_reference(value), wanted),
-            () if wanted.is_nothing() => return Err(Diagnostic::unsupported(span, "a cast to `Nothing`")),
+            () if wanted.is_nothing() => Tree::block(vec![value], failed_cast(span)),
             () if wanted.class().is_some_and(|class| class.is_value_class()) => value,
             () => erased::cast(adapt::as_reference(value), wanted),
         })
@@ -59,6 +64,17 @@ impl Eraser<'_> {
         self.erase_to(&mut value, ty)?;
         Ok(value.ascribed(ty))
     }
+}
+
+/// No value is a `Nothing`.
+fn failed_cast(span: Span) -> Tree {
+    let class = known_class("java.lang.ClassCastException");
+    let with_message = class.constructors().into_iter().find(|it| it.erased().params().len() == 1);
+    let new = Tree::new(TreeKind::New, erased::class_type(class), span);
+    let message = Tree::string("Cannot cast to scala.Nothing", span).with_type(Type::string());
+    erased::call(new, with_message.expect("a standard constructor"), vec![message])
+        .with_type(erased::class_type(class))
+        .throw()
 }
 
 fn is_number(ty: Type) -> bool {

@@ -4,7 +4,8 @@ use super::Eraser;
 use super::selection::{is_builtin, receiver_of};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::extension_methods::{extension_of, has_extension};
-use crate::compiler::symbols::{Builtin, Sym, known_class, target};
+use crate::compiler::lower::pure_statements::is_pure_at;
+use crate::compiler::symbols::{Builtin, Flags, Sym, known_class, target};
 use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type, TypeKind, erasure};
@@ -56,9 +57,13 @@ impl Eraser<'_> {
             *tree = call(receiver);
             return Ok(());
         }
-        let call = if receiver.is_path() { call(receiver) } else { self.evaluated_once(receiver, call) };
-        let is_cast = matches!(method.info().kind(), TypeKind::Nullary(result) if result.mentions(class_params));
-        *tree = if is_cast { call.ascribed(ty) } else { call };
+        let is_at_hand = receiver.is_path() || is_pure_at(&receiver, self.owner);
+        let call = if is_at_hand { call(receiver) } else { self.evaluated_once(receiver, call) };
+        *tree = if method.info().param_lists().is_empty() && method.type_params().is_empty() {
+            call.ascribed(ty)
+        } else {
+            call
+        };
         Ok(())
     }
 
@@ -109,9 +114,27 @@ impl Eraser<'_> {
                     Tree::boolean(is_top || tested.primitive() == Some(primitive), span),
                 )
             }
+            _ if target().members.casts == Casts::ByErasedTypes && is_never(found, tested) => {
+                let value = receiver_of(function);
+                let effects = (!value.is_safe_to_inline()).then_some(value);
+                Tree::block(Vec::from_iter(effects), Tree::boolean(false, span))
+            }
             _ => return Ok(None),
         }))
     }
+}
+
+/// Whether no object has both classes.
+fn is_never(found: Type, tested: Type) -> bool {
+    let class_of = |ty: Type| ty.primitive().map_or_else(|| erasure::boxed(ty), erasure::box_class).class();
+    let Some(tested) = class_of(tested) else { return false };
+    let excludes = |found: Sym| {
+        let is_top = |class: Sym| class.type_constructor() == Type::object();
+        let is_related = is_top(found) || is_top(tested) || found.is_subclass_of(tested) || tested.is_subclass_of(found);
+        let is_closed = |class: Sym| class.is(Flags::FINAL) || class.is_module_class();
+        !is_related && (is_closed(found) || is_closed(tested) || !found.is_trait() && !tested.is_trait())
+    };
+    found.widen().is_null() || found.widen().alternatives().into_iter().all(|part| class_of(part).is_some_and(excludes))
 }
 
 /// No class on the JVM stands for all of Scala 3's tuples.

@@ -6,6 +6,7 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::{declare, erased};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{AnnotationArg, Builtin, Flags, Sym, target};
+use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind, erasure};
 
@@ -60,6 +61,11 @@ impl Eraser<'_> {
 
     /// `new Meter(1)` is only `1`, until something needs the box.
     fn unboxed_instance(&mut self, mut value: Tree, class: Sym, ty: Type) -> Result<Tree> {
+        if target().members.casts == Casts::ByErasedTypes {
+            let underlying = class.constructors()[0].erased().params()[0].ty;
+            self.erase_to(&mut value, underlying)?;
+            return Ok(erased::cast(value, Type::new(TypeKind::ErasedValue { class, underlying })));
+        }
         self.erase_to(&mut value, erasure::erase(ty))?;
         Ok(erased::cast(value, Type::new(TypeKind::ErasedValue { class, underlying: erasure::erase(ty) })))
     }

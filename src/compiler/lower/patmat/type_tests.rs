@@ -2,6 +2,7 @@
 
 use super::without_binders;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
+use crate::compiler::target::MatchStrategy;
 use crate::compiler::tree::{Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Variance};
 
@@ -61,7 +62,9 @@ pub(super) fn caught_class(pattern: &Pattern) -> Option<Option<Type>> {
         PatternKind::Wildcard => Some(None),
         PatternKind::Typed { tested, tag } if tag.is_empty() && !tested.dealias().is_singleton() => {
             let is_exception = |&class: &Sym| class.is_subclass_of(known_class("java.lang.Throwable"));
-            tested.class().filter(is_exception).is_some_and(is_testable).then_some(Some(*tested))
+            let is_merged = target().matching.strategy == MatchStrategy::Merged;
+            let class = if is_merged { tested.class_bound().class() } else { tested.class() };
+            class.filter(is_exception).is_some_and(is_testable).then_some(Some(*tested))
         }
         _ => None,
     }

@@ -173,6 +173,9 @@ impl Accessors {
 }
 
 fn accessor_name(class: Sym, member: Sym, mix: Option<Sym>) -> Name {
+    if let Some(mix) = mix.filter(|_| !class.is_trait() && !target().members.super_accessors_start_private) {
+        return member.name().append(format_args!("$super${}", mix.name()));
+    }
     let name = Name::new("super$").append(member.name());
     let name = mix.map_or(name, |mix| name.append(format_args!("${}", mix.name())));
     if class.is_trait() { privacy::expanded_name(name, class) } else { name }

@@ -82,7 +82,8 @@ impl Members {
     /// Nothing need be asked of a final class whose `canEqual` is ours.
     fn can_equal(&self, other: Tree) -> Option<Tree> {
         let is_ours = || self.this().ty.member("canEqual").is_some_and(|it| it.is(Flags::SYNTHETIC | Flags::DEFERRED));
-        let is_needless = self.class.is_value_class() || self.class.is(Flags::FINAL) && is_ours();
+        let has_own = || target().matching.equals_is_one_match && self.class.term("canEqual").is_some() && !is_ours();
+        let is_needless = self.class.is_value_class() && !has_own() || self.class.is(Flags::FINAL) && is_ours();
         (!is_needless).then(|| other.call("canEqual", vec![self.this()]))
     }
 
@@ -151,10 +152,12 @@ impl Members {
     }
 }
 
-/// An author's own overload of `==` plays no part.
+/// Only in Scala 3 does an author's own overload of `==` play a part.
 fn are_equal(left: Tree, right: Tree) -> Tree {
+    let is_overload = |method: Sym| !method.is(Flags::BUILTIN) && method.info().param_lists().len() == 1;
     match left.ty.primitive() {
         Some(_) => left.is_equal_to(right),
+        None if target().matching.equals_is_one_match && left.ty.members("$eq$eq").into_iter().any(is_overload) => left.is_equal_to(right),
         None => left.select(Type::any().member("$eq$eq").expect("a builtin method")).apply(vec![right]),
     }
 }

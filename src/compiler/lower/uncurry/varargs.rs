@@ -5,7 +5,7 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::declare;
 use crate::compiler::symbols::{Builtin, Flags, Sym, known_class, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Param, Type, TypeKind, erasure};
+use crate::compiler::types::{Param, Type, TypeKind, erasure, join};
 
 pub(super) struct Call {
     pub method: Sym,
@@ -25,6 +25,10 @@ impl Call {
             return Ok(self.sequence(splat, items));
         }
         let array = match splat {
+            Some(array) if is_array(&array) && target().members.arrays_are_covariant => {
+                let ty = array.ty.widen();
+                array.ascribed(ty)
+            }
             Some(array) if is_array(&array) => array,
             Some(sequence) if target().members.spreads_through_runtime => spread(sequence),
             Some(sequence) => to_array(sequence, owner)?,
@@ -93,11 +97,25 @@ fn to_object_array(array: Tree) -> Tree {
 
 fn wrap(array: Tree, element: Type) -> Tree {
     let name = match element.primitive() {
+        _ if target().members.wraps_by_element_class && !has_one_class(element) => "genericWrapArray".into(),
         Some(primitive) => format!("wrap{}Array", primitive.name()),
         None if holds_references(array.ty) && !element.is_null() && !element.is_nothing() => "wrapRefArray".into(),
         None => "genericWrapArray".into(),
     };
     call_generic(target().members.wraps_varargs_in, &name, element, array)
+}
+
+/// Of the parts of an intersection, one must extend all the others.
+fn has_one_class(ty: Type) -> bool {
+    match ty.plain().kind() {
+        TypeKind::Refined { parents, .. } => {
+            let extends_all =
+                |class: Sym| parents.iter().all(|part| part.class().is_none_or(|it| class.is_subclass_of(it)));
+            parents.iter().filter_map(|part| part.class()).any(extends_all)
+        }
+        TypeKind::Union(..) => has_one_class(join(&ty.alternatives())),
+        _ => true,
+    }
 }
 
 fn call_generic(object: &str, name: &str, element: Type, array: Tree) -> Tree {

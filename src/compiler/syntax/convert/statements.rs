@@ -3,6 +3,7 @@
 use super::modifiers::Place;
 use super::{Converter, build, companions, givens, top_level};
 use crate::compiler::Span;
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
@@ -108,11 +109,25 @@ impl Converter<'_> {
             let body = self.block(body, Span { start, point: start, ..span })?;
             statements.push(Statement::Expr(self.function(header, params, body)));
         }
-        let result = match statements.pop_if(|last| matches!(last, Statement::Expr(_))) {
+        let ends_in_pattern = nodes.last().is_some_and(|last| matches!(last.rule, "val_definition" | "var_definition"));
+        let result = match statements.pop_if(|last| matches!(last, Statement::Expr(_)) && !ends_in_pattern) {
             Some(Statement::Expr(result)) => result,
             _ => build::unit(span),
         };
         Ok(if statements.is_empty() { result } else { build::block(statements, result, span) })
+    }
+
+    /// A block that the author wrote as one.
+    pub(super) fn written_block(&mut self, node: &Concrete, span: Span) -> Result<Expr> {
+        let block = if node.rule == "block" { self.block(&node.children, span)? } else { build::unit(span) };
+        let has_shortcut = match &*block.kind {
+            ExprKind::Literal(value) => *value == Constant::Unit,
+            ExprKind::Apply(function, args) => args.is_empty() && matches!(*function.kind, ExprKind::Ident(_)),
+            kind => matches!(kind, ExprKind::Ident(_)),
+        };
+        let has_braces = self.first(node).span.start < self.first(node).span.end;
+        let is_kept = has_shortcut && has_braces && self.rules.keeps_needless_braces;
+        Ok(if is_kept { build::block(Vec::new(), block, span) } else { block })
     }
 
     fn imports(&mut self, node: &Concrete) -> Result<Vec<Statement>> {

@@ -16,7 +16,7 @@ use super::{Head, Mode, Overloads, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, known_class, target};
-use crate::compiler::syntax::ast::{Construction, Expr, ExprKind, TypeExpr};
+use crate::compiler::syntax::ast::{Construction, Expr, ExprKind, Modifiers, Statement, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind, Types, Work};
 use crate::compiler::{Diagnostic, Span};
@@ -85,6 +85,10 @@ impl Argument {
 /// Why a call failed, and its receiver and member name if a view might help.
 type Failure = (Diagnostic, Option<(Typed, Name)>);
 
+fn is_right_operand(statement: &Statement) -> bool {
+    matches!(statement, Statement::Val(operand) if operand.kind.header.modifiers.contains(Modifiers::RIGHT_OPERAND))
+}
+
 impl Context {
     pub(super) fn application(
         &self,
@@ -116,7 +120,9 @@ impl Context {
                 return self.select_and_apply(qualifier, *name, function.span, &args, expected, span);
             }
             // `(z /: xs)(f)` has its first operand in a block around the call.
-            ExprKind::Block(statements, result) if !statements.is_empty() => {
+            ExprKind::Block(statements, result)
+                if statements.iter().any(|it| is_right_operand(it) || !target().typing.stores_only_effects) =>
+            {
                 let call = Expr::new(ExprKind::Apply(result.clone(), args.to_vec()), span);
                 return self.block(statements, &call, mode, expected, span).map(Head::One);
             }

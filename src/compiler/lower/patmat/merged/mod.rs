@@ -17,7 +17,10 @@
 
 mod emit;
 mod patterns;
+mod result;
 mod simplify;
+
+pub(super) use result::result_type;
 
 use super::type_tests::{caught_class, throwable};
 use super::{match_error, take_fallback, without_binders};
@@ -27,7 +30,7 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::{Type, union_of};
+use crate::compiler::types::Type;
 
 enum Plan {
     /// Falls through if the condition is false.
@@ -82,6 +85,7 @@ impl Matcher<'_> {
         let exception = self.value(&name, throwable(), Flags::empty());
         let read = Tree::ident(exception, self.span);
         let mut rest = catches.split_off(first);
+        self.result = result_type(self.result, &rest, self.span);
         rest.push(super::fallback_case(read.clone().throw(), self.owner));
         let body = self.translate(read, rest);
         let pattern = |kind| Pattern::new(kind, throwable(), self.span);
@@ -102,17 +106,6 @@ impl Matcher<'_> {
         Sym::new(SymKind::Label, self.fresh.next(prefix), self.owner, Flags::SYNTHETIC)
             .with_info(Type::method(params, Type::nothing()))
     }
-}
-
-/// The cases meet in the union of their own types, which may erase to less than `whole` and so cost a cast.
-pub(super) fn result_type(whole: Type, cases: &[Case]) -> Type {
-    let types: Vec<_> = cases.iter().map(|case| case.body.ty.widen()).collect();
-    let is_reference = |ty: &Type| ty.conforms_to(Type::any_ref());
-    if !is_reference(&whole) || !types.iter().all(is_reference) {
-        return whole;
-    }
-    let union = union_of(&types);
-    if union.alternatives().len() > 1 { union } else { whole }
 }
 
 pub(super) fn check_supported(selector: &Tree, cases: &[Case]) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::compiler::lower::patmat::type_tests::{
 use crate::compiler::lower::patmat::without_binders;
 use crate::compiler::lower::synthetics::field_getters;
 use crate::compiler::symbols::{Flags, Sym, known_module};
-use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
+use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type};
 
 impl Matcher<'_> {
@@ -54,6 +54,7 @@ impl Matcher<'_> {
                 let value = if value.ty.conforms_to(variable.info()) { value } else { value.cast(variable.info()) };
                 self.checked(subject, inner, Plan::Let(Local::Variable(*variable), value, Box::new(success)))
             }
+            PatternKind::Value(expected) if matches!(*expected.kind, TreeKind::This(_)) => success,
             PatternKind::Value(expected) => Plan::test(equality(expected.clone(), value), success),
             PatternKind::Constructor { class, args, .. } => match own_extractor(*class, pattern.ty, &value) {
                 Some(call) => self.extractor(call, args, success),

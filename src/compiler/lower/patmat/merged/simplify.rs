@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Local, Plan};
-use crate::compiler::lower::patmat::type_tests::{has_invariant_wildcard, is_surely_instance};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, TypeKind};
 
 impl Plan {
     pub(super) fn simplified(mut self) -> Self {
@@ -76,11 +75,8 @@ impl Plan {
             && let Some(value) =
                 test.receiver().filter(|value| test.calls("isInstanceOf") && temporary(value).is_some())
             && value.ty.conforms_to(Type::any_ref())
-            && types[0].array_element().is_none()
-            && is_surely_instance(value.ty.widen(), types[0])
-            && (!has_invariant_wildcard(value.ty.widen()) || has_invariant_wildcard(types[0]))
         {
-            *condition = value.clone().is_not_null();
+            *condition = settled_test(value, types[0]);
         }
         self.parts().1.iter_mut().for_each(Self::settle_known_types);
     }
@@ -114,6 +110,20 @@ impl Plan {
             return self.inline(reads, dropped);
         }
         self.parts().1.iter_mut().for_each(|plan| plan.inline(reads, dropped));
+    }
+}
+
+/// scalac asks whether the value has the erased type, which a generic class never is.
+fn settled_test(value: &Tree, tested: Type) -> Tree {
+    let is_known = |part: Type| part.args().is_empty() && value.ty.conforms_to(part);
+    match tested.dealias().kind() {
+        TypeKind::Union(left, right) => settled_test(value, left).or(settled_test(value, right)),
+        TypeKind::Refined { parents: parents @ [_, _, ..], .. } => {
+            parents.iter().map(|&part| settled_test(value, part)).reduce(Tree::and).expect("two or more")
+        }
+        _ if !is_known(tested.class_bound()) => value.clone().is_instance_of(tested),
+        _ if value.ty.underlying().is_singleton() => Tree::boolean(true, value.span),
+        _ => value.clone().is_not_null(),
     }
 }
 
@@ -151,7 +161,10 @@ fn is_same(first: &Tree, second: &Tree) -> bool {
         // scalac does not recognise any other `this`.
         (TreeKind::This(ours), TreeKind::This(theirs)) => ours == theirs && ours.is_static_owner(),
         (TreeKind::Typed(ours), TreeKind::Typed(theirs)) => is_same(ours, theirs),
-        (TreeKind::Select(ours, member), TreeKind::Select(theirs, other)) => member == other && is_same(ours, theirs),
+        (TreeKind::Select(ours, member), TreeKind::Select(theirs, other)) => {
+            member == other
+                && (is_same(ours, theirs) || first.selects_from_implicit_this() && second.selects_from_implicit_this())
+        }
         // The type test before it decides which outer instance is expected.
         (TreeKind::Apply(..), TreeKind::Apply(..)) if is_outer_test(first) => is_outer_test(second),
         (TreeKind::Apply(ours, args), TreeKind::Apply(theirs, others)) => {

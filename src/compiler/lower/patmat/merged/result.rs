@@ -1,0 +1,51 @@
+//! The type in which the cases of a match meet.
+//!
+//! It is the union of their own types, whatever is expected of the match. So `println(n match { case 0 => 1; … })`
+//! boxes once, after the match, and a union that erases to less than the expected type costs a cast.
+
+use crate::compiler::Span;
+use crate::compiler::tree::{Case, Tree, TreeKind};
+use crate::compiler::types::Type;
+
+/// `whole` is the type that the typer gave the match at `span`.
+pub(in crate::compiler::lower::patmat) fn result_type(whole: Type, cases: &[Case], span: Span) -> Type {
+    if whole.primitive().is_some() {
+        return whole;
+    }
+    let union = union(&cases.iter().map(|case| own_type(&case.body, span)).collect::<Vec<_>>());
+    if union.is_nothing() || union.is_null() { whole } else { union.widen() }
+}
+
+fn own_type(tree: &Tree, span: Span) -> Type {
+    let of_all =
+        |branches: &mut dyn Iterator<Item = &Tree>| union(&branches.map(|it| own_type(it, span)).collect::<Vec<_>>());
+    let is_outside = |local: Span| local.start < span.start || local.start >= span.end;
+    match &*tree.kind {
+        TreeKind::Block(_, result) => own_type(result, span),
+        TreeKind::If(_, then, otherwise) if !otherwise.is_empty() => of_all(&mut [then, otherwise].into_iter()),
+        TreeKind::Try { body, catches, .. } => {
+            of_all(&mut std::iter::once(body).chain(catches.iter().map(|it| &it.body)))
+        }
+        _ if tree.is_path()
+            && tree.ty.conforms_to(Type::any_ref())
+            && tree.symbol().and_then(|sym| sym.span()).is_none_or(is_outside) =>
+        {
+            tree.ty
+        }
+        _ => tree.ty.widen(),
+    }
+}
+
+/// Halves are joined first, which shows in the erasure.
+fn union(types: &[Type]) -> Type {
+    let (left, right) = match types {
+        [] => return Type::nothing(),
+        [only] => return *only,
+        _ => types.split_at(types.len() / 2),
+    };
+    match (union(left), union(right)) {
+        (left, right) if left.conforms_to(right) => right,
+        (left, right) if right.conforms_to(left) => left,
+        (left, right) => Type::union(left, right),
+    }
+}
