@@ -85,6 +85,7 @@ fn names_a_class(tag: &Tree) -> bool {
         return names_a_class(tag);
     }
     let is_literal = |class: &&Tree| matches!(*class.kind, TreeKind::ClassOf(_));
-    let is_plain = tag.calls("apply") && tag.arguments().iter().all(is_literal) || Primitive::ALL.iter().any(|primitive| tag.calls(primitive.name()));
+    let is_plain = tag.calls("apply") && tag.arguments().iter().all(is_literal)
+        || Primitive::ALL.iter().any(|primitive| tag.calls(primitive.name()));
     is_plain && tag.receiver().is_some_and(|factory| is_object(factory, &["scala.reflect.ClassTag"]))
 }

@@ -130,7 +130,8 @@ fn is_never(found: Type, tested: Type) -> bool {
     let Some(tested) = class_of(tested) else { return false };
     let excludes = |found: Sym| {
         let is_top = |class: Sym| class.type_constructor() == Type::object();
-        let is_related = is_top(found) || is_top(tested) || found.is_subclass_of(tested) || tested.is_subclass_of(found);
+        let is_related =
+            is_top(found) || is_top(tested) || found.is_subclass_of(tested) || tested.is_subclass_of(found);
         let is_closed = |class: Sym| class.is(Flags::FINAL) || class.is_module_class();
         !is_related && (is_closed(found) || is_closed(tested) || !found.is_trait() && !tested.is_trait())
     };

@@ -268,7 +268,9 @@ impl Context {
                 }
             }
             // With a span of its own, a `this` counts as written.
-            Some(receiver) => self.select_directly(receiver.copied_to(Span { end: span.start, ..span }).into(), name, span)?,
+            Some(receiver) => {
+                self.select_directly(receiver.copied_to(Span { end: span.start, ..span }).into(), name, span)?
+            }
             None => self.identifier(name, Namespace::Terms, span)?,
         };
         let Head::One(Typed { tree: getter, .. }) = getter else {
