@@ -167,6 +167,10 @@ pub struct Typing {
     pub loop_bodies_are_units: bool,
     /// What a wildcard or a pattern hides stays hidden, however it is nested. Where it does not, the rarer uses are declined.
     pub has_sound_existentials: bool,
+    /// `Some(c)`, for a `Class[_]`, holds a class of one unknown type, and not of any.
+    pub opens_existential_arguments: bool,
+    /// What a match shows of the `t` in `case b: Box[t]` is forgotten after its case, so it is erased as if unbounded.
+    pub restores_pattern_variables: bool,
 }
 
 /// What is rejected after typing.

@@ -147,6 +147,10 @@ pub struct Members {
     pub intersections_wrap_generically: bool,
     /// A type can be `opaque`.
     pub has_opaque_types: bool,
+    /// Whether a bridge in a value class goes straight to the companion's method.
+    pub bridges_call_extensions: bool,
+    /// Whether the branch that a constant condition chooses takes no shortcut itself, though its parts do.
+    pub skips_chosen_branch: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

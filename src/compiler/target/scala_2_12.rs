@@ -85,6 +85,8 @@ pub static SCALA_2_12: Target = Target {
         ground_patterns_keep_their_type: true,
         loop_bodies_are_units: false,
         has_sound_existentials: false,
+        opens_existential_arguments: true,
+        restores_pattern_variables: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -234,6 +236,8 @@ pub static SCALA_2_12: Target = Target {
         bridges_reinherited_traits: true,
         intersections_wrap_generically: false,
         has_opaque_types: false,
+        bridges_call_extensions: true,
+        skips_chosen_branch: false,
     },
     // How classes are lowered.
     classes: Classes {

@@ -85,6 +85,8 @@ pub static SCALA_2_13: Target = Target {
         ground_patterns_keep_their_type: true,
         loop_bodies_are_units: false,
         has_sound_existentials: true,
+        opens_existential_arguments: true,
+        restores_pattern_variables: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -235,6 +237,8 @@ pub static SCALA_2_13: Target = Target {
         bridges_reinherited_traits: false,
         intersections_wrap_generically: false,
         has_opaque_types: false,
+        bridges_call_extensions: true,
+        skips_chosen_branch: true,
     },
     // How classes are lowered.
     classes: Classes {

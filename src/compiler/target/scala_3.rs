@@ -85,6 +85,8 @@ pub static SCALA_3: Target = Target {
         ground_patterns_keep_their_type: false,
         loop_bodies_are_units: true,
         has_sound_existentials: true,
+        opens_existential_arguments: false,
+        restores_pattern_variables: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -234,6 +236,8 @@ pub static SCALA_3: Target = Target {
         bridges_reinherited_traits: false,
         intersections_wrap_generically: true,
         has_opaque_types: true,
+        bridges_call_extensions: false,
+        skips_chosen_branch: false,
     },
     // How classes are lowered.
     classes: Classes {
