@@ -171,6 +171,10 @@ pub struct Typing {
     pub opens_existential_arguments: bool,
     /// What a match shows of the `t` in `case b: Box[t]` is forgotten after its case, so it is erased as if unbounded.
     pub restores_pattern_variables: bool,
+    /// It is an error if the signature of what a wildcard imports from must be looked up through that import.
+    pub imports_can_be_cyclic: bool,
+    /// An implicit object further down the file is passed over, like a value with no written type, unless something has named it.
+    pub later_objects_are_unusable: bool,
 }
 
 /// What is rejected after typing.
@@ -212,4 +216,8 @@ pub struct Checks {
     pub only_variables_are_volatile: bool,
     /// Whether a `@tailrec` method may call itself from a method inside it.
     pub tailrec_overlooks_local_methods: bool,
+    /// Whether an inferred type constructor must have the variances that its parameter declares.
+    pub inferred_kinds_are_checked: bool,
+    /// Whether overloads of `applyDynamic` must differ in their number of type parameters.
+    pub dynamic_overloads_are_restricted: bool,
 }

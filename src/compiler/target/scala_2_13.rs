@@ -87,6 +87,8 @@ pub static SCALA_2_13: Target = Target {
         has_sound_existentials: true,
         opens_existential_arguments: true,
         restores_pattern_variables: true,
+        imports_can_be_cyclic: true,
+        later_objects_are_unusable: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -108,6 +110,8 @@ pub static SCALA_2_13: Target = Target {
         fields_cannot_hide_variables: true,
         only_variables_are_volatile: true,
         tailrec_overlooks_local_methods: false,
+        inferred_kinds_are_checked: true,
+        dynamic_overloads_are_restricted: true,
     },
     // How matches are expanded.
     matching: Matching {

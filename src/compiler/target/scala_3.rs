@@ -87,6 +87,8 @@ pub static SCALA_3: Target = Target {
         has_sound_existentials: true,
         opens_existential_arguments: false,
         restores_pattern_variables: false,
+        imports_can_be_cyclic: false,
+        later_objects_are_unusable: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -108,6 +110,8 @@ pub static SCALA_3: Target = Target {
         fields_cannot_hide_variables: false,
         only_variables_are_volatile: false,
         tailrec_overlooks_local_methods: true,
+        inferred_kinds_are_checked: false,
+        dynamic_overloads_are_restricted: false,
     },
     // How matches are expanded.
     matching: Matching {
