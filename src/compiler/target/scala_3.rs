@@ -164,7 +164,7 @@ pub static SCALA_3: Target = Target {
         specializes_abstract_methods: false,
         subclasses_keep_parameters: false,
         prefixes_settle_outer_tests: false,
-        equals_sees_overloads: false,
+        equals_sees_overloads: true,
     },
     // How members are lowered.
     members: Members {

@@ -157,7 +157,7 @@ fn are_equal(left: Tree, right: Tree) -> Tree {
     let is_overload = |method: Sym| !method.is(Flags::BUILTIN) && method.info().param_lists().len() == 1;
     match left.ty.primitive() {
         Some(_) => left.is_equal_to(right),
-        None if target().matching.equals_is_one_match && left.ty.members("$eq$eq").into_iter().any(is_overload) => {
+        None if target().matching.equals_sees_overloads && left.ty.members("$eq$eq").into_iter().any(is_overload) => {
             left.is_equal_to(right)
         }
         None => left.select(Type::any().member("$eq$eq").expect("a builtin method")).apply(vec![right]),
