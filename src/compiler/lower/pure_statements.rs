@@ -69,15 +69,30 @@ pub(super) fn is_pure(tree: &Tree) -> bool {
         TreeKind::Select(qualifier, sym) => is_pure_reference(*sym) && is_pure(qualifier),
         TreeKind::Typed(value) => is_pure(value),
         TreeKind::Apply(function, args) => {
-            let creates_inert = |apply: Sym| apply.erased().result().class().is_some_and(has_no_inits);
-            let is_factory =
-                |method: &Sym| method.is(Flags::CASE) && method.name() == "apply" && method.span().is_some();
-            let is_anonymous = |method: &Sym| method.is_constructor() && method.owner().is_anonymous_class();
-            function.symbol().filter(|it| is_factory(it) || is_anonymous(it)).is_some_and(creates_inert)
-                && function.receiver().is_some_and(is_pure)
-                && args.iter().all(is_pure)
+            let is_factory = |it: Sym| it.is(Flags::CASE) && it.name() == "apply" && it.span().is_some();
+            function.symbol().is_some_and(is_factory) && creates_inert(function, args)
         }
-        TreeKind::Block(statements, result) => statements.iter().all(is_pure_definition) && is_pure(result),
+        TreeKind::Block(statements, result) => {
+            statements.iter().all(is_pure_definition) && (is_pure(result) || is_inert_anonymous(result))
+        }
+        _ => false,
+    }
+}
+
+fn creates_inert(function: &Tree, args: &[Tree]) -> bool {
+    function.symbol().and_then(|it| it.erased().result().class()).is_some_and(has_no_inits)
+        && function.receiver().is_some_and(is_pure)
+        && args.iter().all(is_pure)
+}
+
+/// It counts only as the value of the block that defines its class.
+fn is_inert_anonymous(tree: &Tree) -> bool {
+    match &*tree.kind {
+        TreeKind::Typed(inner) => is_inert_anonymous(inner),
+        TreeKind::Apply(function, args) => {
+            function.symbol().is_some_and(|it| it.is_constructor() && it.owner().is_anonymous_class())
+                && creates_inert(function, args)
+        }
         _ => false,
     }
 }

@@ -20,7 +20,7 @@ fn run(unit: &mut Unit) -> Result<()> {
     let mut moved = Vec::new();
     super::for_each_class(unit, &mut |class, members| {
         for member in members.iter_mut() {
-            let is_generated = member.defined().is_some_and(|sym| sym.is(Flags::SYNTHETIC));
+            let is_generated = member.defined().is_some_and(|sym| sym.is(Flags::SYNTHETIC) && !sym.is_constructor());
             member.rewrite(&mut |tree| use_directly(tree, is_generated));
         }
         take_statics(class, members, &mut moved)

@@ -269,6 +269,7 @@ impl Tree {
         match (&*self.kind, self.ty.dealias().kind()) {
             (TreeKind::Literal(value), _) => Some(*value).filter(|&value| value != Constant::Unit),
             (TreeKind::Block(_, result), _) => result.foreseen_value(),
+            (TreeKind::Try { body, catches, .. }, _) if catches.is_empty() => body.foreseen_value(),
             (_, TypeKind::Constant(value)) => Some(value),
             (TreeKind::Select(operand, operator), _) => operand.foreseen_value()?.fold_unary(operator.name()),
             (TreeKind::Apply(function, args), _) => match (&*function.kind, &args[..]) {

@@ -20,6 +20,9 @@ impl Purity<'_> {
                 self.is_at_hand(*sym) && (qualifier.span == tree.span || self.holds(qualifier))
             }
             TreeKind::Typed(inner) | TreeKind::TypeApply(inner, _) | TreeKind::Splat(inner) => self.holds(inner),
+            TreeKind::Apply(getter, args) if args.is_empty() && getter.symbol().is_some_and(Sym::is_getter) => {
+                self.holds(getter)
+            }
             TreeKind::Apply(..) => {
                 (builds_library_value(tree) || self.builds_quietly(tree))
                     && tree.arguments().into_iter().all(|arg| self.holds(arg))

@@ -158,8 +158,11 @@ impl Context {
             let qualifier = frame.import_qualifier(scope)?.as_ref().ok()?;
             let mut syms = self.visible_members(qualifier.ty, original, namespace);
             syms.retain(|sym| is_explicit || frame.imports_unlisted(scope, *sym, qualifier.ty));
-            let binding =
-                || Binding { qualifier: Some(qualifier.copied_to(span)), syms: syms.clone(), depth: frame.depth };
+            let binding = || Binding {
+                qualifier: Some(qualifier.shortest_path().copied_to(span)),
+                syms: syms.clone(),
+                depth: frame.depth,
+            };
             (!syms.is_empty()).then(|| Imported { binding: binding(), depth: frame.depth, is_explicit })
         })
     }
@@ -234,6 +237,15 @@ impl ImportScope {
 }
 
 impl Tree {
+    /// A static object needs none of the values through which it was reached.
+    fn shortest_path(&self) -> Tree {
+        let is_indirect = || self.receiver().is_some_and(|it| it.symbol().is_some_and(Sym::is_getter));
+        match self.symbol().filter(|it| it.is_module() && it.is_static() && is_indirect()) {
+            Some(object) => Tree::reference(object, self.span),
+            None => self.clone(),
+        }
+    }
+
     /// A copy of a path, for use in another place.
     pub(super) fn copied_to(&self, span: Span) -> Tree {
         let mut copy = self.clone();

@@ -42,6 +42,8 @@ pub struct MethodGen<'c, 'u> {
     cleanups: Vec<Cleanup>,
     /// Holds the result while they run.
     returned: Option<u16>,
+    /// A `return` has begun to run them. Until it has finished, scalac emits every cleanup's copy for it, used or not.
+    is_leaving: bool,
     /// The first thing that lowering should not have left.
     fault: Option<Diagnostic>,
 }
@@ -58,10 +60,22 @@ enum Destination {
 
 impl<'c, 'u> MethodGen<'c, 'u> {
     pub fn generate(owner: &'c mut ClassGen<'u>, definition: &DefDef, span: Span) -> Result<Body<'static>> {
-        let (code, locals, held, label_params, jump_targets, cleanups, returned, fault) = Default::default();
+        let (code, locals, held, label_params, jump_targets, cleanups, returned, is_leaving, fault) =
+            Default::default();
         let method = definition.sym;
-        let mut this =
-            Self { owner, method, code, locals, held, label_params, jump_targets, cleanups, returned, fault };
+        let mut this = Self {
+            owner,
+            method,
+            code,
+            locals,
+            held,
+            label_params,
+            jump_targets,
+            cleanups,
+            returned,
+            is_leaving,
+            fault,
+        };
         this.owner.mark_line(&mut this.code, span);
         this.scoped(|this| {
             this.declare_parameters(definition);

@@ -33,6 +33,7 @@ impl MethodGen<'_, '_> {
             return self.load_to(value, result, Destination::Return);
         }
         self.load(value, result);
+        self.is_leaving = true;
         if let Some(kind) = kind(result) {
             let slot = *self.returned.get_or_insert_with(|| self.locals.temporary(kind));
             self.code.emit(Insn::Store(kind, slot));
@@ -46,6 +47,7 @@ impl MethodGen<'_, '_> {
             return self.code.goto(cleanup.start);
         }
         let kind = kind(result_type(self.method));
+        self.is_leaving = false;
         self.restore(kind.zip(self.returned));
         self.code.return_value(kind);
     }
@@ -91,7 +93,9 @@ impl MethodGen<'_, '_> {
         let handler = self.code.here();
         self.code.protect((start, handler), handler, None);
         let thrown = self.slot_for(Type::object());
+        let was_leaving = std::mem::take(&mut self.is_leaving);
         self.finalize(finalizer, thrown);
+        self.is_leaving |= was_leaving;
         self.code.op(Op::Athrow);
 
         self.clean_up_for_return(cleanup, |this| this.finalize(finalizer, None));
@@ -183,7 +187,7 @@ impl MethodGen<'_, '_> {
     }
 
     fn clean_up_for_return(&mut self, cleanup: Cleanup, emit: impl FnOnce(&mut Self)) {
-        if cleanup.is_used {
+        if cleanup.is_used || self.is_leaving && self.style().keeps_unreachable_code {
             self.code.place(cleanup.start);
             emit(self);
             self.continue_leaving();

@@ -36,7 +36,7 @@ impl Eraser<'_> {
             }
             TreeKind::Apply(function, _) if is_builtin(function, "$hash$hash") => hash(receiver_of(function)),
             TreeKind::Apply(function, _) if method.name() == "getClass" && receiver.primitive().is_some() => {
-                class_of_primitive(receiver_of(function))
+                self.class_of_primitive(receiver_of(function))
             }
             _ => return Ok(()),
         };
@@ -76,8 +76,8 @@ impl Eraser<'_> {
             _ if tested.builtin() == Some(Builtin::Singleton) => {
                 return Err(Diagnostic::unsupported(span, "a test for `Singleton`"));
             }
-            _ if target().members.casts == Casts::ByErasedTypes && (found.is_nothing() || found.is_null()) => {
-                Tree::block(vec![receiver_of(function)], Tree::boolean(false, span))
+            _ if target().members.casts == Casts::ByErasedTypes && is_never(found, tested) => {
+                self.after(receiver_of(function), Tree::boolean(false, span))
             }
             _ if let Some(kind) = tuple_kind(tested) => Tree::call_static(
                 "scala.runtime.Tuples",
@@ -109,18 +109,23 @@ impl Eraser<'_> {
             }
             _ if let Some(primitive) = found.primitive().filter(|_| target().members.casts == Casts::ByErasedTypes) => {
                 let is_top = erasure::erase(tested) == Type::object();
-                Tree::block(
-                    vec![receiver_of(function)],
-                    Tree::boolean(is_top || tested.primitive() == Some(primitive), span),
-                )
-            }
-            _ if target().members.casts == Casts::ByErasedTypes && is_never(found, tested) => {
-                let value = receiver_of(function);
-                let effects = (!value.is_safe_to_inline()).then_some(value);
-                Tree::block(Vec::from_iter(effects), Tree::boolean(false, span))
+                self.after(receiver_of(function), Tree::boolean(is_top || tested.primitive() == Some(primitive), span))
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// `result`, once `value` has had any effect that it has.
+    fn after(&self, value: Tree, result: Tree) -> Tree {
+        if is_pure_at(&value, self.owner) { result } else { Tree::block(vec![value], result) }
+    }
+
+    fn class_of_primitive(&self, value: Tree) -> Tree {
+        let (ty, span) = (value.ty.plain(), value.span);
+        match target().members.asks_runtime_for_primitive_class {
+            true => Tree::call_static(RUNTIME, "anyValClass", vec![value, Tree::class_tag(ty, span)], span),
+            false => self.after(value, Tree::class_of(ty, span)),
+        }
     }
 }
 
@@ -135,7 +140,9 @@ fn is_never(found: Type, tested: Type) -> bool {
         let is_closed = |class: Sym| class.is(Flags::FINAL) || class.is_module_class();
         !is_related && (is_closed(found) || is_closed(tested) || !found.is_trait() && !tested.is_trait())
     };
-    found.widen().is_null() || found.widen().alternatives().into_iter().all(|part| class_of(part).is_some_and(excludes))
+    found.is_nothing()
+        || found.is_null()
+        || found.widen().alternatives().into_iter().all(|part| class_of(part).is_some_and(excludes))
 }
 
 /// No class on the JVM stands for all of Scala 3's tuples.
@@ -161,14 +168,6 @@ fn is_plain_of_dim(function: &Tree, method: Sym) -> bool {
     target().members.creates_arrays_as_objects
         && method.is_named("scala.Array.ofDim")
         && matches!(&*function.kind, TreeKind::TypeApply(_, types) if erasure::generic_array_depth(Type::array(types[0])) == 0)
-}
-
-fn class_of_primitive(value: Tree) -> Tree {
-    let (ty, span) = (value.ty.plain(), value.span);
-    match target().members.asks_runtime_for_primitive_class {
-        true => Tree::call_static(RUNTIME, "anyValClass", vec![value, Tree::class_tag(ty, span)], span),
-        false => Tree::block(vec![value], Tree::class_of(ty, span)),
-    }
 }
 
 /// `value.##`.

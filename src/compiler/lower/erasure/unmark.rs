@@ -35,7 +35,12 @@ pub(super) fn node(tree: &mut Tree) {
                 && (was_marked || target().members.casts == Casts::BySourceTypes)
                 && function.receiver().is_some_and(conforms)
             {
-                *tree = receiver_of(function);
+                let (value, ty) = (receiver_of(function), types[0]);
+                *tree = if value.ty != ty && target().members.casts == Casts::ByErasedTypes {
+                    value.ascribed(ty)
+                } else {
+                    value
+                };
             }
         }
         TreeKind::Apply(function, args) if function.receiver().is_some_and(is_new_box) => {

@@ -7,7 +7,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
-use crate::compiler::syntax::token::same_depth;
+use crate::compiler::syntax::token::{Kind, same_depth};
 use crate::compiler::syntax::{MAX_NESTING, imports, too_deep};
 
 impl Converter<'_> {
@@ -126,7 +126,8 @@ impl Converter<'_> {
             kind => matches!(kind, ExprKind::Ident(_)),
         };
         let has_braces = self.first(node).span.start < self.first(node).span.end;
-        let is_kept = has_shortcut && has_braces && self.rules.keeps_needless_braces;
+        let is_splice = matches!(self.tokens[node.first - 1].kind, Kind::Text(_));
+        let is_kept = has_shortcut && has_braces && !is_splice && self.rules.keeps_needless_braces;
         Ok(if is_kept { build::block(Vec::new(), block, span) } else { block })
     }
 

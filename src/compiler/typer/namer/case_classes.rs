@@ -174,6 +174,7 @@ impl Context {
             .map(|param| param.ty.value_type().rename(class.type_params(), &type_params))
             .collect();
         let result = match *fields {
+            [] if is_own_extractor() => Type::constant(Constant::Boolean(true)),
             [] => Type::boolean(),
             _ if is_own_extractor() => class.applied_to(&Type::references(&type_params)),
             [only] => Type::known("scala.Option", &[only]),

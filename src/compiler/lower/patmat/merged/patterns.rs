@@ -50,6 +50,9 @@ impl Matcher<'_> {
         let value = Tree::ident(subject, pattern.span);
         match &*pattern.kind {
             PatternKind::Wildcard | PatternKind::Rest | PatternKind::Typed { .. } => success,
+            PatternKind::Bind(variable, inner) if let Some(inside) = bound_inside_tag(*variable, inner) => {
+                self.checked(subject, &inside, success)
+            }
             PatternKind::Bind(variable, inner) => {
                 let value = if value.ty.conforms_to(variable.info()) { value } else { value.cast(variable.info()) };
                 self.checked(subject, inner, Plan::Let(Local::Variable(*variable), value, Box::new(success)))
@@ -170,6 +173,15 @@ fn unless_null(value: Tree, plan: Plan) -> Plan {
         || value.ty.class().is_some_and(|class| class.is_value_class() || class.is_module_class())
         || value.ty.underlying().is_singleton();
     if is_never_null { plan } else { Plan::test(value.is_not_null(), plan) }
+}
+
+/// `x @ tag(p)` is `tag(x @ p)`, for a `ClassTag`.
+fn bound_inside_tag(variable: Sym, pattern: &Pattern) -> Option<Pattern> {
+    let PatternKind::Extractor { call, .. } = &*pattern.kind else { return None };
+    let mut pattern = call.symbol()?.owner().is_named("scala.reflect.ClassTag").then(|| pattern.clone())?;
+    let [only] = pattern.subpatterns_mut() else { return None };
+    *only = Pattern::new(PatternKind::Bind(variable, only.clone()), only.ty, only.span);
+    Some(pattern)
 }
 
 /// A literal is widened to the type of the value.

@@ -9,11 +9,8 @@ use crate::compiler::types::Type;
 
 /// `whole` is the type that the typer gave the match at `span`.
 pub(in crate::compiler::lower::patmat) fn result_type(whole: Type, cases: &[Case], span: Span) -> Type {
-    if whole.primitive().is_some() {
-        return whole;
-    }
     let union = union(&cases.iter().map(|case| own_type(&case.body, span)).collect::<Vec<_>>());
-    if union.is_nothing() || union.is_null() { whole } else { union.widen() }
+    if whole.primitive().is_some() && !union.is_nothing() { whole } else { union.widen() }
 }
 
 fn own_type(tree: &Tree, span: Span) -> Type {

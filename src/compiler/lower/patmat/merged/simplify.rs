@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Local, Plan};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, erasure};
 
 impl Plan {
     pub(super) fn simplified(mut self) -> Self {
@@ -70,13 +70,16 @@ impl Plan {
 
     /// A reference that is known to have the tested type can only be `null`.
     fn settle_known_types(&mut self) {
-        if let Self::Test(condition, _) = self
-            && let TreeKind::TypeApply(test, types) = &*condition.kind
-            && let Some(value) =
-                test.receiver().filter(|value| test.calls("isInstanceOf") && temporary(value).is_some())
-            && value.ty.conforms_to(Type::any_ref())
-        {
-            *condition = settled_test(value, types[0]);
+        if let Self::Test(condition, _) = self {
+            condition.rewrite(&mut |part| {
+                if let TreeKind::TypeApply(test, types) = &*part.kind
+                    && let Some(value) = test.receiver().filter(|value| temporary(value).is_some())
+                    && test.calls("isInstanceOf")
+                    && value.ty.conforms_to(Type::any_ref())
+                {
+                    *part = settled_test(value, types[0]);
+                }
+            });
         }
         self.parts().1.iter_mut().for_each(Self::settle_known_types);
     }
@@ -115,7 +118,8 @@ impl Plan {
 
 /// scalac asks whether the value has the erased type, which a generic class never is.
 fn settled_test(value: &Tree, tested: Type) -> Tree {
-    let is_known = |part: Type| part.args().is_empty() && value.ty.conforms_to(part);
+    let is_known =
+        |part: Type| part.args().is_empty() && value.ty.conforms_to(part.primitive().map_or(part, erasure::box_class));
     match tested.dealias().kind() {
         TypeKind::Union(left, right) => settled_test(value, left).or(settled_test(value, right)),
         TypeKind::Refined { parents: parents @ [_, _, ..], .. } => {
