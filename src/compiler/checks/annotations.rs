@@ -38,6 +38,17 @@ fn misplaced(class: Sym, sym: Sym) -> Option<&'static str> {
         _ if !class.owner().owners().any(|package| package.is_named("scala")) => return None,
         "native" if !sym.is(Flags::DEFERRED) && !target().checks.native_methods_have_bodies => "must not have a body",
         "targetName" if sym.is_class() && sym.is_top_level() => "cannot rename a top-level class",
+        "varargs"
+            if is_method
+                && !sym
+                    .info()
+                    .param_lists()
+                    .concat()
+                    .last()
+                    .is_some_and(|last| matches!(last.ty.kind(), crate::compiler::types::TypeKind::Repeated(_))) =>
+        {
+            "needs a repeated parameter at the end"
+        }
         "native" if is_in_trait => "cannot be in a trait",
         "elidable" if (!is_method || sym.is(Flags::DEFERRED)) && target().checks.annotations_are_strict => {
             "needs a method with a body"

@@ -23,6 +23,13 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
                 report.error(CODE, tree.span, message);
             }
         }
+        TreeKind::TypeApply(function, args) => {
+            if let Some(message) =
+                function.ty.type_params().iter().zip(args).find_map(|(&param, &arg)| wrong_variance(param, arg))
+            {
+                report.error(CODE, tree.span, message);
+            }
+        }
         _ => match tree.defined() {
             Some(sym) if sym.is(Flags::SYNTHETIC) => {}
             Some(sym) if sym.is(Flags::INFERRED) => {
@@ -37,11 +44,31 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
     {
         report.error("illegal-type", tree.span, message);
     }
+    for annotation in tree.defined().map_or(&[][..], Sym::annotations) {
+        check_type(annotation.ty, tree.span, report);
+    }
+    if let Some(sym) = tree.defined().filter(|sym| sym.is(Flags::INFERRED) && hides_constructor(sym.info())) {
+        report.decline(sym, "a common type of values that differ in a type constructor");
+    }
     // A method's bounds need only agree where it is called.
     if let Some(definition) = tree.defined().filter(|sym| sym.is_type()) {
         let abstract_types = definition.type_params().iter().chain([&definition]).filter(|sym| sym.is_abstract_type());
         abstract_types.for_each(|&sym| check_order(sym, report));
     }
+}
+
+/// Inference finds a constructor with enough parameters, whatever their variances.
+fn wrong_variance(param: Sym, arg: Type) -> Option<String> {
+    let is_class = matches!(arg.kind(), TypeKind::Ref { sym, .. } if sym.is_class() && !sym.type_params().is_empty());
+    (is_class && target().checks.inferred_kinds_are_checked && !has_kind(arg.type_params(), param.type_params()))
+        .then(|| format!("`{arg}` does not take the type parameters that `{}` takes", param.name().decode()))
+}
+
+/// Whether an upper bound has put an unknown in the place of a type constructor.
+fn hides_constructor(ty: Type) -> bool {
+    ty.any_open_part(&mut |part| {
+        matches!(part.kind(), TypeKind::Ref { sym, .. } if sym.is(Flags::EXISTENTIAL) && sym.owner().is_type() && !sym.owner().is_class() && !sym.owner().type_params().is_empty())
+    })
 }
 
 fn check_order(sym: Sym, report: &mut Report) {
@@ -65,6 +92,9 @@ fn check_type(ty: Type, span: Span, report: &mut Report) {
     let problem = if target().checks.volatile_types { unsound(ty) } else { inexpressible(ty) };
     if let Some(message) = problem {
         report.error("illegal-type", span, message);
+    }
+    if let TypeKind::Refined { members, .. } = ty.kind() {
+        members.iter().for_each(|&member| super::variance::check_alias(member, report));
     }
     ty.for_each_place(&mut |part, _| check_type(part, span, report));
 }

@@ -22,7 +22,11 @@ pub(super) fn check_top_level(trees: &[Tree], report: &mut Report) {
         packages.contains(&(sym.owner(), sym.name()))
             && (sym.is_module_class() || !target().checks.classes_share_names_with_packages)
     };
-    for sym in trees.iter().filter_map(Tree::defined).filter(is_taken) {
+    let is_package_object = |class: &Sym| class.module().is_some_and(Sym::is_package_object);
+    let members = trees.iter().filter_map(Tree::defined).filter(is_package_object).flat_map(Sym::decls);
+    let members =
+        members.filter(|member| member.is_term() && packages.contains(&(member.owner().owner(), member.name())));
+    for sym in trees.iter().filter_map(Tree::defined).filter(is_taken).chain(members) {
         report.at(CODE, sym, format!("{} has the name of a package", describe(sym)));
     }
 }
@@ -85,6 +89,8 @@ fn check_overloads(member: Sym, report: &mut Report) {
         };
         if this.members_match(member, other) && !differs_by_bounds() && !is_renamed(member) && !is_renamed(other) {
             report_twice(member, report);
+        } else if is_dynamic_call(member) && member.type_params().len() == other.type_params().len() {
+            report.at(CODE, member, "overloads of `applyDynamic` must differ in their number of type parameters");
         } else if has_defaults(member) && has_defaults(other) {
             report.at(CODE, member, format!("only one overload of {} can have default arguments", describe(member)));
         } else if erases_alike(member, other) {
@@ -143,6 +149,11 @@ pub(super) fn check_inferred_overload(method: &DefDef, report: &mut Report) {
             format!("{} calls another overload of itself, so it needs a result type", describe(sym)),
         );
     }
+}
+
+fn is_dynamic_call(method: Sym) -> bool {
+    let is_dynamic = || method.owner().linearization().iter().any(|class| class.is_named("scala.Dynamic"));
+    method.name() == "applyDynamic" && target().checks.dynamic_overloads_are_restricted && is_dynamic()
 }
 
 fn is_renamed(method: Sym) -> bool {

@@ -71,6 +71,15 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
         TreeKind::ClassDef(class, body) => check_class(*class, body, top_level, report),
         TreeKind::DefDef(method) if method.sym.is_constructor() => constructors::check(method, report),
         TreeKind::DefDef(method) => duplicates::check_inferred_overload(method, report),
+        TreeKind::ValDef(variable, _)
+            if variable.is(Flags::DEFAULT_INIT)
+                && matches!(
+                    variable.info().value_type().dealias().kind(),
+                    crate::compiler::types::TypeKind::Constant(_)
+                ) =>
+        {
+            report.at("type-mismatch", *variable, "`_` is not a value of a literal type");
+        }
         TreeKind::Function(function) => patterns::check_generator(function, report),
         TreeKind::Match(Match { cases, .. }) | TreeKind::Try { catches: cases, .. } => {
             cases.iter().for_each(|case| patterns::check(&case.pattern, report));

@@ -177,6 +177,13 @@ impl Pair {
             && !is_volatile(other.info().final_result())
         {
             "its type is volatile"
+        } else if target().checks.volatile_types
+            && other.is_abstract_type()
+            && member.is_abstract_type()
+            && is_volatile(member.type_constructor())
+            && !is_volatile(other.type_constructor())
+        {
+            "its upper bound is volatile"
         } else if is_concrete && other.is(Flags::LAZY) && !member.is(Flags::LAZY) && !member.is_module() {
             "only a lazy value can override a lazy one"
         } else {

@@ -37,10 +37,28 @@ pub(super) fn check(class: Sym, report: &mut Report) {
         let is_alias = member.kind() == SymKind::Alias;
         let is_variable = member.is(Flags::MUTABLE);
         let place = if is_alias || is_variable { Variance::Invariant } else { Variance::Covariant };
-        check_type(member, member.info(), place, &params, report);
-        if is_alias && !member.type_params().is_empty() {
-            check_type(member, member.info().result(), Variance::Covariant, member.type_params(), report);
+        check_type(member, without_hidden_aliases(member.info()), place, &params, report);
+        check_alias(member, report);
+    }
+}
+
+/// An alias must use its own parameters as it declares them.
+pub(super) fn check_alias(alias: Sym, report: &mut Report) {
+    if alias.kind() == SymKind::Alias && !alias.type_params().is_empty() && !alias.is(Flags::UNCHECKED_VARIANCE) {
+        check_type(alias, alias.info().result(), Variance::Covariant, alias.info().type_params(), report);
+    }
+}
+
+/// A `private[this]` alias is not checked where it is defined, so it is where it is used.
+fn without_hidden_aliases(ty: Type) -> Type {
+    match ty.kind() {
+        _ if ty.is_closed() => ty,
+        TypeKind::Ref { sym, .. }
+            if sym.kind() == SymKind::Alias && sym.is(Flags::THIS_ONLY) && !sym.is(Flags::UNCHECKED_VARIANCE) =>
+        {
+            ty.dealias()
         }
+        _ => ty.map_parts(without_hidden_aliases),
     }
 }
 

@@ -137,6 +137,7 @@ impl Mixer {
         for member in mixin.decls().into_iter().filter(|&member| is_forwardable(member)) {
             if !self.is_overridden(member) && self.can_call(member)? {
                 let forwarder = self.copy(member);
+                forwarder.set_alias(member);
                 self.define_as_super_call(forwarder, member);
             }
         }
@@ -186,7 +187,9 @@ impl Mixer {
         namesakes.find(|&method| {
             method.is_term()
                 && !method.is(Flags::DEFERRED | Flags::BRIDGE | Flags::PRIVATE)
-                && site.members_match(accessor, method)
+                // It is settled before any class has its forwarders.
+&& !(is_forwardable(method) && method.alias().is_some_and(|it| it.owner().is_trait()))
+&& site.members_match(accessor, method)
         })
     }
 

@@ -17,6 +17,10 @@ fn run(unit: &mut Unit) -> Result<()> {
     if target().members.drops_pure_statements {
         super::pure_statements::mark_classes(unit);
     }
+    if target().members.skips_chosen_branch {
+        unit.trees.iter_mut().for_each(shorten_from_the_top);
+        return Ok(());
+    }
     Tree::rewrite_owned(&mut unit.trees, &mut |tree, owner| {
         if target().members.reduces_functions && reduce::applies_literal(tree) {
             *tree = reduce::apply_literal(tree, owner)?;
@@ -84,9 +88,21 @@ fn short_circuit(tree: &mut Tree) {
     }
 }
 
+/// Each tree is looked at once, so `if (true) Some(1) else None` keeps its call of `apply`.
+fn shorten_from_the_top(tree: &mut Tree) {
+    let is_decided = matches!(&*tree.kind, TreeKind::If(condition, ..) if condition.constant().is_some());
+    if is_decided {
+        shorten(tree);
+    }
+    tree.for_each_child_mut(&mut shorten_from_the_top);
+    if !is_decided || tree.is_empty_list() {
+        shorten(tree);
+    }
+}
+
 fn shorten(tree: &mut Tree) {
     if tree.is_empty_list() && target().members.constructs_case_classes_directly {
-        *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span);
+        *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span).with_type(tree.ty);
     }
     match &mut *tree.kind {
         TreeKind::If(condition, then, otherwise) => match condition.constant() {

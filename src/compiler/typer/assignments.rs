@@ -10,14 +10,24 @@ use super::{Head, Mode, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym};
-use crate::compiler::syntax::ast::Expr;
+use crate::compiler::syntax::ast::{Expr, ExprKind};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::Type;
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
     pub(super) fn assignment(&self, target: &Expr, value: Argument, span: Span) -> Result<Head> {
-        let target = match self.head(target, Mode::Value, Type::wildcard())? {
+        let head = match &*target.kind {
+            ExprKind::Select(qualifier, name) => match self.qualifier(qualifier)? {
+                receiver if self.is_dynamic(&receiver.tree, *name) => {
+                    let update = self.dynamic(receiver, "updateDynamic", *name, target.span)?;
+                    return self.apply(update, &[value], Type::wildcard(), span);
+                }
+                receiver => self.select(receiver, *name, target.span)?,
+            },
+            _ => self.head(target, Mode::Value, Type::wildcard())?,
+        };
+        let target = match head {
             Head::One(typed) => typed.tree,
             Head::Overloaded(overloads) => self.choose_for_value(overloads, Type::wildcard())?.tree,
         };

@@ -69,8 +69,17 @@ impl Narrowing {
             }
         }
         for var in own.vars {
-            if let Some(bounds) = tightened(var) {
-                var.origin().set_info(bounds);
+            let variable = var.origin();
+            match tightened(var) {
+                Some(bounds)
+                    if crate::compiler::symbols::target().typing.restores_pattern_variables
+                        && variable.kind() == SymKind::AbstractType =>
+                {
+                    self.outer.push((variable, variable.narrowed()));
+                    variable.set_narrowed(Some(bounds));
+                }
+                Some(bounds) => variable.set_info(bounds),
+                None => {}
             }
         }
         Ok(())

@@ -152,7 +152,21 @@ impl Type {
             return result;
         }
         let params: smallvec::SmallVec<[Sym; 4]> = self.params().iter().map(|param| param.sym).collect();
-        if result.mentions(&params) { result.substitute(&params, args) } else { result }
+        if result.mentions(&params) { result.pinning(&params, args).substitute(&params, args) } else { result }
+    }
+
+    /// In `f(new A)(x)`, a second parameter of the type `a.B` wants the `B` of that one `A`, which nothing can name.
+    fn pinning(self, params: &[Sym], args: &[Type]) -> Type {
+        let TypeKind::Method { params: later, result } = self.kind() else { return self };
+        let pin = |(param, &arg): (&Sym, &Type)| match arg.is_singleton() || self.is_implicit_method() {
+            true => arg,
+            false => Type::single(Type::none(), param.blank_copy().with_info(arg)),
+        };
+        let pinned: Types = params.iter().zip(args).map(pin).collect();
+        let is_member = |ty: Type| matches!(ty.kind(), TypeKind::Ref { prefix, .. } if prefix.mentions(params));
+        let pin_members =
+            |it: &Param| Param { ty: if is_member(it.ty) { it.ty.substitute(params, &pinned) } else { it.ty }, ..*it };
+        Type::method_with(&later.iter().map(pin_members).collect::<Vec<_>>(), result)
     }
 
     /// The least type above this one that does not mention `hidden`, using `forSome` where bounds will not do.

@@ -38,6 +38,9 @@ struct Graph {
 impl Graph {
     fn scan(&mut self, tree: &Tree, method: Sym) {
         match &*tree.kind {
+            // A lambda reaches a trait's method through the static object itself.
+            TreeKind::Super { class, mix: Some(_) }
+                if class.is_static_owner() && method.name().starts_with("$anonfun") => {}
             TreeKind::This(class) | TreeKind::Super { class, .. } if *class == method.owner() => {
                 self.mention_this.push(method);
             }

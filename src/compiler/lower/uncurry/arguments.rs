@@ -38,7 +38,7 @@ impl Uncurry<'_> {
             *arg = function.clone();
         } else {
             let sym = Sym::new(SymKind::Anonymous, THUNK, place.owner, Flags::SYNTHETIC);
-            let result = if target().members.thunks_have_formal_type { formal } else { arg.ty.without_constant() };
+            let result = if target().members.thunks_have_formal_type { formal } else { own_type(arg) };
             let (ty, span) = (Type::function(&[], result), arg.span);
             let thunk = Function { sym, params: Vec::new(), body: arg.take(), sam: None };
             *arg = Tree::new(TreeKind::Function(thunk), ty, span);
@@ -51,6 +51,12 @@ impl Uncurry<'_> {
         reference.try_each_child_mut(&mut |receiver| self.visit(receiver, place))?;
         Ok(as_function(reference))
     }
+}
+
+/// A block that ends in an instance of its own class has that class, which a function literal would hide.
+fn own_type(arg: &Tree) -> Type {
+    let last = arg.last_expression().ty;
+    if last.class().is_some_and(Sym::is_local) { last.widen() } else { arg.ty.without_constant() }
 }
 
 pub(super) fn is_by_name_reference(tree: &Tree) -> bool {

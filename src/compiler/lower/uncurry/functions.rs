@@ -30,7 +30,14 @@ impl Uncurry<'_> {
             *tree = expand(function, ty, place, span);
             return self.visit(tree, place);
         }
-        let name = if is_named { Name::new(&format!("{PREFIX}${}", place.member)) } else { Name::new(PREFIX) };
+        // A thunk is made after its method has moved out of a value class.
+        let extension = place
+            .owner
+            .owners()
+            .find(|it| it.owner().is_class())
+            .filter(|it| is_extension(*it) && function.sym.name() == arguments::THUNK);
+        let member = extension.map_or(place.member, Sym::name);
+        let name = if is_named { Name::new(&format!("{PREFIX}${member}")) } else { Name::new(PREFIX) };
         let flags =
             if !is_named && function.sym.name() == arguments::THUNK { Flags::SYNTHETIC } else { Flags::ARTIFACT };
         let mut lifted = as_method(&mut function, ty, name, place.owner, flags, span);
@@ -71,12 +78,15 @@ fn forwarded_function(function: &Function, ty: Type) -> Option<&Tree> {
 
 /// What stands after `$anonfun$` for a function inside `member`.
 pub(super) fn name_for(member: Sym) -> Name {
-    let is_extension = member.name().contains("$extension");
     match member.alias() {
         _ if member.is_constructor() => Name::new("new"),
-        Some(original) if is_extension => original.name(),
+        Some(original) if is_extension(member) => original.name(),
         _ => member.name(),
     }
+}
+
+fn is_extension(member: Sym) -> bool {
+    member.name().contains("$extension")
 }
 
 pub(in crate::compiler::lower) fn is_lambda_body(method: Sym) -> bool {

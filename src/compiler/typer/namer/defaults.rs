@@ -62,7 +62,7 @@ impl Context {
         let primary = DefDef { header: class.constructor.clone(), ..as_method(class) };
         for mut constructor in std::iter::once(primary).chain(auxiliary) {
             if !target().typing.constructor_defaults_share_access {
-                constructor.header = Header::default();
+                constructor.header.modifiers &= Modifiers::PRIVATE;
             }
             // The boundary of `private[C]` is the class, which is not around the companion.
             if constructor.header.within.take().is_some() {

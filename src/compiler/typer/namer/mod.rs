@@ -62,7 +62,7 @@ impl Item {
 impl Context {
     pub(super) fn enter_file(&self, file: &ast::File) -> Vec<Item> {
         let mut context = self.with_root_import("java.lang").with_root_import("scala");
-        if !file.statements.iter().any(imports_predef) {
+        if !begins_with_predef(&file.statements) {
             context = context.with_root_import("scala.Predef");
         }
         let context = context.with_members(universe().root, None);
@@ -240,13 +240,13 @@ fn flags_of(header: &Header, kind: SymKind) -> Flags {
     flags
 }
 
-/// A file that imports from `Predef` itself does not get the rest of it.
-fn imports_predef(statement: &Statement) -> bool {
-    match statement {
-        Statement::Import(import) => {
-            matches!(*import.kind.qualifier.kind, ExprKind::Ident(name) | ExprKind::Select(_, name) if name == "Predef")
-        }
-        Statement::Package(package) => package.kind.statements.iter().any(imports_predef),
-        _ => false,
+/// A file that begins by importing from `Predef` itself does not get the rest of it.
+fn begins_with_predef(statements: &[Statement]) -> bool {
+    let imports = statements
+        .iter()
+        .map_while(|statement| if let Statement::Import(import) = statement { Some(import) } else { None });
+    match statements {
+        [Statement::Package(package), ..] => begins_with_predef(&package.kind.statements),
+        _ => imports.into_iter().any(|import| matches!(*import.kind.qualifier.kind, ExprKind::Ident(name) | ExprKind::Select(_, name) if name == "Predef")),
     }
 }

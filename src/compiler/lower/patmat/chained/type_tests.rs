@@ -59,7 +59,8 @@ pub(super) fn condition(tested: Type, subject: &Subject, plan: &Plan) -> (Tree, 
         && has_invariant_wildcard(subject.ty)
         && !has_invariant_wildcard(tested)
         && tested.class() == subject.ty.class();
-    let is_known = subject.ty.conforms_to(tested) && !is_opened;
+    let is_known = subject.ty.conforms_to(tested) && !is_opened
+        || plan.steps.is_empty() && only_names_unknowns(tested, subject.ty);
     if let Some(only) = Tree::path(tested, value.span).filter(|_| !is_known) {
         let fact = if only.symbol().is_some_and(Sym::is_method) { Fact::IsMember } else { Fact::Equals };
         return (singleton_test(value, only), Some(fact(tested.dealias())));
@@ -82,6 +83,14 @@ pub(super) fn condition(tested: Type, subject: &Subject, plan: &Plan) -> (Tree, 
     (condition, Some(Fact::InstanceOf(tested)))
 }
 
+/// `Set[t]`, for a `Set[_]`.
+fn only_names_unknowns(tested: Type, known: Type) -> bool {
+    let is_unknown = |arg: &Type| arg.symbol().is_some_and(|sym| sym.is(crate::compiler::symbols::Flags::EXISTENTIAL));
+    has_invariant_wildcard(known)
+        && tested.class() == known.class()
+        && tested.args().iter().zip(known.args()).all(|(own, theirs)| is_unknown(own) || own == theirs)
+}
+
 /// Leaves out those that the subject's type settles.
 fn outer_tests(tested: Type, subject: &Subject) -> Vec<Tree> {
     // A type that is no class has no outer instance to compare, and what is left of the test is `true`.
@@ -98,8 +107,8 @@ fn outer_tests(tested: Type, subject: &Subject) -> Vec<Tree> {
                 .chain(vacuous(!members.is_empty()))
                 .collect();
         }
-        TypeKind::Ref { prefix, sym, .. } if sym.is_abstract_type() => {
-            return vacuous(!sym.is_static() && !subject.ty.prefix().is_same(prefix));
+        TypeKind::Ref { sym, .. } if sym.is_abstract_type() => {
+            return vacuous(!sym.is_static());
         }
         TypeKind::Ref { prefix, .. }
             if target().matching.prefixes_settle_outer_tests && subject.ty.prefix().is_same(prefix) =>
