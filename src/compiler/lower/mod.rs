@@ -40,6 +40,7 @@ mod super_arguments;
 mod synthetics;
 mod tailcalls;
 mod trait_init;
+mod tuples;
 mod uncurry;
 
 use super::Watcher;
@@ -70,6 +71,7 @@ const PHASES: &[Phase] = &[
     fields::PHASE,              // Traits' values, lazy values and inner objects get their storage.
     tailcalls::PHASE,           // A call of the method itself in tail position becomes a jump.
     specialize::PHASE,          // What is `@specialized` gets unboxed variants, and calls go to them.
+    tuples::PHASE,              // The generic operations on a tuple of known length select its elements.
     outer::PHASE,               // An inner class gets a pointer to its outer instance.
     erasure::PHASE,             // Types become the JVM's, with casts, boxes and bridges between them.
     erasure::unmark::PHASE,     // A value class becomes the value that it wraps.

@@ -91,6 +91,8 @@ bitflags::bitflags! {
         const TRANSPARENT = 1 << 67;
         /// An abstract type with an [`super::Sym::opaque_alias`].
         const OPAQUE = 1 << 68;
+        /// An abstract type that the compiler works out from its arguments, such as a match type.
+        const COMPUTED = 1 << 113;
         /// An `enum`, or one of its cases.
         const ENUM = 1 << 69;
         const OPEN = 1 << 70;

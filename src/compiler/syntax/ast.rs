@@ -6,6 +6,7 @@
 //! | `a :: b` | `{ val x = a; b.::(x) }`, with `x` marked [`Modifiers::RIGHT_OPERAND`] |
 //! | `f(a) = b` | `f.update(a, b)` |
 //! | `(a, b)`, `(A, B)`, `A => B` | `_root_.scala.Tuple2(a, b)`, `_root_.scala.Tuple2[A, B]`, `_root_.scala.Function1[A, B]` |
+//! | `(x = a)`, `(x: A)` | `NamedTuple.build[Tuple1["x"]]()(Tuple1(a))`, `NamedTuple.NamedTuple[Tuple1["x"], Tuple1[A]]` |
 //! | `_ + 1` | `x$1 => x$1.+(1)` |
 //! | `for` | `foreach`, `map`, `flatMap` and `withFilter` |
 //! | `s"a$b"`, `'a` | `StringContext("a", "").s(b)`, `_root_.scala.Symbol("a")` |
@@ -125,6 +126,8 @@ pub enum PatternKind {
     Value(Expr),
     /// `C(p, q)`; also `p op q`, tuples and interpolated strings.
     Apply(Expr, Vec<Pattern>),
+    /// `name = p`, in a tuple or as an extractor's argument.
+    Named(Name, Pattern),
     Alternatives(Vec<Pattern>),
     /// `_*`.
     Rest,

@@ -18,6 +18,7 @@ mod skeleton;
 mod tests;
 pub(crate) mod token;
 
+pub use convert::is_tuple_class;
 pub use outline::{Outline, outline};
 
 use super::diagnostic::Result;

@@ -168,6 +168,9 @@ impl Context {
                 None => {}
             }
         }
+        if let Some(tuple) = super::tuples::wants_plain_tuple(tree.ty, expected) {
+            return Ok(super::tuples::without_names(tree, tuple));
+        }
         let tree = match self.as_sam(tree, expected) {
             Ok(converted) => return Ok(converted),
             Err(tree) => tree,

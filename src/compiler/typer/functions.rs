@@ -77,7 +77,7 @@ impl Context {
     }
 
     pub(super) fn expects_tuple_of(&self, arity: usize, expected: Type) -> bool {
-        let takes_tuple = |(params, _): (&[Type], Type)| matches!(params, [only] if only.as_tuple().is_some_and(|elements| elements.len() == arity));
+        let takes_tuple = |(params, _): (&[Type], Type)| matches!(params, [only] if only.without_names().tuple_elements().is_some_and(|elements| elements.len() == arity));
         arity > 1 && target().typing.adapts_functions && self.expected_signature(expected).is_some_and(takes_tuple)
     }
 
@@ -85,9 +85,10 @@ impl Context {
     fn untupled(&self, params: &[Node<ValDef>], body: &Expr, expected: Type, span: Span) -> Result<Tree> {
         let header = ast::Header { modifiers: Modifiers::SYNTHETIC, ..Default::default() };
         let whole = ValDef { header, name: Name::new("x$1"), ty: None, value: None };
+        let fields = self.expected_signature(expected).and_then(|(params, _)| params[0].as_named_tuple()?.fields());
         let element = |(index, param): (usize, &Node<ValDef>)| {
-            let value =
-                ExprKind::Select(Expr::new(ExprKind::Ident(whole.name), param.span), format!("_{}", index + 1).into());
+            let name = fields.as_ref().map_or_else(|| format!("_{}", index + 1).into(), |fields| fields[index].0);
+            let value = ExprKind::Select(Expr::new(ExprKind::Ident(whole.name), param.span), name);
             ast::Statement::Val(Node::new(
                 ValDef { value: Some(Expr::new(value, param.span)), ..(*param.kind).clone() },
                 param.span,

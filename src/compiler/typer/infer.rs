@@ -230,6 +230,7 @@ impl Context {
             || ty.as_function().is_some() && self.sam_of(formal).is_some_and(|sam| ty.conforms_to(sam.function));
         ty.weakly_conforms_to(formal)
             || converts_to_sam()
+            || super::tuples::wants_plain_tuple(ty, formal).is_some()
             || self.allows_views && self.has_view(ty, &Wanted::Type(formal))
     }
 

@@ -31,6 +31,7 @@ mod patterns;
 mod purity;
 mod sam;
 mod select;
+mod tuples;
 mod type_exprs;
 
 use std::rc::Rc;

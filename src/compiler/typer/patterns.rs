@@ -7,12 +7,13 @@ use super::escape::avoiding;
 use super::lookup::Namespace;
 use super::pattern_types::Narrowing;
 use super::select::fresh_parameters;
-use super::{Head, Mode, Overloads};
+use super::{Head, Mode, Overloads, tuples};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, TypeExpr};
+use crate::compiler::syntax::is_tuple_class;
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type, TypeKind, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
@@ -92,7 +93,14 @@ impl PatternTyper<'_> {
             }
             ast::PatternKind::Typed(written) => self.type_test(written, scrutinee, span),
             ast::PatternKind::Value(value) => self.value(value, scrutinee),
+            ast::PatternKind::Apply(class, args) if is_tuple_class(class) && tuples::are_named(args) => {
+                self.named_tuple(args, scrutinee, span)
+            }
+            ast::PatternKind::Apply(class, args) if is_tuple_class(class) => {
+                self.application(class, args, scrutinee.without_names(), span)
+            }
             ast::PatternKind::Apply(extractor, args) => self.application(extractor, args, scrutinee, span),
+            ast::PatternKind::Named(_, inner) => self.pattern(inner, scrutinee),
             ast::PatternKind::Alternatives(alternatives) => {
                 let outer = std::mem::replace(&mut self.is_in_alternative, true);
                 let alternatives = alternatives
@@ -228,6 +236,17 @@ impl PatternTyper<'_> {
         }
     }
 
+    fn named_tuple(&mut self, args: &[ast::Pattern], scrutinee: Type, span: Span) -> Result<Pattern> {
+        let Some(values) = scrutinee.as_named_tuple().and_then(|tuple| tuple.values.tuple_elements()) else {
+            tuples::field_names(scrutinee, span)?;
+            return Err(self.context.unsupported(span, "a named tuple pattern for a case class"));
+        };
+        let class = Type::tuple(&values).class().expect("a tuple is a class");
+        let args = tuples::in_order(args, scrutinee, span)?;
+        let args = self.subpatterns(&args, &Components { fixed: values.to_vec(), rest: None }, span)?;
+        Ok(Pattern::new(PatternKind::Constructor { class, fields: values.to_vec(), args }, scrutinee, span))
+    }
+
     fn constructor(
         &mut self,
         class: Sym,
@@ -249,7 +268,8 @@ impl PatternTyper<'_> {
             }
             _ => Components { fixed: fields.clone(), rest: None },
         };
-        let args = self.subpatterns(args, &components, span)?;
+        let ordered = tuples::are_named(args).then(|| tuples::in_order(args, ty, span)).transpose()?;
+        let args = self.subpatterns(ordered.as_deref().unwrap_or(args), &components, span)?;
         Ok(Pattern::new(PatternKind::Constructor { class, fields, args }, ty, span))
     }
 
@@ -295,13 +315,20 @@ impl PatternTyper<'_> {
             span,
         )?;
         let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree;
-        let components = components_of(call.ty, method.name() == "unapplySeq", args.len()).ok_or_else(|| {
-            Diagnostic::error(
-                "not-an-extractor",
-                span,
-                format!("`{}` cannot be the result of `{}`", call.ty.widen(), method.name()),
-            )
-        })?;
+        let whole = call.ty.member("get").map_or(call.ty, |get| call.ty.member_type(get).final_result());
+        let ordered = tuples::are_named(args).then(|| tuples::in_order(args, whole, span)).transpose()?;
+        let args = ordered.as_deref().unwrap_or(args);
+        if ordered.is_some() && args.len() == 1 {
+            return Err(context.unsupported(span, "a named pattern for an extractor of one field"));
+        }
+        let components =
+            components_of(call.ty.without_names(), method.name() == "unapplySeq", args.len()).ok_or_else(|| {
+                Diagnostic::error(
+                    "not-an-extractor",
+                    span,
+                    format!("`{}` cannot be the result of `{}`", call.ty.widen(), method.name()),
+                )
+            })?;
         let args = self.subpatterns(args, &components, span)?;
         placeholder.set_info(parameter_type(&call));
         let ty = both(scrutinee, input);
@@ -392,7 +419,7 @@ fn components_of(result: Type, is_sequence: bool, count: usize) -> Option<Compon
     let is_own_value =
         is_sequence && target().typing.case_classes_are_their_own_extractors && read(result, "get").is_none();
     let value = if is_own_value { result } else { read(result, "isEmpty").and(read(result, "get"))? };
-    let mut fixed = selectors(value);
+    let mut fixed = selectors(value.without_names());
     if fixed.len() < 2 || !is_sequence && count == 1 {
         fixed = vec![value];
     }

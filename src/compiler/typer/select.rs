@@ -91,7 +91,19 @@ impl Context {
         if !members.is_empty() {
             return self.members_of(qualifier, members, span);
         }
+        let was_open = !qualifier.undetermined.is_empty();
         let qualifier = Typed::from(self.settle(qualifier, Type::wildcard())?);
+        if was_open && target().typing.has_givens && qualifier.tree.ty.member(name).is_some() {
+            return self.select_directly(qualifier, name, span);
+        }
+        if let Some(tuple) = qualifier.tree.ty.as_named_tuple()
+            && let Some(position) = tuple.position(name)
+        {
+            return Ok(super::tuples::field(qualifier.tree, tuple, position, span).into());
+        }
+        if let Some(numbered) = qualifier.tree.ty.numbered_tuple().filter(|it| it.member(name).is_some()) {
+            return self.select_directly(qualifier.tree.cast(numbered).into(), name, span);
+        }
         if target().typing.has_givens
             && qualifier.tree.is_value()
             && let Some(Head::One(call)) = self.extension(&qualifier.tree, name, span)?
@@ -120,9 +132,6 @@ impl Context {
                 && qualifier.tree.symbol().is_some_and(|handler| handler.name().starts_with("catchExpr")) =>
             {
                 self.unsupported(span, "a `catch` handler that is a total function")
-            }
-            None if qualifier.tree.ty.is_class("scala.$times$colon") => {
-                self.unsupported(span, "this member of a tuple built with `*:`")
             }
             None if self.is_dynamic(&qualifier.tree, name) => self.unsupported(span, "this use of `Dynamic`"),
             None => self.not_a_member(qualifier.tree.ty, name, span),

@@ -7,11 +7,13 @@ mod bounds;
 pub mod erasure;
 mod make;
 mod map;
+mod matches;
 mod members;
 mod primitive;
 mod queries;
 mod show;
 mod subtype;
+mod tuples;
 mod variable;
 mod variance;
 mod work;
@@ -23,7 +25,9 @@ use hashbrown::HashTable;
 
 pub use bounds::{glb, join, lub, union_of, weak_lub};
 pub use map::{Place, copy_symbols};
+pub use matches::Reduction;
 pub use primitive::Primitive;
+pub use tuples::NamedTuple;
 
 pub use variable::{TypeVar, attempt, probe};
 pub use variance::Variance;

@@ -88,6 +88,10 @@ impl Type {
                     None => return self,
                 }
             }
+            TypeKind::Ref { sym, .. } if sym.is(Flags::COMPUTED) => match Work::deeper(|| self.reduced()).flatten() {
+                Some(reduced) => reduced,
+                None => return self,
+            },
             TypeKind::Var { var, args } => match var.solution() {
                 Some(solution) => solution.applied_to(args),
                 None => return self,
@@ -108,7 +112,9 @@ impl Type {
     /// The class, abstract type or type parameter that this refers to, through singletons, aliases and `forSome`.
     pub fn symbol(self) -> Option<Sym> {
         match self.kind() {
-            TypeKind::Ref { sym, .. } if sym.kind() != SymKind::Alias && !sym.is(Flags::OPAQUE) => Some(sym),
+            TypeKind::Ref { sym, .. } if sym.kind() != SymKind::Alias && !sym.is(Flags::OPAQUE | Flags::COMPUTED) => {
+                Some(sym)
+            }
             TypeKind::This(class) => Some(class),
             _ => match self.plain().kind() {
                 TypeKind::Ref { sym, .. } | TypeKind::This(sym) => Some(sym),

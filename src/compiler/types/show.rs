@@ -60,6 +60,9 @@ impl fmt::Debug for Type {
 }
 
 fn reference(ty: Type, prefix: Type, sym: Sym, args: &[Type], f: &mut Formatter<'_>) -> fmt::Result {
+    if let Some(fields) = ty.as_named_tuple().filter(|_| sym.is(Flags::OPAQUE)).and_then(|tuple| tuple.fields()) {
+        return write!(f, "({})", join(fields.iter().map(|(name, ty)| format!("{}: {ty}", name.decode())), ", "));
+    }
     let is_sugared = sym.is_class() && !args.is_empty();
     match (ty.as_function(), ty.as_tuple()) {
         (Some(([param], result)), _) if is_sugared && param.args().is_empty() => write!(f, "{param} => {result}"),

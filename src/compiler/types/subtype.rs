@@ -77,9 +77,9 @@ fn value_conforms(sub: Type, sup: Type) -> bool {
         (Union(left, right), _) => left.conforms_to(sup) && right.conforms_to(sup),
         (Ref { .. }, Ref { .. })
             if sup.as_tuple().is_some()
-                && let Some(elements) = consed_elements(sub) =>
+                && let Some(numbered) = sub.numbered_tuple() =>
         {
-            sup.args().len() == elements.len() && Type::tuple(&elements).conforms_to(sup)
+            numbered.conforms_to(sup)
         }
         (_, Union(left, right)) if sub.conforms_to(left) || sub.conforms_to(right) => true,
         (Ref { sym, .. }, Ref { sym: matchable, .. })
@@ -340,16 +340,4 @@ fn equivalent(left: Type, right: Type) -> bool {
 
 fn all_same(left: &[Type], right: &[Type]) -> bool {
     left.len() == right.len() && left.iter().zip(right).all(|(left, &right)| left.is_same(right))
-}
-
-/// The elements of `A *: B *: EmptyTuple`.
-fn consed_elements(tuple: Type) -> Option<Types> {
-    let &[head, tail] = tuple.args() else { return None };
-    if !tuple.is_class("scala.$times$colon") {
-        return None;
-    }
-    let is_end = tail.class().is_some_and(|class| class.name() == "EmptyTuple");
-    let rest =
-        if is_end { Types::new() } else { tail.as_tuple().map(Types::from).or_else(|| consed_elements(tail))? };
-    Some(std::iter::once(head).chain(rest).collect())
 }

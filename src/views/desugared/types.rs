@@ -58,6 +58,11 @@ impl Printer<'_> {
 
     fn sugared(&mut self, ty: Type, sym: Sym) -> Option<String> {
         match (ty.as_function(), ty.as_tuple()) {
+            _ if sym.is(Flags::OPAQUE) && sym.name() == "NamedTuple" => {
+                let fields = ty.as_named_tuple()?.fields().filter(|fields| !fields.is_empty())?;
+                let field = |(name, ty)| Some(format!("{}{}{}", spell(name), colon_after(&spell(name)), self.ty(ty)?));
+                Some(format!("({})", fields.into_iter().map(field).collect::<Option<Vec<_>>>()?.join(", ")))
+            }
             _ if !sym.is_class() => None,
             _ if sym.name().starts_with("ContextFunction") => {
                 let (result, params) = ty.args().split_last()?;

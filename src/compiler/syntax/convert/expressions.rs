@@ -23,6 +23,7 @@ impl Converter<'_> {
             "identifier" | "operator_identifier" | "field_expression" | "stable_identifier" => self.value_path(node),
             "integer_literal" => self.literal(node),
             "wildcard" => self.placeholder(node),
+            "parenthesized_expression" | "tuple_expression" if self.is_named_tuple(node) => self.named_tuple(node),
             "unit" | "parenthesized_expression" | "tuple_expression" => build::tuple(self.elements(node)?, span),
             "call_expression"
                 if self.first(node).kind == Kind::Interpolator && self.first(node).partner == node.last =>
@@ -56,10 +57,6 @@ impl Converter<'_> {
 
     /// What stands in parentheses.
     pub(super) fn elements(&mut self, node: &Concrete) -> Result<Vec<Expr>> {
-        let is_named = |element: &Concrete| self.first(element).is_name() && self.tokens[element.first + 1].is("=");
-        if !self.rules.legacy_constructs && node.children.iter().any(is_named) {
-            return Err(Diagnostic::unsupported(self.span(node), "named tuples"));
-        }
         self.each(&node.children, Self::expression)
     }
 

@@ -14,6 +14,7 @@ mod extensions;
 mod functions;
 mod givens;
 mod modifiers;
+mod named_tuples;
 mod operators;
 mod parameters;
 mod patterns;
@@ -22,6 +23,8 @@ mod templates;
 mod top_level;
 mod types;
 mod values;
+
+pub use build::is_tuple_class;
 
 use super::ast::{File, Node, Statement, ValDef};
 use super::concrete::{Concrete, unexpected};

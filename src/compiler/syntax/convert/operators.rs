@@ -117,7 +117,7 @@ impl<'a> Converter<'a> {
     fn operand(&mut self, node: &Concrete) -> Result<Operand<Expr>> {
         Ok(match node.rule {
             "unit" if self.rules.unit_is_an_operand => Operand::Plain(build::unit(self.span(node))),
-            "unit" | "parenthesized_expression" | "tuple_expression" => {
+            "unit" | "parenthesized_expression" | "tuple_expression" if !self.is_named_tuple(node) => {
                 Operand::Parenthesized(self.elements(node)?, self.span(node))
             }
             _ => Operand::Plain(self.open_expression(node)?),

@@ -56,8 +56,8 @@ impl Converter<'_> {
             "repeat_pattern" if token.is_variable() && !self.rules.legacy_constructs => {
                 PatternKind::Bind(token.name(), Node::new(PatternKind::Rest, span))
             }
-            "named_pattern" | "named_tuple_pattern" if !self.rules.legacy_constructs => {
-                return Err(Diagnostic::unsupported(span, "named patterns"));
+            "named_tuple_pattern" if !self.rules.legacy_constructs => {
+                PatternKind::Apply(build::scala_term("Tuple", span), self.named_patterns(&node.children)?)
             }
             "typed_pattern" => return self.typed_pattern(node),
             "infix_pattern" => return self.operator_pattern(node),
@@ -67,6 +67,9 @@ impl Converter<'_> {
             }
             "case_class_pattern" if node.child("type_arguments").is_some() && !self.rules.legacy_constructs => {
                 return Err(Diagnostic::unsupported(span, "type arguments in a pattern"));
+            }
+            "case_class_pattern" if node.child("named_pattern").is_some() && !self.rules.legacy_constructs => {
+                PatternKind::Apply(self.path(&node.children[0])?, self.named_patterns(&node.children[1..])?)
             }
             "case_class_pattern" => {
                 PatternKind::Apply(self.path(&node.children[0])?, self.pattern_list(&node.children[1..], true)?)

@@ -67,9 +67,7 @@ impl Converter<'_> {
                 return self.function_type(node, params, result);
             }
             ("function_type", _) => return Err(Diagnostic::unsupported(span, "polymorphic function types")),
-            ("named_tuple_type", _) if !self.rules.legacy_constructs => {
-                return Err(Diagnostic::unsupported(span, "named tuples and dependent function types"));
-            }
+            ("named_tuple_type", _) if !self.rules.legacy_constructs => self.named_tuple_type(node)?,
             ("type_lambda", [params @ .., body]) => {
                 TypeExprKind::Lambda(self.type_param_list(params)?.params, self.ty(body)?)
             }
@@ -121,6 +119,11 @@ impl Converter<'_> {
         }
         let params = match &params.children[..] {
             [tuple] if tuple.rule == "tuple_type" && tuple.first == params.first => &tuple.children,
+            [named]
+                if named.rule == "named_tuple_type" && named.first == params.first && !self.rules.legacy_constructs =>
+            {
+                return Err(Diagnostic::unsupported(self.span(node), "dependent function types"));
+            }
             params => params,
         };
         if params.len() > build::MAX_ARITY {

@@ -272,6 +272,7 @@ fn collect_variables(pattern: &Pattern, variables: &mut Vec<Variable>) {
             variables.push(Variable { name: *name, ty: declared_type(inner), span: pattern.span });
             collect_variables(inner, variables);
         }
+        PatternKind::Named(_, inner) => collect_variables(inner, variables),
         PatternKind::Apply(_, parts) | PatternKind::Alternatives(parts) => {
             parts.iter().for_each(|part| collect_variables(part, variables));
         }

@@ -100,8 +100,12 @@ pub fn stand_in(class: Sym) -> Sym {
     }
 }
 
-/// The length of `A *: B *: …`. scalac does not look through the alias `EmptyTuple` here.
+/// The length of `A *: B *: …`. scalac looks through neither the alias `EmptyTuple` nor a value's type here.
 fn tuple_arity(ty: Type) -> Option<usize> {
+    let ty = ty.simplified();
+    if matches!(ty.kind(), TypeKind::Single { sym, .. } if !sym.is_module()) {
+        return None;
+    }
     let is_alias =
         matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias && sym.name() == "EmptyTuple");
     match (ty.class()?.name().as_str(), ty.args()) {
@@ -212,7 +216,9 @@ impl Rules {
         match ty.kind() {
             TypeKind::Union(left, right) => union(self.value(left), self.value(right)),
             TypeKind::Ref { sym, .. } if sym.is_class() => self.class(sym, ty),
-            TypeKind::Ref { sym, .. } if sym.is(Flags::OPAQUE) && ty.dealias() != ty => self.instead(ty, ty.dealias()),
+            TypeKind::Ref { sym, .. } if sym.is(Flags::OPAQUE | Flags::COMPUTED) && ty.dealias() != ty => {
+                self.instead(ty, ty.dealias())
+            }
             TypeKind::Ref { sym, .. } if sym.is_abstract_type() => self.instead(ty, ty.upper_bound()),
             TypeKind::Ref { sym, args: [], .. } if !sym.type_params().is_empty() => self.instead(ty, sym.info()),
             TypeKind::Ref { .. } | TypeKind::Var { .. } => self.instead(ty, ty.dealias()),
