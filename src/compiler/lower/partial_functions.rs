@@ -63,7 +63,9 @@ impl Literal {
         let mut cases = as_match(function.body.take(), param);
         if param.name().starts_with("x0$") {
             param.set_name(fresh.next("x"));
-            cases.selector = cases.selector.ascribed(self.argument);
+            if !target().matching.partial_functions_are_plain {
+                cases.selector = cases.selector.ascribed(self.argument);
+            }
         }
         let is_defined_at = self.is_defined_at(&function, &cases)?;
         let mut methods = vec![self.apply_or_else(&function, cases), is_defined_at];
@@ -91,6 +93,9 @@ impl Literal {
         let param = function.params[0];
         param.set_owner(method);
         param.set_info(argument);
+        if target().matching.partial_functions_are_plain && cases.selector.symbol() == Some(param) {
+            cases.selector = Tree::ident(param, cases.selector.span);
+        }
         let default = Sym::new(SymKind::Value, "default", method, Flags::PARAM);
         default.set_info(Type::function(&[argument], result));
         method.set_info(Type::poly(&type_params, Type::method(&[param, default], result)));

@@ -143,8 +143,6 @@ pub struct Members {
     pub guards_extractor_bridges: bool,
     /// Whether a trait that is inherited again, with other type arguments, is bridged again.
     pub bridges_reinherited_traits: bool,
-    /// Repeated arguments whose type is an intersection of unrelated classes are not known to be objects.
-    pub intersections_wrap_generically: bool,
     /// A type can be `opaque`.
     pub has_opaque_types: bool,
     /// Whether a bridge in a value class goes straight to the companion's method.

@@ -239,7 +239,6 @@ pub static SCALA_2_13: Target = Target {
         bridges_keep_annotations: true,
         guards_extractor_bridges: true,
         bridges_reinherited_traits: false,
-        intersections_wrap_generically: false,
         has_opaque_types: false,
         bridges_call_extensions: true,
         skips_chosen_branch: true,

@@ -238,7 +238,6 @@ pub static SCALA_3: Target = Target {
         bridges_keep_annotations: false,
         guards_extractor_bridges: false,
         bridges_reinherited_traits: false,
-        intersections_wrap_generically: true,
         has_opaque_types: true,
         bridges_call_extensions: false,
         skips_chosen_branch: false,

@@ -17,6 +17,25 @@ impl Layout<'_, '_> {
         &self.tokens[self.index.checked_sub(1).unwrap_or(self.tokens.len() - 1)]
     }
 
+    /// Whether the tokens before this one are `new` and its parents.
+    fn follows_new(&self) -> bool {
+        let mut rest = &self.tokens[..self.index];
+        while let [before @ .., last] = rest {
+            rest = match last.reserved() {
+                "new" => return true,
+                ")" | "]" => &rest[..last.partner],
+                "." | "with" => before,
+                _ if last.kind == Kind::Name
+                    && before.last().is_some_and(|it| matches!(it.reserved(), "new" | "." | "with")) =>
+                {
+                    before
+                }
+                _ => return false,
+            };
+        }
+        false
+    }
+
     pub(super) fn current_width(&self) -> usize {
         self.region.width.or_else(|| self.outer.iter().rev().find_map(|region| region.width)).unwrap_or_default()
     }
@@ -42,7 +61,7 @@ impl Layout<'_, '_> {
             return Ok(Gap::SameLine);
         }
         let is_definition = !matches!(self.region.part, Part::Expression | Part::Import);
-        let is_body = token.is("{") && is_definition;
+        let is_body = token.is("{") && (is_definition || token.gap == Gap::LineBreak && self.follows_new());
         let continues_signature =
             token.is("(") && is_definition || token.is_plain("derives") || self.region.part == Part::Pattern;
         if self.previous().can_end_statement()
