@@ -3,7 +3,7 @@
 use super::overriding::signature_conforms;
 use super::{Report, describe, describe_member};
 use crate::compiler::Diagnostic;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::Type;
 
@@ -17,7 +17,10 @@ pub(super) fn check(unit: &Unit, report: &mut Report) {
             report.errors.extend(
                 illegal_selection(class, mix, *member).map(|message| Diagnostic::error(CODE, tree.span, message)),
             );
-            if class.is_trait() && mix.is_some_and(|parent| !parent.is_trait()) {
+            if class.is_trait()
+                && mix.is_some_and(|parent| !parent.is_trait())
+                && !target().members.reaches_any_parent_through_accessors
+            {
                 report.decline(class, "`super[C]` in a trait, where `C` is a class");
             }
             stacked.extend((class.is_trait() && mix.is_none() && !member.is_constructor()).then_some((class, *member)));

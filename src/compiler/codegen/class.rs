@@ -60,6 +60,7 @@ impl<'u> ClassGen<'u> {
         let parents = self.parents();
         let super_name = parents[0].class().map(|class| self.names.class(class));
         let interfaces = self.interfaces(&parents[1..]);
+        let parents = self.generic_parents(parents);
         let signature = signature::of_class(&mut self.names, self.class, &parents);
         let access = access::of_class(self.class);
         self.write(ClassDefinition {
@@ -138,6 +139,14 @@ impl<'u> ClassGen<'u> {
                 parents.push(candidate);
             }
         }
+        parents
+    }
+
+    /// A trait's signature also leaves out what its superclass brings, although it names `Object` in that one's place.
+    fn generic_parents(&self, mut parents: Vec<Type>) -> Vec<Type> {
+        let superclass = self.class.parents()[0];
+        parents
+            .retain(|parent| !parent.class().is_some_and(|class| class.is_trait() && superclass.derives_from(class)));
         parents
     }
 

@@ -40,7 +40,8 @@ impl ClassGen<'_> {
             let mut code = Assembler::default();
             code.emit(Insn::Field(Op::Getstatic, self.names.module_field(module)));
             let call = Insn::Invoke(Op::Invokevirtual, target);
-            let mut attributes = self.attributes(method, info_through(module, method).filter(|_| !is_synthetic));
+            let mut attributes =
+                self.attributes(method, info_through(module, method).filter(|_| !forwarded::is_trait_setter(method)));
             let params = parameters(method).collect();
             attributes.push(parameter_names(&params));
             let body = self.pass_on(code, &params, call, result_type(method));

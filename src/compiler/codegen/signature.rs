@@ -49,7 +49,8 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     };
     // Of the context functions that are returned after a parameter list, only the first shows as parameters.
     if !info.param_lists().is_empty()
-        && params.len() < member.erased().params().len()
+        && member.is_method()
+        && erasure::is_context_function(result)
         && let Some((last, context)) = result.args().split_last()
     {
         params.extend(context);
@@ -72,7 +73,8 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         let is_boxed = style().are_everywhere
             && matches!(result.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias)
             && says_more(info);
-        let result = (!result_type(member).is_unit() || is_boxed).then_some(result);
+        let result =
+            (!result_type(member).is_unit() || is_boxed || erasure::is_context_function(result)).then_some(result);
         signature.method(&params, result, thrown);
         if own_params.iter().any(|&param| signature.name_of(param) != param.name()) {
             signature.text.clear();
@@ -89,7 +91,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
 /// Whether anything in a member's type is generic, or has type arguments.
 pub fn says_more(info: Type) -> bool {
     let mut parts = info.param_lists().concat().into_iter().map(|param| param.ty).chain([info.final_result()]);
-    parts.any(|ty| is_generic(ty) || !ty.args().is_empty())
+    parts.any(|ty| is_generic(ty) || matches!(ty.kind(), TypeKind::Ref { args: [_, ..], .. }))
 }
 
 /// `def f: A`, where `A <: Int`.

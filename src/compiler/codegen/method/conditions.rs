@@ -197,7 +197,8 @@ fn compared_with_null<'t>(left: &'t Tree, right: &'t Tree) -> Option<&'t Tree> {
 fn is_never_null(tree: &Tree) -> bool {
     let is_delegated = target().codegen.delegates_equality;
     let is_object = |sym: Sym| {
-        type_of(tree).class().and_then(Sym::module) == Some(sym) || sym.is(Flags::JAVA_ENUM) && !is_delegated
+        type_of(tree).class().and_then(Sym::module) == Some(sym) && !(is_delegated && sym.is(Flags::LIFTED))
+            || sym.is(Flags::JAVA_ENUM) && !is_delegated
     };
     match *tree.kind {
         TreeKind::Literal(_) | TreeKind::ClassOf(_) => true,

@@ -66,6 +66,14 @@ impl Search {
             TreeKind::Select(receiver, field) if !self.could_be_local(receiver, *field, place) => {
                 self.needless.remove(field);
             }
+            // A function among a trait's arguments captures the parameter itself, but the field stays.
+            TreeKind::Ident(param)
+                if place != Place::Constructor
+                    && param.is(Flags::PARAM)
+                    && self.class.constructors().first() == Some(&param.owner()) =>
+            {
+                self.needless.retain(|field| field.name() != param.name());
+            }
             TreeKind::DefDef(method) if place == Place::Constructor && self.can_capture(method.sym) => {
                 place = Place::Lambda
             }

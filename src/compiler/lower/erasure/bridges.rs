@@ -22,7 +22,7 @@ impl Eraser<'_> {
             if member.is_method() && erased::same_descriptor(own, inherited) || made.iter().any(is_served) {
                 continue;
             }
-            if own.params().len() != inherited.params().len() {
+            if own.params().len() < inherited.params().len() {
                 return Err(Diagnostic::unsupported(span, "implementing a method that gives a context function"));
             }
             made.push((member, inherited));
@@ -170,7 +170,7 @@ fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tr
         _ if member.is_module() => Tree::block(vec![erased::this(class, span)], erased::ident(member, span)),
         _ => {
             let args = args.zip(own.params()).map(|(arg, param)| adapt::to(arg, param.ty)).collect();
-            erased::apply(erased::select(erased::this(class, span), member).with_type(own), args)
+            super::context_bridges::call(erased::this(class, span), member, own, args, bridge)
         }
     };
     erased::define(class.enter(bridge), guarded(adapt::to(call, inherited.result()), member, own, &params), span)

@@ -9,6 +9,7 @@
 mod adapt;
 mod bridges;
 mod casts;
+mod context_bridges;
 mod intrinsics;
 mod selection;
 pub(super) mod unmark;

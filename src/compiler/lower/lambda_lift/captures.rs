@@ -113,7 +113,9 @@ impl Captures {
                 }
             }
             TreeKind::Ident(sym) if sym.is_local() && self.home.contains_key(&sym) => _ = self.capture(sym, enclosure),
-            TreeKind::Select(_, sym) if is_initializer(sym) && sym.owner().is_local() => self.add_call(enclosure, sym),
+            TreeKind::Select(_, sym) if is_initializer(sym) && sym.owners().any(Sym::is_local) => {
+                self.add_call(enclosure, sym)
+            }
             _ => {}
         }
     }

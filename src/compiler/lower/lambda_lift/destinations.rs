@@ -34,7 +34,7 @@ impl Destinations {
         self.0.get(&local) == Some(&None)
     }
 
-    /// A static object's instance counts as needed only by a written `this`, a setter, or a `new` of its own class.
+    /// A static object's instance counts as needed only by a written `this`, a setter, a specialized `apply`, or a `new` of its own class.
     fn narrow_for_instances(&mut self, class: &Tree) {
         let mut is_implicit = false;
         captures::walk(class, &mut |tree, enclosure| {
@@ -44,7 +44,8 @@ impl Destinations {
                 TreeKind::New => tree.ty.class().map(Sym::owner).filter(|owner| owner.is_class()),
                 _ => None,
             };
-            is_implicit = tree.selects_from_implicit_this() && !tree.symbol().is_some_and(Sym::is_setter);
+            is_implicit = tree.selects_from_implicit_this()
+                && !tree.symbol().is_some_and(|member| member.is_setter() || member.name().ends_with("$sp"));
             if let Some(class) = needed.filter(|&class| enclosure.is_inside(class)) {
                 self.narrow(enclosure, class);
             }

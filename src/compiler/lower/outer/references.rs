@@ -30,7 +30,12 @@ pub(super) fn mark_self_contained(unit: &mut Unit) -> Result<()> {
 fn is_self_contained(class: Sym, body: &[Tree]) -> bool {
     let might_need_outer = |class: Sym| !class.is(Flags::INTERFACE) && erasure::enclosing_instance(class).is_some();
     let parents = class.parents().iter().filter_map(|parent| parent.class());
+    // A local enum imports its cases from its companion, which is a lazy value of the method around it.
+    let imports_cases = class.flags().contains(Flags::ENUM | Flags::SEALED)
+        && class.is_local()
+        && class.owner().enclosing_class().is_some_and(|it| !it.is_static_owner());
     is_only_created_nearby(class)
+        && !imports_cases
         && !parents.chain(class.mixins().iter().copied()).any(might_need_outer)
         && !body.iter().any(|member| member.any(&mut |tree| reaches_outside(tree, class)))
 }

@@ -127,6 +127,9 @@ impl Accessors {
         let TreeKind::Super { class, mix } = *qualifier.kind else { return Ok(()) };
         let is_elsewhere = class != place.class || place.is_moved;
         let needs_accessor = match mix {
+            Some(mix) if target().members.reaches_any_parent_through_accessors => {
+                is_elsewhere || class.is_trait() && !mix.is_trait()
+            }
             Some(mix) if mix.is_trait() && class != place.class => {
                 return Err(Diagnostic::unsupported(
                     tree.span,
@@ -176,8 +179,13 @@ fn accessor_name(class: Sym, member: Sym, mix: Option<Sym>) -> Name {
     if let Some(mix) = mix.filter(|_| !class.is_trait() && !target().members.super_accessors_start_private) {
         return member.name().append(format_args!("$super${}", mix.name()));
     }
-    let name = Name::new("super$").append(member.name());
-    let name = mix.map_or(name, |mix| name.append(format_args!("${}", mix.name())));
+    let name = Name::from(match mix {
+        None => format!("super${}", member.name()),
+        Some(mix) if target().members.reaches_any_parent_through_accessors => {
+            format!("{}$super${}", member.name(), mix.name())
+        }
+        Some(mix) => format!("super${}${}", member.name(), mix.name()),
+    });
     if class.is_trait() { privacy::expanded_name(name, class) } else { name }
 }
 

@@ -6,6 +6,7 @@
 
 use super::Members;
 use crate::compiler::lower::declare;
+use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, permanently};
 use crate::compiler::tree::{PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Types};
@@ -75,7 +76,7 @@ impl Members {
         let creation = Tree::construct(class.applied_to(&bounds), class.constructors()[0], self.span);
         let (mut definitions, mut args) = (Vec::new(), Vec::new());
         for (index, param) in (0..).zip(creation.ty.params()) {
-            let local = declare::value(param.sym.name().append("$1"), method, Flags::SYNTHETIC, param.ty.value_type());
+            let local = declare::value(param.sym.name(), method, Flags::SYNTHETIC, param.ty.value_type());
             let element = product.clone().call("productElement", vec![Tree::int(index, self.span)]);
             definitions.push(Tree::val_def(
                 local,
@@ -129,4 +130,13 @@ fn is_sum(class: Sym) -> bool {
             && class.is(Flags::ABSTRACT)
             && !children.is_empty()
             && children.into_iter().all(is_case)
+}
+
+/// The locals of `fromProduct` use up numbers that a captured variable of the same name would get.
+pub(super) fn number_locals(method: &Tree, fresh: &mut FreshNames) {
+    method.walk(&mut |tree| {
+        if let TreeKind::ValDef(local, _) = *tree.kind {
+            local.set_name(fresh.next(&local.name().append("$")));
+        }
+    });
 }

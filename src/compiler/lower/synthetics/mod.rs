@@ -14,6 +14,7 @@ pub use accessors::{case_accessors, field_getters};
 use super::Phase;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
+use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, known_class, permanently, target};
 use crate::compiler::target::ModuleSerialization;
 use crate::compiler::tree::{Tree, TreeKind, Unit};
@@ -25,14 +26,14 @@ fn run(unit: &mut Unit) -> Result<()> {
     let mut extractors = accessors::Extractors::default();
     for tree in &mut unit.trees {
         tree.rewrite(&mut |tree| {
-            add_members(tree);
+            add_members(tree, &mut unit.fresh);
             extractors.visit(tree);
         });
     }
     Ok(())
 }
 
-fn add_members(tree: &mut Tree) {
+fn add_members(tree: &mut Tree, fresh: &mut FreshNames) {
     if let TreeKind::Select(receiver, member) = &mut *tree.kind
         && !target().matching.synthetic_members_lead
     {
@@ -49,7 +50,7 @@ fn add_members(tree: &mut Tree) {
     let place = if leads { 0 } else { body.len() };
     body.splice(place..place, members.added);
     body.splice(0..0, accessors);
-    body.extend(mirror);
+    body.extend(mirror.inspect(|method| mirrors::number_locals(method, fresh)));
 }
 
 /// In Scala 2, code that follows a class sees its synthetic members, so erasure casts a receiver to that class.
