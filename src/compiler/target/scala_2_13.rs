@@ -112,6 +112,7 @@ pub static SCALA_2_13: Target = Target {
         tailrec_overlooks_local_methods: false,
         inferred_kinds_are_checked: true,
         dynamic_overloads_are_restricted: true,
+        implicits_need_types: false,
     },
     // How matches are expanded.
     matching: Matching {

@@ -112,6 +112,7 @@ pub static SCALA_3: Target = Target {
         tailrec_overlooks_local_methods: true,
         inferred_kinds_are_checked: false,
         dynamic_overloads_are_restricted: false,
+        implicits_need_types: true,
     },
     // How matches are expanded.
     matching: Matching {
