@@ -185,7 +185,8 @@ impl<'u> ClassGen<'u> {
         if is_trait_initializer(sym) {
             method.access = Access::PUBLIC | Access::STATIC;
             method.descriptor = self.names.trait_static(sym).descriptor;
-            method.attributes.clear();
+            method.attributes =
+                Vec::from_iter(signature::of_initializer(&mut self.names, self.class).map(Attribute::Signature));
             parameters.push(MethodParameter { name: Some("$this"), access: Access::FINAL | Access::SYNTHETIC });
         } else if self.class.is_trait() && has_body && !sym.is(Flags::PRIVATE | Flags::STATIC) {
             self.forward_to_default(sym, span);

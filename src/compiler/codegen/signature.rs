@@ -120,6 +120,16 @@ pub fn of_erased(names: &mut Names, class: Sym, erased: Type) -> Option<&'static
     Some(interned(&signature.text))
 }
 
+/// A trait's `$init$` takes the trait, which has more to say than a descriptor if it stands in a generic class.
+pub fn of_initializer(names: &mut Names, class: Sym) -> Option<&'static str> {
+    let this = class.type_constructor();
+    (!style().are_everywhere && is_generic(this)).then(|| {
+        let mut signature = Signature::new(names, class);
+        signature.method(&[this], None, &[]);
+        interned(&signature.text)
+    })
+}
+
 /// A class's copy of a trait's setter, and whatever else a trait's private value needs.
 fn is_copied_after_erasure(member: Sym) -> bool {
     let is_for_private = member.name().contains("$$");
@@ -229,8 +239,7 @@ impl<'a> Signature<'a> {
     fn type_parameter(&mut self, param: Sym) {
         let bounds = if param.type_params().is_empty() { param.info() } else { param.info().result() };
         let upper = bounds.upper_bound().dealias();
-        let mut bounds =
-            if let TypeKind::Refined { parents, .. } = upper.kind() { parents.to_vec() } else { vec![upper] };
+        let mut bounds = if param.type_params().is_empty() { parts_of(upper) } else { vec![upper] };
         if style().erase_method_parameters {
             bounds.sort_by_key(|&bound| erasure::boxed(bound) != erasure::boxed(upper));
         }
@@ -355,7 +364,10 @@ impl<'a> Signature<'a> {
         match outer.map(Type::plain).filter(|&outer| is_generic_prefix(outer)) {
             Some(outer) if matches!(outer.kind(), TypeKind::Ref { .. }) => {
                 self.class_type(outer, context, true);
-                self.text.push(if self.text.ends_with('>') { '.' } else { '$' });
+                match self.text.ends_with('>') {
+                    true => self.text.push('.'),
+                    false => self.text.extend(outer.class().filter(|outer| !outer.is_module_class()).map(|_| '$')),
+                }
                 self.text.extend([class.name().as_str(), if class.is_module_class() { "$" } else { "" }]);
             }
             _ if class.is(Flags::BUILTIN) => self.text.push_str(self.names.reference(erasure::boxed(ty))),
@@ -364,7 +376,7 @@ impl<'a> Signature<'a> {
         if !args.is_empty() {
             self.text.push('<');
             for (&arg, param) in args.iter().zip(class.type_params()) {
-                self.argument(arg, !param.is(Flags::COVARIANT | Flags::CONTRAVARIANT), context);
+                self.argument(arg, !param.is(Flags::COVARIANT), context);
             }
             self.text.push('>');
         }
@@ -416,5 +428,12 @@ fn is_type_lambda(ty: Type) -> bool {
             !prefix.is_none() && !prefix.is_singleton() && !sym.type_params().is_empty()
         }
         kind => matches!(kind, TypeKind::Poly { .. }),
+    }
+}
+
+fn parts_of(bound: Type) -> Vec<Type> {
+    match bound.dealias().kind() {
+        TypeKind::Refined { parents, .. } => parents.iter().flat_map(|&parent| parts_of(parent)).collect(),
+        _ => vec![bound],
     }
 }

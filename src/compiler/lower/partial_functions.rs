@@ -54,7 +54,16 @@ impl Literal {
         let is_literal = matches!(function.body.ty.kind(), TypeKind::Constant(_));
         let (argument, result) = (ty.args()[0], if is_literal { function.body.ty } else { ty.args()[1] });
         let superclass = Type::known("scala.runtime.AbstractPartialFunction", &[argument, result]);
-        let class = FunctionClass::serializable(function.sym.owner(), superclass, span);
+        let owner = function.sym.owner();
+        let class = FunctionClass::serializable(owner, superclass, span);
+        // A trait's `val` has no field, so its getter counts as the method around the function.
+        if owner.is_getter()
+            && !owner.is(Flags::LAZY)
+            && owner.owner().is_trait()
+            && !target().matching.partial_functions_are_plain
+        {
+            class.sym.set_name(format!("$anonfun${}", owner.name()));
+        }
         Self { class, argument, result, span }
     }
 

@@ -4,7 +4,7 @@ use super::context::{Bindings, Context, ImportScope};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, Syms, target};
-use crate::compiler::syntax::ast::Selector;
+use crate::compiler::syntax::ast::{self, Selector, TypeExprKind};
 use crate::compiler::tree::{Import, Tree, TreeKind};
 use crate::compiler::types::Type;
 use crate::compiler::{Diagnostic, Span};
@@ -155,6 +155,9 @@ impl Context {
             .map(|selector| (selector.name, true));
         let wildcard = (!wants_explicit && scope.passes_unlisted(name)).then_some((name, false));
         renamed.chain(wildcard).find_map(|(original, is_explicit)| {
+            if !is_explicit && scope.qualifier.get().is_none() && scope.is_resolving.get() {
+                self.report_cycle_of_value(scope);
+            }
             let qualifier = frame.import_qualifier(scope)?.as_ref().ok()?;
             let mut syms = self.visible_members(qualifier.ty, original, namespace);
             syms.retain(|sym| is_explicit || frame.imports_unlisted(scope, *sym, qualifier.ty));
@@ -203,8 +206,42 @@ impl Context {
                 return Err(self.not_a_member(qualifier.ty, *name, *span));
             }
         }
+        if target().typing.imports_can_be_cyclic
+            && scope.has_wildcard()
+            && qualifier.any(&mut |part| self.has_parent_behind_import(part))
+        {
+            return Err(cyclic_import(span));
+        }
         let import = Import { qualifier, selectors: scope.selectors().to_vec(), has_wildcard: scope.has_wildcard() };
         Ok(Tree::new(TreeKind::Import(import), Type::none(), span))
+    }
+
+    /// The import waits for the type of a value, and the name being looked up stands in that value.
+    fn report_cycle_of_value(&self, scope: &ImportScope) {
+        let is_value =
+            self.owner.is_term() && (self.owner.is_stable() && !self.owner.is_package()) && self.owner.is_completing();
+        if let Some(import) = scope.syntax.as_ref().filter(|_| target().typing.imports_can_be_cyclic && is_value) {
+            self.shared.report(cyclic_import(import.span));
+        }
+    }
+
+    /// Whether `object` is defined after this import, with a parent whose name the import might provide.
+    fn has_parent_behind_import(&self, object: &Tree) -> bool {
+        let Some(plan) = object.symbol().and_then(|sym| self.plan_of(sym.module_class())) else { return false };
+        let is_behind = |parent: &ast::Construction| {
+            let head = if let TypeExprKind::Apply(head, _) = &*parent.class.kind { head } else { &parent.class };
+            let (name, namespace) = match &*head.kind {
+                TypeExprKind::Ident { name, .. } => (*name, Namespace::Types),
+                TypeExprKind::Select(path, _) if let ast::ExprKind::Ident(name) = *path.kind => {
+                    (name, Namespace::Terms)
+                }
+                _ => return false,
+            };
+            name != "_root_"
+                && plan.outside.lookup(name, namespace, head.span).is_ok_and(|found| found.depth < self.depth)
+        };
+        plan.outside.frames().any(|frame| std::ptr::eq(&**frame, &**self))
+            && plan.syntax.template.parents.iter().any(is_behind)
     }
 
     fn not_found(&self, name: Name, namespace: Namespace, span: Span) -> Diagnostic {
@@ -252,6 +289,11 @@ impl Tree {
         copy.rewrite(&mut |tree| tree.span = span);
         copy
     }
+}
+
+fn cyclic_import(span: Span) -> Diagnostic {
+    Diagnostic::error("cyclic", span, "this import needs a signature that is itself looked up through it")
+        .with_hint("move the import below the definition")
 }
 
 fn ambiguous(name: Name, reason: &str, span: Span) -> Diagnostic {

@@ -26,7 +26,7 @@ impl Eraser<'_> {
                 return Err(Diagnostic::unsupported(span, "implementing a method that gives a context function"));
             }
             made.push((member, inherited));
-            let definition = bridge(class, member, own, inherited, span);
+            let definition = self.bridge(class, member, own, inherited, span)?;
             if member.is_method() && erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {
                 resolve_clash(member, definition.defined().expect("a method"), span)?;
             }
@@ -146,34 +146,49 @@ fn resolve_clash(member: Sym, bridge: Sym, span: Span) -> Result<()> {
     Ok(())
 }
 
-fn bridge(class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Tree {
-    let mut kept = Flags::PROTECTED | Flags::OVERRIDE | Flags::SYNCHRONIZED | Flags::EXPANDED_NAME;
-    kept |= Flags::VARARGS | Flags::CASE | Flags::SYNTHETIC | Flags::STABLE;
-    kept.set(Flags::FINAL, target().members.bridges_may_be_final);
-    let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
+impl Eraser<'_> {
+    fn bridge(&mut self, class: Sym, member: Sym, own: Type, inherited: Type, span: Span) -> Result<Tree> {
+        let mut kept = Flags::PROTECTED | Flags::OVERRIDE | Flags::SYNCHRONIZED | Flags::EXPANDED_NAME;
+        kept |= Flags::VARARGS | Flags::CASE | Flags::SYNTHETIC | Flags::STABLE;
+        kept.set(Flags::FINAL, target().members.bridges_may_be_final);
+        let flags = (member.flags() & kept) | Flags::BRIDGE | Flags::ARTIFACT;
 
-    let bridge = Sym::new(SymKind::Method, member.name(), class, flags).at(span);
-    if target().members.bridges_keep_annotations {
-        bridge.set_annotations(member.annotations());
+        let bridge = Sym::new(SymKind::Method, member.name(), class, flags).at(span);
+        if target().members.bridges_keep_annotations {
+            bridge.set_annotations(member.annotations());
+        }
+        let declared = inherited.params().iter();
+        let params: Vec<_> = declared.map(|it| declare::value(it.sym.name(), bridge, Flags::PARAM, it.ty)).collect();
+        params.iter().for_each(|param| param.set_erased(erasure::unmarked(param.info())));
+        bridge.set_info(Type::method(&params, inherited.result()));
+        bridge.set_erased(erasure::unmarked(bridge.info()));
+
+        let args = params.iter().map(|&param| Tree::new(TreeKind::Ident(param), param.info(), span));
+        let call = match member.info().final_result().kind() {
+            TypeKind::Constant(value) if params.is_empty() && target().members.bridges_inline_constants => {
+                Tree::literal(value, span).with_type(own.result())
+            }
+            _ if member.is_module() => Tree::block(vec![erased::this(class, span)], erased::ident(member, span)),
+            _ if target().members.bridges_call_extensions
+                && member.owner() == class
+                && crate::compiler::lower::extension_methods::has_extension(member) =>
+            {
+                let function = Tree::this(class, span).select(member);
+                let mut call = Tree::new(TreeKind::Apply(function, args.collect()), member.info().final_result(), span);
+                self.erase(&mut call)?;
+                call
+            }
+            _ => {
+                let args = args.zip(own.params()).map(|(arg, param)| adapt::to(arg, param.ty)).collect();
+                super::context_bridges::call(erased::this(class, span), member, own, args, bridge)
+            }
+        };
+        Ok(erased::define(
+            class.enter(bridge),
+            guarded(adapt::to(call, inherited.result()), member, own, &params),
+            span,
+        ))
     }
-    let declared = inherited.params().iter();
-    let params: Vec<_> = declared.map(|it| declare::value(it.sym.name(), bridge, Flags::PARAM, it.ty)).collect();
-    params.iter().for_each(|param| param.set_erased(erasure::unmarked(param.info())));
-    bridge.set_info(Type::method(&params, inherited.result()));
-    bridge.set_erased(erasure::unmarked(bridge.info()));
-
-    let args = params.iter().map(|&param| Tree::new(TreeKind::Ident(param), param.info(), span));
-    let call = match member.info().final_result().kind() {
-        TypeKind::Constant(value) if params.is_empty() && target().members.bridges_inline_constants => {
-            Tree::literal(value, span).with_type(own.result())
-        }
-        _ if member.is_module() => Tree::block(vec![erased::this(class, span)], erased::ident(member, span)),
-        _ => {
-            let args = args.zip(own.params()).map(|(arg, param)| adapt::to(arg, param.ty)).collect();
-            super::context_bridges::call(erased::this(class, span), member, own, args, bridge)
-        }
-    };
-    erased::define(class.enter(bridge), guarded(adapt::to(call, inherited.result()), member, own, &params), span)
 }
 
 /// An `unapply` does not match what its bridge could not cast.
