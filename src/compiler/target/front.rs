@@ -155,6 +155,8 @@ pub struct Typing {
     pub constructor_defaults_share_access: bool,
     /// A definition's inferred type has `A & B | A & C` for `A & (B | C)`.
     pub distributes_inferred_intersections: bool,
+    /// `Predef.any2stringadd` is imported.
+    pub adds_strings_to_anything: bool,
     /// A `val` declared with a literal type is replaced by the literal. Otherwise only an operation on it is folded.
     pub inlines_declared_literals: bool,
     /// The method that computes a default follows the last method whose name begins its own.
@@ -216,6 +218,8 @@ pub struct Checks {
     pub only_variables_are_volatile: bool,
     /// Whether a `@tailrec` method may call itself from a method inside it.
     pub tailrec_overlooks_local_methods: bool,
+    /// Whether an implicit method, or an implicit value that is a member, must have its type written.
+    pub implicits_need_types: bool,
     /// Whether an inferred type constructor must have the variances that its parameter declares.
     pub inferred_kinds_are_checked: bool,
     /// Whether overloads of `applyDynamic` must differ in their number of type parameters.
