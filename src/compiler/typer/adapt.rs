@@ -4,12 +4,13 @@ use super::calls::Argument;
 use super::context::Context;
 use super::implicits::Wanted;
 use super::infer::infer_expression;
+use super::variables;
 use super::{Head, Mode, Typed};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, known_class, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, Variance, copy_symbols};
+use crate::compiler::types::{Type, TypeKind, TypeVar, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -39,10 +40,7 @@ impl Context {
             return Ok(typed.tree);
         }
         let infer = |expected| infer_expression(&typed.undetermined, typed.tree.ty, expected);
-        let mut solution = infer(expected).or_else(|| infer(Type::wildcard())).unwrap_or_default();
-        if target().typing.defers_inference && expected.is_any() {
-            solution.maximize_unused(|param| typed.tree.ty.variance_in(param) == Variance::Invariant);
-        }
+        let solution = infer(expected).or_else(|| infer(Type::wildcard())).unwrap_or_default();
         self.require_bounds(&solution, typed.tree.span)?;
         typed.solve(&solution);
         self.finished(typed.tree)
@@ -136,12 +134,14 @@ impl Context {
     }
 
     /// The value conversions, and then views.
-    pub(super) fn convert(&self, tree: Tree, expected: Type) -> Result<Tree> {
+    pub(super) fn convert(&self, mut tree: Tree, expected: Type) -> Result<Tree> {
         let span = tree.span;
-        if tree.ty.conforms_to(expected) {
+        if variables::conforms_widely(tree.ty, expected) {
             if target().typing.casts_where_narrowed
                 && !tree.ty.is_singleton()
-                && super::pattern_types::needs_narrowing(tree.ty, expected)
+                && crate::compiler::types::probe(|| {
+                    super::pattern_types::needs_narrowing(tree.ty.solved(), expected.solved())
+                })
             {
                 return Ok(tree.cast(expected));
             }
@@ -154,6 +154,8 @@ impl Context {
         if expected.is_unit() {
             return Ok(Tree::block(vec![tree], Tree::unit(span)));
         }
+        tree.reveal_class();
+        let expected = variables::number_for(expected);
         if expected.is_singleton() && tree.symbol().is_some_and(|callee| callee.is(Flags::MACRO)) {
             return Err(self.unsupported(span, "an interpolated string with a literal type"));
         }
@@ -190,6 +192,10 @@ impl Typed {
     /// Applies a generic method to new undetermined parameters.
     pub(super) fn instantiated(mut self) -> Self {
         if let TypeKind::Poly { params, .. } = self.tree.ty.kind() {
+            if variables::are_open() {
+                self.tree = self.tree.apply_types_inside(&TypeVar::open_for(params));
+                return self;
+            }
             let params = copy_symbols(params);
             self.tree = self.tree.apply_types_inside(&Type::references(&params));
             self.undetermined.extend(params);

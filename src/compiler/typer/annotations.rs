@@ -36,7 +36,7 @@ impl Context {
         }
         let lists = Argument::lists(written);
         let call = context.apply_lists(context.instantiation(&written.class, span)?, &lists, span)?;
-        let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree;
+        let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree.forced();
         let args = match &*call.kind {
             TreeKind::Apply(_, args) => args.iter().map(argument).collect(),
             _ => Vec::new(),

@@ -10,7 +10,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Statement};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type, TypeKind, lub, weak_lub};
+use crate::compiler::types::{Primitive, Type, TypeKind, backtracking, frozen, lub, weak_lub};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -35,21 +35,19 @@ impl Context {
         {
             hide_unreachable_members(class, expected);
         }
-        if let [Statement::Class(class)] = statements
-            && target().typing.defers_inference
-            && items[0].symbol().is_some_and(Sym::is_anonymous_class)
-            && expected.class().is_some_and(|class| class.builtin().is_none())
-            && class
-                .kind
-                .template
-                .parents
-                .first()
-                .is_none_or(|parent| inner.type_of_any_kind(&parent.class).is_ok_and(|ty| !ty.type_params().is_empty()))
+        if let Some(class) = items
+            .first()
+            .and_then(Item::symbol)
+            .filter(|class| class.is_anonymous_class() && target().typing.defers_inference)
         {
-            return Err(self.unsupported(span, "an anonymous class whose parent is inferred from the expected type"));
+            self.plan_of(class).expect("the namer has planned it").expected.set(Some(expected));
         }
         let mut trees = items.iter().map(Item::define).collect::<Result<Vec<_>>>()?;
         super::namer::place_default_getters(&mut trees);
+        // A class of this block must not become the bound of a variable outside it.
+        let has_class = expected.has_variables()
+            && statements.iter().any(|it| matches!(it, Statement::Class(_) | Statement::Object(_)));
+        let expected = if has_class { expected.without_variables() } else { expected };
         let mut result = items.last().map_or(&inner, |last| &last.context).typed(result, mode, expected)?;
         if let [Statement::Val(operand)] = statements
             && operand.kind.header.modifiers.contains(Modifiers::RIGHT_OPERAND)
@@ -91,9 +89,7 @@ impl Context {
             return Ok(None);
         };
         let ExprKind::Apply(method, _) = &*call.kind else { return Ok(None) };
-        if !matches!(*method.kind, ExprKind::Select(..)) {
-            return Err(self.unsupported(call.span, "more arguments after a right-associative operator"));
-        }
+
         let mut typed = match self.application(method, std::slice::from_ref(value), mode, expected, call.span)? {
             Head::One(typed) => typed,
             overloaded => self.adapt(overloaded, mode, expected)?,
@@ -105,7 +101,8 @@ impl Context {
         {
             self.hoist(arg, Hazard::Moved, Some(param.sym.name()), ("", Flags::empty()), &mut hoisted);
         }
-        let typed = self.adapt(Head::One(typed), mode, expected)?;
+        let takes_more = mode == Mode::Open && typed.tree.ty.is_method();
+        let typed = if takes_more { typed } else { self.adapt(Head::One(typed), mode, expected)? };
         Ok(Some(Typed { tree: Tree::block(hoisted, typed.tree), ..typed }))
     }
 
@@ -120,17 +117,42 @@ impl Context {
         let condition = self.expr(condition, Type::boolean())?;
         let expected =
             if otherwise.is_none() && target().typing.missing_else_is_unit { Type::unit() } else { expected };
-        let mut then = self.expr(then, expected)?;
-        let mut otherwise = match otherwise {
-            Some(otherwise) => self.expr(otherwise, expected)?,
-            None => self.convert(Tree::unit(span), expected)?,
+        let branches = || {
+            Ok(vec![
+                self.expr(then, expected)?,
+                match otherwise {
+                    Some(otherwise) => self.expr(otherwise, expected)?,
+                    None => self.convert(Tree::unit(span), expected)?,
+                },
+            ])
         };
+        let [mut then, mut otherwise] =
+            self.harmonized(expected, branches, |tree| tree)?.try_into().expect("there are two branches");
         let common = then.ty.widen();
-        let ty = match expected.has_wildcards() && common.is_same(otherwise.ty.widen()) {
+        let ty = match expected.has_wildcards() && frozen(|| common.is_same(otherwise.ty.widen())) {
             true => common,
             false => self.join(&mut [&mut then, &mut otherwise], expected)?,
         };
         Ok(Tree::if_else(condition, then, otherwise, ty).at(span))
+    }
+
+    /// Types some alternatives. If they are numbers that are to bound a variable, it learns only what they all become.
+    pub(super) fn harmonized<T>(
+        &self,
+        expected: Type,
+        type_all: impl FnOnce() -> Result<Vec<T>>,
+        value: fn(&mut T) -> &mut Tree,
+    ) -> Result<Vec<T>> {
+        if expected.open_variable().is_none() {
+            return type_all();
+        }
+        let first_try =
+            || type_all().map(|mut all| (harmonize(&mut all.iter_mut().map(value).collect::<Vec<_>>()), all));
+        let (has_changed, mut all) = backtracking(first_try, |outcome| matches!(outcome, Ok((false, _))))?;
+        for tree in all.iter_mut().map(value).filter(|_| has_changed) {
+            *tree = self.convert(tree.take(), expected)?;
+        }
+        Ok(all)
     }
 
     /// The type of several branches. Numbers are widened to the widest of them.
@@ -235,21 +257,24 @@ fn inline_operand(statements: &mut Vec<Tree>, call: &mut Tree) {
     }
 }
 
-/// `Int` literals take the type of the other numbers, if those all have one type.
-pub(super) fn harmonize(numbers: &mut [&mut Tree]) {
+/// `Int` literals take the type of the other numbers, if those all have one type. Returns whether any did.
+pub(super) fn harmonize(numbers: &mut [&mut Tree]) -> bool {
     let is_int_literal = |tree: &Tree| matches!(tree.constant(), Some(Constant::Int(_)));
     let mut others = numbers.iter().filter(|tree| !is_int_literal(tree)).map(|tree| tree.ty.primitive());
     let Some(common) =
         others.next().flatten().filter(|first| first.is_numeric() && others.all(|other| other == Some(*first)))
     else {
-        return;
+        return false;
     };
+    let mut has_changed = false;
     for tree in numbers.iter_mut().filter(|tree| is_int_literal(tree)) {
         let is_exact = |value: &Constant| value.cast(Primitive::Int) == tree.constant();
         if let Some(value) = tree.constant().and_then(|value| value.convert(common)).filter(is_exact) {
             **tree = Tree::literal(value, tree.span);
+            has_changed = common != Primitive::Int;
         }
     }
+    has_changed
 }
 
 /// Such a block must stay, for the checks to report it.

@@ -5,6 +5,7 @@ use super::context::Context;
 use super::functions::Parameter;
 use super::infer::{as_value, infer_expression, retract_nothings};
 use super::purity::Hazard;
+use super::variables;
 use super::{Head, Mode, Typed};
 use crate::compiler::Diagnostic;
 use crate::compiler::diagnostic::Result;
@@ -86,9 +87,14 @@ impl Context {
         let formals = method.tree.ty.params();
         let is_repeated = |ty: Type| matches!(ty.kind(), TypeKind::Repeated(_));
         let is_dictated = target().typing.functions_take_expected_result && !expected.has_wildcards();
+        let is_known = !method.tree.ty.solved().has_variables() && expected.solved().has_variables();
         let parameter = |(index, formal): (usize, &Param)| {
             let ty = match signature {
                 _ if is_repeated(formal.ty) => formal.ty.value_type(),
+                _ if variables::are_open() && !matches!(formal.ty.kind(), TypeKind::ByName(_)) => {
+                    let known = signature.map(|(params, _)| params[index]).filter(|_| is_dictated && !is_known);
+                    self.parameter_type(known, expected, || Some(formal.ty)).unwrap_or(formal.ty)
+                }
                 Some((expected, _)) if is_dictated && !matches!(formal.ty.kind(), TypeKind::ByName(_)) => {
                     expected[index]
                 }

@@ -8,7 +8,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::target;
 use crate::compiler::syntax::ast::{Expr, ExprKind};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type, Work};
+use crate::compiler::types::{Moment, Primitive, Type, Work};
 use crate::compiler::{Diagnostic, Span};
 
 /// What typing one expression costs, in steps of the subtype checker.
@@ -27,6 +27,7 @@ impl Context {
         {
             return Ok(self.context_function(expr, signature)?.into());
         }
+        let start = Moment::now();
         let head = self.head(expr, mode, expected)?;
         if let Head::One(Typed { tree, .. }) = &head
             && !tree.is_value()
@@ -35,6 +36,7 @@ impl Context {
             return Err(Diagnostic::error("not-a-value", expr.span, format!("`{name}` is not a value")));
         }
         let mut typed = self.adapt(head, mode, expected)?;
+        typed.tree.solve_variables_since(start);
         if let Some(enumeration) =
             super::adapt::enum_of(&typed.tree).filter(|enumeration| enumeration.conforms_to(expected))
         {

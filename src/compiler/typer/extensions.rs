@@ -19,19 +19,19 @@ impl Context {
     pub(super) fn extension(&self, receiver: &Tree, name: Name, span: Span) -> Result<Option<Head>> {
         let hole = || [Argument::typed(receiver.hole())];
         let call = |head: Head| match self.apply(only_extensions(head)?, &hole(), Type::wildcard(), span) {
-            Ok(Head::One(typed)) => Some(typed),
+            Ok(call) => Some(call),
             Err(error) if error.code == "ambiguous-overload" => {
                 self.unsupported(span, "extension methods that differ only after their receiver");
                 None
             }
-            _ => None,
+            Err(_) => None,
         };
         let mut found = self.identifier(name, Namespace::Terms, span).ok().and_then(call);
         if found.is_none() {
             let holders = self.extension_holders(receiver.ty, name, span)?;
             found = holders.into_iter().find_map(|holder| call(self.select_directly(holder, name, span).ok()?));
         }
-        Ok(found.map(Head::One))
+        Ok(found)
     }
 
     /// Inside `extension (x: T)`, the simple name of a sibling means that sibling applied to `x`.

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::sam::without_wildcard_arguments;
+use super::variables::{self, Unbounded};
 use super::{Head, Mode};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
@@ -29,6 +30,8 @@ impl Context {
         expected: Type,
         span: Span,
     ) -> Result<Tree> {
+        let expected =
+            if params.iter().any(|param| param.kind.ty.is_none()) { as_function_type(expected) } else { expected };
         if self.expects_tuple_of(params.len(), expected) {
             return self.untupled(params, body, expected, span);
         }
@@ -39,9 +42,8 @@ impl Context {
         for (index, param) in params.iter().enumerate() {
             let ty = match (&param.kind.ty, known.map(|(types, _)| types[index])) {
                 (Some(written), _) => self.proper_type(written)?,
-                (None, Some(known)) if !known.has_wildcards() => known,
-                _ => self
-                    .type_from_callee(params, body, param.kind.name)
+                (None, known) => self
+                    .parameter_type(known, expected, || self.type_from_callee(params, body, param.kind.name))
                     .ok_or_else(|| missing_parameter_type(param.span))?,
             };
             let flags = [
@@ -76,8 +78,35 @@ impl Context {
         Ok(if is_partial { partial(function, result) } else { function })
     }
 
+    /// The type of a parameter that has none written: what is `known` of it from the expected type, or else what the
+    /// method that it is passed to takes.
+    pub(super) fn parameter_type(
+        &self,
+        known: Option<Type>,
+        expected: Type,
+        from_callee: impl FnOnce() -> Option<Type>,
+    ) -> Option<Type> {
+        let known = known.filter(|known| !known.has_wildcards());
+        let function =
+            || self.expected_signature(expected).map_or(expected, |(params, result)| Type::function(params, result));
+        if let Some(known) =
+            known.filter(|&known| !known.has_variables() || variables::force_parameter(known, function()))
+        {
+            return Some(known.solved());
+        }
+        let taken = from_callee();
+        if let Some((known, taken)) = known.zip(taken) {
+            known.conforms_to(taken);
+        }
+        known.or(taken).inspect(|&ty| _ = variables::force(ty, Unbounded::Greatest)).map(Type::solved)
+    }
+
     pub(super) fn expects_tuple_of(&self, arity: usize, expected: Type) -> bool {
-        let takes_tuple = |(params, _): (&[Type], Type)| matches!(params, [only] if only.without_names().tuple_elements().is_some_and(|elements| elements.len() == arity));
+        let takes_tuple = |(params, _): (&[Type], Type)| {
+            let &[only] = params else { return false };
+            variables::force(only, Unbounded::Greatest);
+            only.solved().without_names().tuple_elements().is_some_and(|elements| elements.len() == arity)
+        };
         arity > 1 && target().typing.adapts_functions && self.expected_signature(expected).is_some_and(takes_tuple)
     }
 
@@ -137,13 +166,14 @@ impl Context {
 
     /// `{ case … }` matches on the parameter, or on the tuple of several.
     pub(super) fn cases_function(&self, cases: &[ast::Case], expected: Type, span: Span) -> Result<Tree> {
+        let expected = as_function_type(expected);
         let known = self
             .expected_signature(expected)
             .filter(|(types, _)| !types.is_empty() && !types.iter().any(|ty| ty.has_wildcards()));
         let (types, result) = known.ok_or_else(|| missing_parameter_type(span))?;
         let parameter = |(index, &ty)| Parameter {
             name: self.fresh_name(&format!("x{index}$")),
-            ty,
+            ty: self.parameter_type(Some(ty), expected, || None).unwrap_or(ty),
             flags: Flags::SYNTHETIC,
             span,
         };
@@ -207,6 +237,14 @@ impl Context {
             _ => expected.as_function().or_else(|| self.sam_of(expected)?.function.as_function()),
         }
     }
+}
+
+/// A variable that a function must fit tells its parameters only once it is solved.
+fn as_function_type(expected: Type) -> Type {
+    if expected.open_variable().is_some_and(|var| var.is_constrained()) {
+        variables::force(expected, Unbounded::StaysOpen);
+    }
+    expected.solved()
 }
 
 impl Type {

@@ -46,16 +46,6 @@ impl Solution {
         tree.for_each_child_mut(&mut |child| self.apply_to_tree(child));
     }
 
-    /// What has no lower bound, and is of no more use to anyone, becomes as great as it may be.
-    pub fn maximize_unused(&mut self, is_unused: impl Fn(Sym) -> bool) {
-        for (&param, arg) in self.params.iter().zip(&mut self.args) {
-            let upper = param.info().upper_bound();
-            if arg.is_nothing() && upper.is_closed() && param.type_params().is_empty() && is_unused(param) {
-                *arg = upper;
-            }
-        }
-    }
-
     pub fn is_within_bounds(&self) -> bool {
         self.params.iter().zip(&self.args).all(|(param, &arg)| {
             let (lower, upper) = self.apply(param.info()).bounds_of();

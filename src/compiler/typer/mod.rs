@@ -33,22 +33,27 @@ mod sam;
 mod select;
 mod tuples;
 mod type_exprs;
+mod variables;
 
 use std::rc::Rc;
 
 use super::symbols::{Sym, Syms, universe};
 use super::syntax::ast;
 use super::tree::Tree;
-use super::types::Type;
+use super::types::{Moment, Type};
 use super::{Diagnostic, Fault, Span};
 use context::{Context, Shared};
 
 /// Types files that may refer to one another, and returns the trees of each.
 pub fn type_files(files: &[ast::File]) -> Result<Vec<Vec<Tree>>, Vec<Diagnostic>> {
     let shared = Rc::new(Shared::default());
-    let root = Context::root(&shared);
+    let (root, start) = (Context::root(&shared), Moment::now());
     let entered: Vec<_> = files.iter().map(|file| root.enter_file(file)).collect();
-    let trees: Vec<_> = entered.iter().map(|items| root.define_each(items)).collect();
+    let mut trees: Vec<_> = entered.iter().map(|items| root.define_each(items)).collect();
+    variables::solve_since(start, Type::none());
+    if variables::are_open() {
+        trees.iter_mut().flatten().for_each(variables::write_solutions);
+    }
     universe().viewpoint.set(None);
     let mut errors = shared.finish();
     if errors.is_empty() {
@@ -102,6 +107,10 @@ impl Head {
     fn filled_with(self, receiver: Tree) -> Self {
         match self {
             Self::One(typed) => Self::One(typed.filled_with(receiver)),
+            Self::Overloaded(mut overloads) if !overloads.applied.is_empty() => {
+                overloads.applied[0] = vec![calls::Argument::typed(receiver)];
+                Self::Overloaded(overloads)
+            }
             Self::Overloaded(overloads) => {
                 Self::Overloaded(Overloads { qualifier: overloads.qualifier.filled_with(receiver), ..overloads })
             }
@@ -114,5 +123,7 @@ struct Overloads {
     qualifier: Typed,
     alternatives: Syms,
     type_args: Vec<Type>,
+    /// The argument lists so far, which have not told the alternatives apart.
+    applied: Vec<Vec<calls::Argument>>,
     span: Span,
 }

@@ -55,6 +55,7 @@ impl Context {
         expected: Type,
         span: Span,
     ) -> Result<Tree> {
+        let selector = selector.forced();
         let is_literal = selector.constant().is_some() && target().typing.matches_on_literal_types;
         let mut cases = self.cases(cases, if is_literal { selector.ty } else { selector.ty.widen() }, expected)?;
         let ty = self.join(&mut cases.iter_mut().map(|case| &mut case.body).collect::<Vec<_>>(), expected)?;
@@ -62,7 +63,11 @@ impl Context {
     }
 
     pub(super) fn cases(&self, cases: &[ast::Case], scrutinee: Type, expected: Type) -> Result<Vec<Case>> {
-        cases.iter().map(|case| self.with_locals(self.owner).case(case, scrutinee, expected)).collect()
+        self.harmonized(
+            expected,
+            || cases.iter().map(|case| self.with_locals(self.owner).case(case, scrutinee, expected)).collect(),
+            |case| &mut case.body,
+        )
     }
 
     fn case(&self, case: &ast::Case, scrutinee: Type, expected: Type) -> Result<Case> {
@@ -224,8 +229,13 @@ impl PatternTyper<'_> {
                 format!("`{}` is not a case class, and has no `unapply`", object.ty.widen()),
             )),
             _ => {
-                let overloads =
-                    Overloads { qualifier: object.into(), alternatives: methods, type_args: Vec::new(), span };
+                let overloads = Overloads {
+                    qualifier: object.into(),
+                    alternatives: methods,
+                    type_args: Vec::new(),
+                    applied: Vec::new(),
+                    span,
+                };
                 match (context.choose_extractor(&overloads, scrutinee)?, case_class) {
                     (method, Some(class)) if method.is(Flags::CASE) => {
                         self.constructor(class, &overloads.qualifier.tree, args, scrutinee, span)
@@ -314,7 +324,7 @@ impl PatternTyper<'_> {
             Type::wildcard(),
             span,
         )?;
-        let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree;
+        let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree.forced();
         let whole = call.ty.member("get").map_or(call.ty, |get| call.ty.member_type(get).final_result());
         let ordered = tuples::are_named(args).then(|| tuples::in_order(args, whole, span)).transpose()?;
         let args = ordered.as_deref().unwrap_or(args);

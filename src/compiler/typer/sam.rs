@@ -3,9 +3,10 @@
 use super::context::Context;
 use super::functions::MOST_PARAMETERS;
 use super::infer::{Inference, as_value};
+use super::variables::{Unbounded, force};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, Types, Variance};
+use crate::compiler::types::{Type, TypeKind, Types, Variance, attempt};
 
 /// The single abstract method of a type, and the function type that can implement it.
 pub(super) struct Sam {
@@ -68,7 +69,8 @@ impl Context {
             }
             ty = inference.solve(&[required]).apply(generic);
         }
-        (function.conforms_to(as_value(ty.member_type(method))) && ty.conforms_to(expected)).then_some((ty, method))
+        let fits = attempt(|| function.conforms_to(as_value(ty.member_type(method))) && ty.conforms_to(expected));
+        (fits && force(ty, Unbounded::Least)).then(|| (ty.solved(), method))
     }
 }
 

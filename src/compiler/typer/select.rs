@@ -10,7 +10,7 @@ use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, target, universe};
 use crate::compiler::syntax::ast::{Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, Work, copy_symbols};
+use crate::compiler::types::{Moment, Type, TypeKind, TypeVar, Work, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -47,8 +47,12 @@ impl Context {
 
     /// What stands before a dot. It may be a package, or the statics of a Java class.
     pub(super) fn qualifier(&self, expr: &Expr) -> Result<Typed> {
+        let start = Moment::now();
         let head = self.head(expr, super::Mode::Open, Type::wildcard())?;
-        self.adapt(head, super::Mode::Open, Type::wildcard())
+        let mut typed = self.adapt(head, super::Mode::Open, Type::wildcard())?;
+        typed.tree.solve_variables_since(start);
+        typed.tree.reveal_class();
+        Ok(typed)
     }
 
     /// A stable identifier, as in an import or a type.
@@ -106,9 +110,9 @@ impl Context {
         }
         if target().typing.has_givens
             && qualifier.tree.is_value()
-            && let Some(Head::One(call)) = self.extension(&qualifier.tree, name, span)?
+            && let Some(call) = self.extension(&qualifier.tree, name, span)?
         {
-            return Ok(Head::One(call.filled_with(qualifier.tree)));
+            return Ok(call.filled_with(qualifier.tree));
         }
         if qualifier.tree.is_value()
             && let Some(view) = self.find_view(qualifier.tree.ty, &Wanted::Member(name), span)?
@@ -162,7 +166,13 @@ impl Context {
         }
         Ok(match *alternatives {
             [only] => Head::One(Typed { tree: self.member(qualifier.tree, only, span)?, ..qualifier }),
-            _ => Head::Overloaded(Overloads { qualifier, alternatives, type_args: Vec::new(), span }),
+            _ => Head::Overloaded(Overloads {
+                qualifier,
+                alternatives,
+                type_args: Vec::new(),
+                applied: Vec::new(),
+                span,
+            }),
         })
     }
 
@@ -304,6 +314,9 @@ impl Context {
 
     pub(super) fn blank_instance(&self, ty: Type, span: Span) -> Typed {
         let undetermined = fresh_parameters(ty);
+        if super::variables::are_open() {
+            return Tree::new(TreeKind::New, ty.applied_to(&TypeVar::open_for(&undetermined)), span).into();
+        }
         Typed { tree: Tree::new(TreeKind::New, ty.applied_to(&Type::references(&undetermined)), span), undetermined }
     }
 

@@ -5,13 +5,24 @@
 
 use std::cmp::Reverse;
 
-use super::{Primitive, Type, TypeKind, Types, Variance, probe};
+use super::{Primitive, Type, TypeKind, Types, Variance, backtracking, probe};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 
 /// Where unions exist, this is the union itself unless the types share a class that says something.
 pub fn lub(types: &[Type]) -> Type {
     if !target().typing.has_union_types || types.len() < 2 {
         return join(types);
+    }
+    // What is still open may be bounded to make two of them one: `Set(1)` and `Set.empty` are both a `Set[Int]`.
+    if let [first, rest @ ..] = types
+        && types.iter().any(|ty| ty.has_variables())
+    {
+        let merge = |all: Type, &next: &Type| {
+            if next.conforms_to(all) { Some(all) } else { all.conforms_to(next).then_some(next) }
+        };
+        if let Some(merged) = backtracking(|| rest.iter().try_fold(*first, merge), Option::is_some) {
+            return merged;
+        }
     }
     let alternatives: Types = types.iter().flat_map(|ty| ty.alternatives()).collect();
     if let [only] = *essential(types, |ty, other| ty.conforms_to(other)) {
@@ -175,7 +186,12 @@ pub(super) fn merge_instances(instances: &[Type], direction: Variance, depth: u3
         let column: Types =
             instances.iter().map(|instance| instance.args().get(index).copied()).collect::<Option<_>>()?;
         args.push(match (direction.then(Variance::of(param)), depth.checked_sub(1)) {
-            _ if column.iter().all(|arg| probe(|| arg.is_same(column[0]))) => column[0],
+            _ if column.iter().all(|arg| {
+                backtracking(|| arg.is_same(column[0]), |&same| same && target().typing.defers_inference)
+            }) =>
+            {
+                column[0]
+            }
             (Variance::Covariant, _) if target().typing.has_union_types => union_of(&column),
             (Variance::Covariant, Some(depth)) => least_upper(&column, depth),
             (Variance::Covariant, None) => Type::any(),

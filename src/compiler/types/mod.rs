@@ -29,7 +29,7 @@ pub use matches::Reduction;
 pub use primitive::Primitive;
 pub use tuples::NamedTuple;
 
-pub use variable::{TypeVar, attempt, probe};
+pub use variable::{Findings, Moment, Side, TypeVar, attempt, backtracking, frozen, probe};
 pub use variance::Variance;
 pub use work::Work;
 

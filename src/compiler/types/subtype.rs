@@ -1,6 +1,6 @@
 //! Conformance and equivalence (specification, section 3.5).
 
-use super::{Type, TypeKind, TypeVar, Types, Variance, Work, attempt, copy_symbols};
+use super::{Side, Type, TypeKind, TypeVar, Types, Variance, Work, attempt, copy_symbols, frozen};
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, Syms, builtins, target};
 
 impl Type {
@@ -52,6 +52,12 @@ fn conforms(sub: Type, sup: Type) -> bool {
         (Wildcard { lower, .. }, _) => lower.conforms_to(sup),
         (Var { var, .. }, _) if var.solution().is_some() => sub.dealias().conforms_to(sup),
         (_, Var { var, .. }) if var.solution().is_some() => sub.conforms_to(sup.dealias()),
+        (Var { var: own, args }, Var { var, args: others })
+            if var.is_open() && (!own.is_open() || args.len() < others.len()) =>
+        {
+            constrain(own, args, sup, Variance::Contravariant)
+        }
+        (Var { var, args: [] }, Var { .. }) if var.is_open() && frozen(|| var.bound(Side::Upper, sup)) => true,
         (_, Var { var, args }) => constrain(var, args, sub, Variance::Covariant),
         (Var { var, args }, _) => sup == Type::any() || constrain(var, args, sup, Variance::Contravariant),
         (ByName(sub), ByName(sup)) | (Repeated(sub), Repeated(sup)) => sub.conforms_to(sup),
@@ -257,6 +263,13 @@ fn constrain(var: TypeVar, args: &[Type], bound: Type, side: Variance) -> bool {
             var.origin().type_params().len() != bound.type_params().len() && !bound.is_any() && !bound.is_nothing();
         match side {
             _ if has_other_kind => return false,
+            _ if var.is_open() => {
+                return match side {
+                    Variance::Covariant => var.bound(Side::Lower, bound),
+                    Variance::Contravariant => var.bound(Side::Upper, bound),
+                    _ => var.bound(Side::Upper, bound) && bound.conforms_to(var.ty()),
+                };
+            }
             Variance::Covariant => var.add_lower(bound),
             Variance::Contravariant => var.add_upper(bound),
             _ => return var.equate(bound),
@@ -265,6 +278,9 @@ fn constrain(var: TypeVar, args: &[Type], bound: Type, side: Variance) -> bool {
     }
     if bound.is_nothing() && side == Variance::Covariant {
         return true;
+    }
+    if let (TypeKind::Union(left, right), Variance::Covariant) = (bound.plain().kind(), side) {
+        return constrain(var, args, left, side) && constrain(var, args, right, side);
     }
     let unify = |ty: Type| attempt(|| unify_application(var, args, ty, side));
     if unify(bound.widen()) || unify(bound.plain()) {
@@ -311,7 +327,10 @@ fn unify_application(var: TypeVar, args: &[Type], ty: Type, side: Variance) -> b
         let params = copy_symbols(&constructor.type_params()[fixed.len()..]);
         Type::poly(&params, constructor.applied_to(&[fixed, &Type::references(&params)].concat()))
     };
-    let params = var.origin().type_params();
+    let params = match constructor.kind() {
+        TypeKind::Ref { sym, .. } if var.is_open() => sym.type_params(),
+        _ => var.origin().type_params(),
+    };
     (constructor == var.ty() || constrain(var, &[], constructor, side))
         && match side {
             Variance::Covariant => arguments_conform(varying, args, params),

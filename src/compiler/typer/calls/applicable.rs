@@ -1,13 +1,13 @@
-//! Whether a method can take some arguments, and which of two is more specific (specification, section 6.26.3).
+//! Whether a method can take some arguments (specification, section 6.26.3).
 
 use super::named::{arrange, has_default};
-use super::{Argument, Operand, argument_type, is_variadic};
+use super::{Argument, Operand, argument_type};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::syntax::ast::{Expr, ExprKind};
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::{blurred, is_weakly_compatible};
-use crate::compiler::types::{Type, TypeKind, Types, copy_symbols, probe};
+use crate::compiler::types::{Type, TypeKind, TypeVar, Types, copy_symbols, probe};
 
 /// What is known of an argument while a method is being chosen.
 #[derive(Clone, Copy)]
@@ -120,6 +120,12 @@ impl Context {
     }
 
     fn accepts(&self, type_params: &[Sym], formals: &[Type], result: Type, args: &[Type], expected: Type) -> bool {
+        if crate::compiler::typer::variables::are_open() {
+            let variables = TypeVar::open_for(type_params);
+            let open = |ty: Type| ty.substitute(type_params, &variables);
+            return args.iter().zip(formals).all(|(&arg, &formal)| self.is_compatible(arg, open(formal)))
+                && self.can_give(open(result), expected);
+        }
         if type_params.is_empty() {
             return args.iter().zip(formals).all(|(&arg, &formal)| self.is_compatible(arg, formal))
                 && self.can_give(result, expected);
@@ -141,97 +147,9 @@ impl Context {
     }
 
     pub(super) fn can_give(&self, result: Type, expected: Type) -> bool {
-        is_weakly_compatible(result, expected)
-            || self.is_compatible(crate::compiler::typer::infer::as_value(result), expected)
+        probe(|| {
+            is_weakly_compatible(result, expected)
+                || self.is_compatible(crate::compiler::typer::infer::as_value(result), expected)
+        })
     }
-
-    /// Whether the first of two members, each given with its type, is to be preferred.
-    pub(in crate::compiler::typer) fn is_more_specific(
-        &self,
-        (first, first_type): (Sym, Type),
-        (second, second_type): (Sym, Type),
-    ) -> bool {
-        let weight = |sym, ty, other, other_type| {
-            u8::from(self.is_as_specific(ty, other_type)) + u8::from(is_defined_lower(sym, other))
-        };
-        weight(first, first_type, second, second_type) > weight(second, second_type, first, first_type)
-    }
-
-    /// Among givens the one with the more general type wins, and then the one that needs no arguments.
-    pub(in crate::compiler::typer) fn is_better_given(
-        &self,
-        (first, first_type): (Sym, Type),
-        (second, second_type): (Sym, Type),
-    ) -> bool {
-        if is_defined_lower(first, second) != is_defined_lower(second, first) {
-            return is_defined_lower(first, second);
-        }
-        let is_generic = |ty: Type| !ty.type_params().is_empty();
-        let (forward, backward) =
-            (self.is_as_specific(first_type, second_type), self.is_as_specific(second_type, first_type));
-        let is_instance = |ty: Type| {
-            ty.final_result().class().is_some_and(|class| {
-                class.is(Flags::GIVEN) || class.module().is_some_and(|module| module.is(Flags::GIVEN))
-            })
-        };
-        match (forward, backward) {
-            (true, true) | (false, false) if is_generic(first_type) != is_generic(second_type) => {
-                is_generic(second_type)
-            }
-            (true, true) => first_type.param_lists().is_empty() && !second_type.param_lists().is_empty(),
-            _ if is_generic(first_type)
-                || is_generic(second_type)
-                || is_instance(first_type)
-                || is_instance(second_type)
-                || !first.is(Flags::GIVEN)
-                || !second.is(Flags::GIVEN) =>
-            {
-                forward
-            }
-            _ => backward,
-        }
-    }
-
-    fn is_as_specific(&self, ty: Type, other: Type) -> bool {
-        let ((params, ty), (other_params, other_body)) = (without_implicit_lists(ty), without_implicit_lists(other));
-        match (ty.kind(), other_body.kind()) {
-            (TypeKind::Method { params: formals @ [_, ..], .. }, _) => {
-                let argument = |formal: &crate::compiler::types::Param| match formal.ty.kind() {
-                    TypeKind::Repeated(element) => ArgumentType::plain(element),
-                    _ => ArgumentType::plain(formal.ty),
-                };
-                other_body.is_method()
-                    && (!is_variadic(formals) || is_variadic(other_body.params()))
-                    && self
-                        .fit(
-                            None,
-                            Type::poly(other_params, other_body),
-                            &formals.iter().map(argument).collect::<Vec<_>>(),
-                            Type::wildcard(),
-                        )
-                        .is_some_and(|fit| fit != Fit::Tupled)
-            }
-            (_, TypeKind::Method { .. }) => true,
-            _ => ty.hiding(params).conforms_to(other_body.hiding(other_params)),
-        }
-    }
-}
-
-/// A signature's type parameters, and its first explicit parameter list or else its result.
-fn without_implicit_lists(ty: Type) -> (&'static [Sym], Type) {
-    let (params, body) = match ty.kind() {
-        TypeKind::Poly { params, result } => (params, result),
-        _ => (&[][..], ty),
-    };
-    (params, if body.is_implicit_method() { body.result() } else { body.value_type() })
-}
-
-/// Whether one member's class, or that class's companion, derives from the other's.
-fn is_defined_lower(sym: Sym, other: Sym) -> bool {
-    let (class, other) = (sym.owner(), other.owner());
-    let as_class = |class: Sym| class.companion().filter(|_| class.is_module_class()).unwrap_or(class);
-    let derives = |sub: Sym, sup: Sym| sub != sup && sub.is_subclass_of(sup);
-    class.is_class()
-        && other.is_class()
-        && (derives(class, other) || derives(as_class(class), other) || derives(as_class(class), as_class(other)))
 }

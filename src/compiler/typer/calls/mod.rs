@@ -3,25 +3,29 @@
 mod applicable;
 mod arguments;
 mod named;
+mod open_arguments;
 mod overloads;
+mod sieve;
+mod specificity;
 
 use std::rc::Rc;
 
 use super::assignments::is_assignment_operator;
 use super::context::Context;
 use super::implicits::Wanted;
-use super::infer::Solution;
+
 use super::type_exprs::wrong_type_argument_count;
 use super::{Head, Mode, Overloads, Typed};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, known_class, target};
-use crate::compiler::syntax::ast::{Construction, Expr, ExprKind, Modifiers, Statement, TypeExpr};
+use crate::compiler::syntax::ast::{Construction, Expr, ExprKind, TypeExpr};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Param, Type, TypeKind, Types, Work};
+use crate::compiler::types::{Moment, Param, Type, TypeKind, Types, Work};
 use crate::compiler::{Diagnostic, Span};
 pub(super) use applicable::ArgumentType;
-pub(super) use named::{default_getter_name, is_stabilizer, split_block};
+pub(super) use named::{default_getter_name, has_default, is_stabilizer, split_block};
+use overloads::Choice;
 
 #[derive(Clone)]
 pub(super) struct Argument {
@@ -85,10 +89,6 @@ impl Argument {
 /// Why a call failed, and its receiver and member name if a view might help.
 type Failure = (Diagnostic, Option<(Typed, Name)>);
 
-fn is_right_operand(statement: &Statement) -> bool {
-    matches!(statement, Statement::Val(operand) if operand.kind.header.modifiers.contains(Modifiers::RIGHT_OPERAND))
-}
-
 impl Context {
     pub(super) fn application(
         &self,
@@ -120,15 +120,22 @@ impl Context {
                 return self.select_and_apply(qualifier, *name, function.span, &args, expected, span);
             }
             // `(z /: xs)(f)` has its first operand in a block around the call.
-            ExprKind::Block(statements, result)
-                if statements.iter().any(|it| is_right_operand(it) || !target().typing.stores_only_effects) =>
-            {
+            ExprKind::Block(statements, result) if !statements.is_empty() && !target().typing.stores_only_effects => {
                 let call = Expr::new(ExprKind::Apply(result.clone(), args.to_vec()), span);
                 return self.block(statements, &call, mode, expected, span).map(Head::One);
             }
-            _ => self.head(function, Mode::Open, Type::wildcard())?,
+            _ => self.callee(function)?,
         };
         self.apply_or_convert(callee, &Argument::all(args), expected, span)
+    }
+
+    fn callee(&self, function: &Expr) -> Result<Head> {
+        let start = Moment::now();
+        let mut head = self.head(function, Mode::Open, Type::wildcard())?;
+        if let Head::One(typed) = &mut head {
+            typed.tree.solve_variables_since(start);
+        }
+        Ok(head)
     }
 
     /// `f(using x)` passes what would otherwise be searched for.
@@ -177,7 +184,7 @@ impl Context {
         let is_about_the_call =
             |error: &Diagnostic| error.span == span || args.iter().any(|arg| ends_together(arg.span, error.span));
         match self.try_apply(self.callee_for(callee, args, span)?, args, expected, span) {
-            Ok(call) => Ok(Head::One(call)),
+            Ok(call) => Ok(call),
             Err(failure) if is_about_the_call(&failure.0) => self.apply_through_view(*failure, args, expected, span),
             Err(failure) => Err(failure.0),
         }
@@ -259,7 +266,8 @@ impl Context {
     }
 
     fn select_apply(&self, value: Typed, span: Span) -> Result<Head> {
-        let value = self.adapt(Head::One(value), Mode::Open, Type::wildcard())?;
+        let mut value = self.adapt(Head::One(value), Mode::Open, Type::wildcard())?;
+        value.tree.reveal_class();
         let (ty, place) = (value.tree.ty.widen(), value.tree.span);
         self.select(value, Name::new("apply"), place).map_err(|error| match error.code {
             "not-a-member" => Diagnostic::error("not-a-function", span, format!("`{ty}` does not take arguments")),
@@ -268,9 +276,7 @@ impl Context {
     }
 
     pub(super) fn apply(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
-        self.try_apply(self.callee_for(callee, args, span)?, args, expected, span)
-            .map(Head::One)
-            .map_err(|failure| failure.0)
+        self.try_apply(self.callee_for(callee, args, span)?, args, expected, span).map_err(|failure| failure.0)
     }
 
     /// A failure gives the receiver back, since it may be too long a chain to copy beforehand.
@@ -280,7 +286,7 @@ impl Context {
         args: &[Argument],
         expected: Type,
         span: Span,
-    ) -> std::result::Result<Typed, Box<Failure>> {
+    ) -> std::result::Result<Head, Box<Failure>> {
         let fail = |error| Box::new((error, None));
         let method = match callee {
             Head::One(method)
@@ -289,15 +295,17 @@ impl Context {
                     && method.tree.calls("<init>")
                     && target().typing.has_givens =>
             {
-                return Ok(method);
+                return Ok(Head::One(method));
             }
             Head::One(method) => method,
             Head::Overloaded(mut overloads) => {
-                if args.iter().any(overloads::needs_parameter_types) {
-                    overloads.qualifier.solve(&lower_bounds(&overloads.qualifier.undetermined));
-                }
                 return match self.choose_for_call(&overloads, args, expected, span) {
-                    Ok((chosen, typed)) => {
+                    Ok(Choice::Several(alternatives, typed)) => {
+                        overloads.applied.push(typed);
+                        Ok(Head::Overloaded(Overloads { alternatives, ..overloads }))
+                    }
+                    Err(error) if !overloads.applied.is_empty() => Err(fail(error)),
+                    Ok(Choice::One(chosen, typed)) => {
                         let callee = self
                             .pick(overloads, chosen)
                             .and_then(|method| self.callee_for(Head::One(method), args, span))
@@ -309,7 +317,7 @@ impl Context {
             }
         };
         match self.plan_call(&method, args, expected, span) {
-            Ok(plan) => self.complete_call(method, plan, span).map_err(fail),
+            Ok(plan) => self.complete_call(method, plan, span).map(Head::One).map_err(fail),
             Err(error) => Err(Box::new((error, into_receiver(method)))),
         }
     }
@@ -327,6 +335,10 @@ impl Context {
         let type_args = args.iter().map(|arg| self.type_of_any_kind(arg)).collect::<Result<Vec<_>>>()?;
         match head {
             Head::One(typed) => self.with_type_arguments(typed, &type_args, span).map(Head::One),
+            Head::Overloaded(overloads) if !overloads.applied.is_empty() => {
+                Err(self
+                    .unsupported(span, "type arguments for extension methods that differ only after their receiver"))
+            }
             Head::Overloaded(mut overloads) => {
                 overloads.alternatives.retain(|sym| sym.info().type_params().len() == args.len());
                 let overloads = Overloads { type_args, span, ..overloads };
@@ -417,14 +429,4 @@ fn into_receiver(method: Typed) -> Option<(Typed, Name)> {
 
 fn convertible(receiver: Typed, member: Sym) -> Option<(Typed, Name)> {
     (receiver.tree.is_value() && !member.is_constructor()).then(|| (receiver, member.name()))
-}
-
-/// Settles each parameter that has been left open above some type.
-fn lower_bounds(params: &[Sym]) -> Solution {
-    let (params, args) = params
-        .iter()
-        .map(|&param| (param, param.info().bounds_of().0))
-        .filter(|(_, least)| !least.is_nothing())
-        .unzip();
-    Solution { params, args }
 }

@@ -26,7 +26,7 @@ pub(super) struct Arrangement {
 }
 
 /// A call whose arguments have been typed.
-pub(super) struct Plan {
+pub(in crate::compiler::typer) struct Plan {
     /// The method again, if its operands had to move into `statements` for the defaults to use them.
     lifted: Option<Tree>,
     statements: Vec<Tree>,
@@ -61,7 +61,7 @@ pub(super) fn arrange(params: &[Param], names: &[Option<Name>]) -> std::result::
 }
 
 /// An overriding method inherits the defaults.
-pub(super) fn has_default(method: Option<Sym>, param: Sym) -> bool {
+pub(in crate::compiler::typer) fn has_default(method: Option<Sym>, param: Sym) -> bool {
     let inherits = |method: Sym| {
         let flat = |method: Sym| method.info().param_lists().into_iter().flatten();
         let index = flat(method).position(|own| own.sym == param);
@@ -76,7 +76,13 @@ pub(super) fn has_default(method: Option<Sym>, param: Sym) -> bool {
 }
 
 impl Context {
-    pub(super) fn plan_call(&self, method: &Typed, args: &[Argument], expected: Type, span: Span) -> Result<Plan> {
+    pub(in crate::compiler::typer) fn plan_call(
+        &self,
+        method: &Typed,
+        args: &[Argument],
+        expected: Type,
+        span: Span,
+    ) -> Result<Plan> {
         let params = method.tree.ty.params();
         let is_lifted = matches!(&*method.tree.kind, TreeKind::Block(locals, _) if !locals.iter().all(is_stabilizer));
         let sym = innermost(&method.tree).symbol();
@@ -84,14 +90,9 @@ impl Context {
             return self.plan_call(method, &assignments, expected, span);
         }
         let names: Vec<_> = args.iter().map(|arg| arg.name).collect();
-        if args.iter().any(|arg| arg.is_using)
-            && args.len() < params.len()
-            && params.iter().any(|param| !has_default(sym, param.sym))
-        {
-            return Err(self.unsupported(span, "a `using` clause that leaves some arguments to be searched for"));
-        }
+        let is_using = args.iter().any(|arg| arg.is_using);
         let arrangement = arrange(params, &names).and_then(|arrangement| {
-            match arrangement.missing.iter().find(|&&index| !has_default(sym, params[index].sym)) {
+            match arrangement.missing.iter().find(|&&index| !is_using && !has_default(sym, params[index].sym)) {
                 Some(&index) => Err(format!("needs an argument for `{}`", params[index].sym.name().decode())),
                 None => Ok(arrangement),
             }
@@ -125,7 +126,12 @@ impl Context {
         }
         let defaults = missing
             .iter()
-            .map(|&index| self.default_argument(&lifted, index, span).map(Argument::typed))
+            .map(|&index| match has_default(sym, params[index].sym) {
+                true => self.default_argument(&lifted, index, span).map(Argument::typed),
+                false => {
+                    Ok(Argument::deferred(span, move |context, _, ty| Ok(context.implicit_value(ty, span)?.into())))
+                }
+            })
             .collect::<Result<Vec<_>>>()?;
         let mut sorted: Vec<_> = positions.iter().zip(args.iter().chain(&defaults)).collect();
         sorted.sort_by_key(|(position, _)| **position);
@@ -147,7 +153,7 @@ impl Context {
         Ok(Plan { lifted: Some(lifted), statements, args, order, solution })
     }
 
-    pub(super) fn complete_call(&self, mut method: Typed, plan: Plan, span: Span) -> Result<Typed> {
+    pub(in crate::compiler::typer) fn complete_call(&self, mut method: Typed, plan: Plan, span: Span) -> Result<Typed> {
         let Plan { lifted, mut statements, mut args, order, solution } = plan;
         if let Some(lifted) = lifted {
             method.tree = lifted;

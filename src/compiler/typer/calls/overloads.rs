@@ -1,21 +1,36 @@
 //! Chooses among the members that share a name (specification, section 6.26.3).
 
 use super::applicable::{ArgumentType, Fit};
+use super::specificity::Alternative;
 use super::{Argument, Operand, formals_for, is_variadic};
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Sym, target};
+use crate::compiler::symbols::{Sym, Syms, target};
 use crate::compiler::syntax::ast::ExprKind;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::functions::is_partial_function;
 use crate::compiler::typer::infer::blurred;
-use crate::compiler::typer::{Mode, Overloads, Typed};
+use crate::compiler::typer::{Head, Mode, Overloads, Typed};
 use crate::compiler::types::{Type, Types, lub};
 use crate::compiler::{Diagnostic, Span};
 
-type Alternative = (Sym, Type);
+/// The outcome for one argument list. It has the arguments too, if they had to be typed.
+pub(super) enum Choice {
+    One(Sym, Option<Vec<Argument>>),
+    /// A later list must decide.
+    Several(Syms, Vec<Argument>),
+}
 
 impl Overloads {
-    fn signatures(&self) -> Vec<Alternative> {
+    pub(super) fn no_alternative(&self, args: &[ArgumentType], span: Span) -> Diagnostic {
+        let types: Vec<_> = args.iter().map(|arg| arg.ty.widen().to_string()).collect();
+        Diagnostic::error(
+            "no-alternative",
+            span,
+            format!("no alternative of `{}` takes `({})`", self.name(), types.join(", ")),
+        )
+    }
+
+    pub(super) fn signatures(&self) -> Vec<Alternative> {
         let prefix = self.qualifier.tree.prefix();
         let signature = |sym: Sym| match prefix.member_type(sym).applied_to(&self.type_args) {
             constructor if sym.is_constructor() && constructor.type_params().is_empty() => {
@@ -23,7 +38,8 @@ impl Overloads {
             }
             signature => blurred(signature, &self.qualifier.undetermined),
         };
-        self.alternatives.iter().map(|&sym| (sym, signature(sym))).collect()
+        let remaining = |sym: Sym| self.applied.iter().fold(signature(sym), |ty, _| super::sieve::after_first_list(ty));
+        self.alternatives.iter().map(|&sym| (sym, remaining(sym))).collect()
     }
 
     fn name(&self) -> String {
@@ -34,9 +50,17 @@ impl Overloads {
 
 impl Context {
     pub(super) fn pick(&self, overloads: Overloads, chosen: Sym) -> Result<Typed> {
-        let Overloads { qualifier, type_args, span, .. } = overloads;
+        let Overloads { qualifier, type_args, applied, span, .. } = overloads;
         let method = Typed { tree: self.member(qualifier.tree, chosen, span)?, ..qualifier };
-        if type_args.is_empty() { Ok(method) } else { self.with_type_arguments(method, &type_args, span) }
+        let method = if type_args.is_empty() { method } else { self.with_type_arguments(method, &type_args, span)? };
+        applied.iter().try_fold(method, |method, args| {
+            match self.apply(Head::One(method), args, Type::wildcard(), span)? {
+                Head::One(call) => Ok(call),
+                Head::Overloaded(_) => {
+                    Err(self.unsupported(span, "an overloaded value whose `apply` is overloaded too"))
+                }
+            }
+        })
     }
 
     /// Chooses among the `unapply` methods of one object.
@@ -75,14 +99,16 @@ impl Context {
         self.pick(overloads, chosen)
     }
 
-    /// Also returns the arguments, if they had to be typed to decide.
     pub(super) fn choose_for_call(
         &self,
         overloads: &Overloads,
         args: &[Argument],
         expected: Type,
         span: Span,
-    ) -> Result<(Sym, Option<Vec<Argument>>)> {
+    ) -> Result<Choice> {
+        if target().typing.defers_inference {
+            return self.sift(overloads, args, expected, span);
+        }
         let strict = self.without_views();
         let all: Vec<_> = overloads.signatures().into_iter().map(through_apply).collect();
         let shapes: Vec<_> = args.iter().map(shape_of).collect();
@@ -93,21 +119,11 @@ impl Context {
                 .unwrap_or(candidates);
         }
         match *candidates {
-            [(only, _)] => return Ok((only, None)),
+            [(only, _)] => return Ok(Choice::One(only, None)),
             [] => candidates = all,
             _ => {}
         }
-        let narrowed;
-        let args = match target().typing.defers_inference && args.iter().any(needs_parameter_types) {
-            true => {
-                narrowed = self.narrow_by_values(&mut candidates, args);
-                if let [(only, _)] = *candidates {
-                    return Ok((only, Some(narrowed)));
-                }
-                &narrowed[..]
-            }
-            false => args,
-        };
+
         let pretype = |(index, arg): (usize, &Argument)| match self.common_expectation(&candidates, args, index) {
             function if function.has_wildcards() && !function.is_wildcard() && !needs_parameter_types(arg) => self
                 .pretyped(arg, Type::wildcard())
@@ -118,61 +134,24 @@ impl Context {
         };
         let typed = args.iter().enumerate().map(pretype).collect::<Result<Vec<_>>>()?;
         let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
-        // Scala 3 lets the expected type choose only if the arguments' own choice cannot meet it at all.
-        if target().typing.defers_inference {
-            let by_arguments = strict.applicable(&candidates, &types, Type::wildcard(), Fit::Direct);
-            let beats_the_rest = |best: &&Alternative| {
-                by_arguments.iter().all(|other| other.0 == best.0 || strict.is_more_specific(**best, *other))
-            };
-            if let Some(&(best, ty)) = by_arguments.iter().find(beats_the_rest)
-                && self.fit(Some(best), ty, &types, expected).is_some()
-            {
-                return Ok((best, Some(typed)));
-            }
-        }
+
         for context in [&strict, self] {
             for expected in [expected, Type::wildcard()] {
                 let applicable = context.applicable(&candidates, &types, expected, Fit::Direct);
                 if !applicable.is_empty() {
-                    return Ok((strict.most_specific(&applicable, overloads, span)?, Some(typed)));
+                    return Ok(Choice::One(strict.most_specific(&applicable, overloads, span)?, Some(typed)));
                 }
             }
         }
         let is_operator = overloads.alternatives.iter().any(|sym| sym.is(crate::compiler::symbols::Flags::BUILTIN));
-        if is_operator && args.iter().any(|arg| arg.name.is_some()) && !target().typing.defers_inference {
+        if is_operator && args.iter().any(|arg| arg.name.is_some()) {
             return Err(self.unsupported(span, "an assignment as an operand"));
         }
-        let types: Vec<_> = types.iter().map(|arg| arg.ty.widen().to_string()).collect();
-        Err(Diagnostic::error(
-            "no-alternative",
-            span,
-            format!("no alternative of `{}` takes `({})`", overloads.name(), types.join(", ")),
-        ))
-    }
-
-    /// Lets the arguments that are not functions rule alternatives out first, and returns them typed.
-    fn narrow_by_values(&self, candidates: &mut Vec<Alternative>, args: &[Argument]) -> Vec<Argument> {
-        let pretype =
-            |arg: &Argument| (!needs_parameter_types(arg)).then(|| self.pretyped(arg, Type::wildcard()).ok()).flatten();
-        let args: Vec<Argument> = args.iter().map(|arg| pretype(arg).unwrap_or_else(|| arg.clone())).collect();
-        let known = |arg: &Argument| match arg.value {
-            Operand::Typed(_) => ArgumentType::of(arg),
-            _ => ArgumentType { ty: Type::nothing(), ..ArgumentType::of(arg) },
-        };
-        let fitting = self.without_views().applicable(
-            candidates,
-            &args.iter().map(known).collect::<Vec<_>>(),
-            Type::wildcard(),
-            Fit::WithDefaults,
-        );
-        if !fitting.is_empty() {
-            *candidates = fitting;
-        }
-        args
+        Err(overloads.no_alternative(&types, span))
     }
 
     /// The alternatives that fit best. All that fit at least as well as `good_enough` count as equal.
-    fn applicable(
+    pub(super) fn applicable(
         &self,
         alternatives: &[Alternative],
         args: &[ArgumentType],
@@ -192,20 +171,14 @@ impl Context {
             .collect()
     }
 
-    fn most_specific(&self, candidates: &[Alternative], overloads: &Overloads, span: Span) -> Result<Sym> {
+    pub(super) fn most_specific(&self, candidates: &[Alternative], overloads: &Overloads, span: Span) -> Result<Sym> {
         let best =
             candidates.iter().copied().reduce(|best, next| if self.is_more_specific(next, best) { next } else { best });
         let best = best.expect("there is a candidate");
         match candidates.iter().find(|other| other.0 != best.0 && !self.is_more_specific(best, **other)) {
             None => Ok(best.0),
-            Some((_, rival))
-                if target().typing.defers_inference
-                    && (rival.param_lists().len() > 1
-                        || best.1.param_lists().len() > 1
-                        || !best.0.is_method()
-                        || candidates.iter().any(|(sym, _)| !sym.is_method())) =>
-            {
-                Err(self.unsupported(span, "overloads that their first argument list does not tell apart"))
+            Some(_) if target().typing.defers_inference && candidates.iter().any(|(sym, _)| !sym.is_method()) => {
+                Err(self.unsupported(span, "a value and a method that their first argument list does not tell apart"))
             }
             Some((_, rival)) => Err(Diagnostic::error(
                 "ambiguous-overload",
@@ -222,7 +195,7 @@ impl Context {
     }
 
     /// What all the alternatives agree on for one argument: the parameters of a function, at least.
-    fn common_expectation(&self, alternatives: &[Alternative], args: &[Argument], index: usize) -> Type {
+    pub(super) fn common_expectation(&self, alternatives: &[Alternative], args: &[Argument], index: usize) -> Type {
         let formal = |&(_, ty): &Alternative| {
             let params = ty.params();
             let position = args[index]
@@ -280,7 +253,7 @@ impl Context {
 }
 
 /// A typed argument is as good as a shape, but must not rule out a view.
-fn shape_of(arg: &Argument) -> ArgumentType {
+pub(super) fn shape_of(arg: &Argument) -> ArgumentType {
     match arg.value {
         Operand::Typed(_) => ArgumentType { ty: Type::nothing(), ..ArgumentType::of(arg) },
         _ => ArgumentType::of(arg),
@@ -288,7 +261,7 @@ fn shape_of(arg: &Argument) -> ArgumentType {
 }
 
 /// A value among the alternatives competes as its `apply` method.
-fn through_apply((sym, ty): Alternative) -> Alternative {
+pub(super) fn through_apply((sym, ty): Alternative) -> Alternative {
     let value = if ty.param_lists().is_empty() { ty.final_result() } else { return (sym, ty) };
     match *value.members("apply") {
         [apply] => (sym, blurred(value.member_type(apply), ty.type_params())),

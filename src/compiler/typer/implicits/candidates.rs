@@ -12,7 +12,7 @@ use crate::compiler::symbols::{Flags, Sym, target, universe};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::{Bindings, Context};
 use crate::compiler::typer::lookup::Namespace;
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Side, Type, TypeKind};
 
 pub(super) struct Candidate {
     pub sym: Sym,
@@ -222,6 +222,13 @@ impl Parts {
                 }
             }
             TypeKind::This(package) if package.is_package() => {}
+            TypeKind::Var { var, args } => match var.solution() {
+                Some(_) => self.visit(ty.solved()),
+                None => [&var.bounds(Side::Lower), &var.bounds(Side::Upper), args]
+                    .concat()
+                    .into_iter()
+                    .for_each(|part| self.visit(part)),
+            },
             TypeKind::This(_) | TypeKind::Single { .. } | TypeKind::Constant(_) => self.visit(ty.underlying()),
             TypeKind::Union(left, right) => [left, right].into_iter().for_each(|side| self.visit(side)),
             TypeKind::Refined { parents, .. } => parents.iter().for_each(|&parent| self.visit(parent)),

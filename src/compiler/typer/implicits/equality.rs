@@ -8,14 +8,14 @@ use crate::compiler::symbols::{known_class, known_module};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::{Bindings, Context};
 use crate::compiler::typer::infer::Solution;
-use crate::compiler::types::{Primitive, Type, TypeKind};
+use crate::compiler::types::{Primitive, Type, TypeKind, probe};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
     pub(in crate::compiler::typer) fn require_comparable(&self, left: Type, right: Type, span: Span) -> Result<()> {
         let (left, right) = (left.widen(), right.widen());
-        if self.are_related(left, right)
-            || !matches!(self.implicit_argument(can_equal(left, right), &[], span), Ok(None))
+        if probe(|| self.are_related(left, right))
+            || !matches!(probe(|| self.implicit_argument(can_equal(left, right), &[], span)), Ok(None))
         {
             return Ok(());
         }

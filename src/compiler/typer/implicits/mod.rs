@@ -6,6 +6,7 @@
 
 mod candidates;
 mod equality;
+mod ranking;
 mod tags;
 mod trial;
 
@@ -14,16 +15,16 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashMap;
 
 use super::Typed;
-use super::calls::{ArgumentType, split_block};
+use super::calls::{Argument, ArgumentType, has_default, split_block};
 use super::context::Context;
 use super::infer::{Solution, blurred, infer_expression, retract_nothings};
+use super::variables;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
+use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, probe};
 use crate::compiler::{Diagnostic, Span};
-use candidates::Candidate;
 
 /// What a view must give.
 #[derive(Clone, Copy)]
@@ -103,22 +104,63 @@ impl Context {
     /// Applies a method to its implicit parameter list.
     pub(super) fn supply_implicits(&self, mut method: Typed, expected: Type) -> Result<Typed> {
         let span = method.tree.span;
+        if variables::are_open() {
+            return self.supply_givens(method, expected);
+        }
         let can_retry = !method.undetermined.is_empty() && self.shared.searches.open.borrow().is_empty();
         let retry = |error, applies: bool, known: &dyn Fn() -> Solution| match can_retry && applies {
             true => self.implicit_arguments(&method, known()).map_err(|_| error),
             false => Err(error),
         };
         // The expected type may be met by a view instead, and a lower bound by one of its supertypes.
-        let (mut args, solution) = self
-            .implicit_arguments(&method, known_beforehand(&method, expected))
-            .or_else(|error| {
+        let (mut args, solution) =
+            self.implicit_arguments(&method, known_beforehand(&method, expected)).or_else(|error| {
                 retry(error, expected != Type::wildcard(), &|| known_beforehand(&method, Type::wildcard()))
-            })
-            .or_else(|error| retry(error, target().typing.defers_inference, &Solution::default))?;
+            })?;
         method.solve(&solution);
         args.iter_mut().for_each(|arg| solution.apply_to_tree(arg));
         let (statements, function) = split_block(method.tree);
         Ok(Typed { tree: Tree::block(statements, function.apply(args)).at(span), ..method })
+    }
+
+    /// A parameter for which nothing is found takes its default, as in a call that names the other arguments.
+    fn supply_givens(&self, method: Typed, expected: Type) -> Result<Typed> {
+        let (params, span) = (method.tree.ty.params(), method.tree.span);
+        variables::expect_result(method.tree.ty, expected);
+        variables::force_for_implicits(&method.tree);
+        let mut found: Vec<(Sym, Tree)> = Vec::new();
+        for param in params {
+            let (earlier, types): (Vec<Sym>, Vec<Type>) = found.iter().map(|(sym, tree)| (*sym, tree.ty)).unzip();
+            let ty = param.ty.value_type().substitute(&earlier, &types).solved();
+            match self.implicit_argument(ty, &[], span)? {
+                Some(given) => found.push((param.sym, given.typed.tree)),
+                None if has_default(method.tree.last_expression().symbol(), param.sym) => {}
+                None => return Err(self.missing_implicit(param.ty, ty, span)),
+            }
+        }
+        if found.len() < params.len() {
+            let named = |(param, tree): (Sym, Tree)| Argument {
+                name: Some(param.name()),
+                is_using: true,
+                ..Argument::typed(tree)
+            };
+            let plan = self.plan_call(&method, &found.into_iter().map(named).collect::<Vec<_>>(), expected, span)?;
+            return self.complete_call(method, plan, span);
+        }
+        let (statements, function) = split_block(method.tree);
+        Ok(Tree::block(statements, function.apply(found.into_iter().map(|(_, tree)| tree).collect())).at(span).into())
+    }
+
+    fn missing_implicit(&self, declared: Type, ty: Type, span: Span) -> Diagnostic {
+        match declared.kind() {
+            TypeKind::ByName(_) if self.shared.searches.has_diverged.get() => {
+                self.unsupported(span, "recursive by-name implicits")
+            }
+            _ if has_unstable_prefix(ty) => {
+                self.unsupported(span, "an implicit whose type depends on a value that has no name")
+            }
+            _ => no_implicit(ty, span),
+        }
     }
 
     fn implicit_arguments(&self, method: &Typed, mut solution: Solution) -> Result<(Vec<Tree>, Solution)> {
@@ -145,13 +187,7 @@ impl Context {
                     return Err(self.unsupported(span, "a default for an implicit parameter after other operands"));
                 }
                 None if param.sym.is(Flags::DEFAULT) => self.default_argument(&method.tree, index, span)?,
-                None if matches!(param.ty.kind(), TypeKind::ByName(_)) && self.shared.searches.has_diverged.get() => {
-                    return Err(self.unsupported(span, "recursive by-name implicits"));
-                }
-                None if has_unstable_prefix(ty) => {
-                    return Err(self.unsupported(span, "an implicit whose type depends on a value that has no name"));
-                }
-                None => return Err(no_implicit(ty, span)),
+                None => return Err(self.missing_implicit(param.ty, ty, span)),
             });
         }
         if solution.params.len() == method.undetermined.len() {
@@ -174,6 +210,9 @@ impl Context {
         }
         if let Some(found) = self.made_by_the_compiler(ty, undetermined, span)? {
             return Ok(Some(found));
+        }
+        if ty.is_class("scala.util.NotGiven") {
+            return Ok(None);
         }
         let found = self.best_of(self.implicits_of_type(&[ty]), goal, span)?;
         Ok(found.or_else(|| ty.is_class("scala.CanEqual").then(|| self.fallback_equality(ty, span))?))
@@ -222,8 +261,11 @@ impl Context {
     pub(super) fn has_view(&self, from: Type, to: &Wanted<'_>) -> bool {
         let span = self.owner.span().map_or_else(Span::default, |span| Span { start: span.end, ..span });
         match *to {
+            _ if variables::are_open() && !from.has_wildcards() => {
+                probe(|| self.find_view(from, to, span).is_ok_and(|view| view.is_some()))
+            }
             Wanted::Type(ty) if ty.has_variables() || from.has_variables() => {
-                let view = self.find_view(without_variables(from), &Wanted::Type(without_variables(ty)), span);
+                let view = self.find_view(from.without_variables(), &Wanted::Type(ty.without_variables()), span);
                 view.is_ok_and(|view| {
                     view.is_some_and(|View(typed)| blurred(typed.tree.ty, &typed.undetermined).conforms_to(ty))
                 })
@@ -231,55 +273,6 @@ impl Context {
             Wanted::Type(_) if from.has_wildcards() => !matches!(self.find_view(from, to, span), Ok(None)),
             _ => self.find_view(from, to, span).is_ok_and(|view| view.is_some()),
         }
-    }
-
-    /// Tries the candidates, skipping each that one already found would beat.
-    fn best_of(&self, mut candidates: Vec<Candidate>, goal: Goal<'_>, span: Span) -> Result<Option<Found>> {
-        let strict = self.without_views();
-        let vague = match goal {
-            Goal::Value { ty, undetermined } => blurred(ty, undetermined),
-            Goal::View { to: Wanted::Type(ty), .. } => *ty,
-            Goal::View { .. } | Goal::Extension { .. } => Type::wildcard(),
-        };
-        candidates.retain(|candidate| {
-            self.is_usable(candidate.sym, span)
-                && strict.could_give(candidate, goal, vague)
-                && self.is_visible(candidate, span)
-        });
-        let beats = |first: &Candidate, second: &Candidate| {
-            let (ours, theirs) = ((first.sym, first.ty()), (second.sym, second.ty()));
-            match target().typing.has_givens {
-                true if first.depth != second.depth => first.depth > second.depth,
-                true => strict.is_better_given(ours, theirs),
-                false => strict.is_more_specific(ours, theirs),
-            }
-        };
-        // A candidate with no arguments of its own is cheap to try, and often rules the others out.
-        candidates
-            .sort_by_key(|candidate| (std::cmp::Reverse(candidate.depth), candidate.sym.info().param_lists().len()));
-        let mut successes: Vec<(&Candidate, Found)> = Vec::new();
-        for candidate in &candidates {
-            if successes.iter().any(|(winner, _)| winner.is_same(candidate) || beats(winner, candidate)) {
-                continue;
-            }
-            if let Some(found) = strict.guarded(candidate, goal, vague, span) {
-                successes.retain(|(earlier, _)| !beats(candidate, earlier));
-                successes.push((candidate, found));
-            }
-        }
-        if let [(first, _), (second, _), ..] = &successes[..] {
-            let message = format!("ambiguous implicits: both {} and {} fit", first.describe(), second.describe());
-            return Err(Diagnostic::error("ambiguous-implicit", span, message));
-        }
-        Ok(successes.pop().map(|(_, found)| found))
-    }
-}
-
-fn without_variables(ty: Type) -> Type {
-    match ty.kind() {
-        TypeKind::Var { var, .. } if var.solution().is_none() => Type::wildcard(),
-        _ if ty.has_variables() => ty.dealias().map_parts(without_variables),
-        _ => ty,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The implicit values that the compiler makes itself: class tags, manifests and `ValueOf`.
+//! The implicit values that the compiler makes itself: class tags, manifests, `ValueOf` and `NotGiven`.
 //!
 //! before: `Array.fill(3)("a")`
 //! after:  `Array.fill[String](3)("a")(ClassTag.apply[String](classOf[String]))`
@@ -10,7 +10,8 @@ use crate::compiler::symbols::{Builtin, Sym, known_module, target};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::Solution;
-use crate::compiler::types::{Primitive, Type, TypeKind};
+use crate::compiler::typer::variables;
+use crate::compiler::types::{Primitive, Type, TypeKind, probe};
 
 impl Context {
     pub(super) fn made_by_the_compiler(&self, wanted: Type, undetermined: &[Sym], span: Span) -> Result<Option<Found>> {
@@ -38,9 +39,13 @@ impl Context {
                 return Err(self.unsupported(span, "`OptManifest`"));
             }
             "ValueOf" if class.is_named("scala.ValueOf") => Self::value_of,
-            "NotGiven" if class.is_named("scala.util.NotGiven") => return Err(self.unsupported(span, "`NotGiven`")),
+            "NotGiven" if class.is_named("scala.util.NotGiven") => Self::not_given,
             _ => return Ok(None),
         };
+        if class.name() != "NotGiven" {
+            variables::force(argument, variables::Unbounded::Least);
+        }
+        let argument = argument.solved();
         let params: Vec<Sym> = undetermined.iter().copied().filter(|&param| argument.mentions(&[param])).collect();
         let solution = Solution { args: params.iter().map(|_| Type::nothing()).collect(), params };
         Ok(make(self, solution.apply(argument), span)?.map(|tree| Found { typed: tree.into(), solution }))
@@ -122,6 +127,12 @@ impl Context {
         };
         let method = factory.ty.members("classType").into_iter().find(takes_class).expect("the library has both");
         Ok(Some(factory.select(method).apply_types(&[ty]).apply(parts)))
+    }
+
+    /// An ambiguity counts as finding something.
+    fn not_given(&self, ty: Type, span: Span) -> Result<Option<Tree>> {
+        let is_absent = matches!(probe(|| self.implicit_argument(ty, &[], span)), Ok(None));
+        Ok(is_absent.then(|| Tree::ident(known_module("scala.util.NotGiven"), span).select_named("value")))
     }
 
     fn value_of(&self, ty: Type, span: Span) -> Result<Option<Tree>> {

@@ -3,6 +3,7 @@
 use super::candidates::Candidate;
 use super::{Found, Goal, Wanted};
 use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, known_class, target};
 use crate::compiler::tree::{Tree, TreeKind};
@@ -10,8 +11,9 @@ use crate::compiler::typer::calls::Argument;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::extensions::receiver_of;
 use crate::compiler::typer::infer::{Inference, Solution, as_value, blurred, retract_nothings};
+use crate::compiler::typer::variables;
 use crate::compiler::typer::{Head, Mode, Typed};
-use crate::compiler::types::{Type, TypeKind, Work, probe};
+use crate::compiler::types::{Moment, Type, TypeKind, Work, probe};
 
 impl Context {
     /// A quick test on signatures alone.
@@ -77,27 +79,46 @@ impl Context {
     }
 
     /// Tries a candidate, unless it is already being tried for a type no more complex (section 7.2).
-    pub(super) fn guarded(&self, candidate: &Candidate, goal: Goal<'_>, vague: Type, span: Span) -> Option<Found> {
+    /// The only error is an ambiguity among its own arguments.
+    pub(super) fn guarded(
+        &self,
+        candidate: &Candidate,
+        goal: Goal<'_>,
+        vague: Type,
+        span: Span,
+    ) -> Result<Option<Found>> {
         let open = &self.shared.searches.open;
         let core = match goal {
             Goal::Value { .. } => vague,
-            Goal::View { from, .. } | Goal::Extension { receiver: from, .. } => Type::function(&[from.widen()], vague),
+            Goal::View { from, .. } | Goal::Extension { receiver: from, .. } => {
+                Type::function(&[from.widen().without_variables()], vague)
+            }
         };
         if open.borrow().iter().any(|&(sym, earlier)| sym == candidate.sym && dominates(core, earlier))
             || !Work::spend(50)
         {
             self.shared.searches.has_diverged.set(true);
-            return None;
+            return Ok(None);
         }
         open.borrow_mut().push((candidate.sym, core));
-        let reference = self.refer_to(candidate, span).ok();
-        let found = reference.and_then(|reference| match goal {
-            Goal::Value { ty, undetermined } => self.as_argument(reference, ty, undetermined, vague),
-            Goal::View { from, to } => self.as_view(reference, from, to, vague),
-            Goal::Extension { receiver, name } => self.as_extension_holder(reference, receiver, name),
+        let found = self.refer_to(candidate, span).and_then(|reference| match goal {
+            Goal::Value { ty, .. } if variables::are_open() => self.as_given(reference, ty).map(Some),
+            Goal::Value { ty, undetermined } => Ok(self.as_argument(reference, ty, undetermined, vague)),
+            Goal::View { from, to: to @ Wanted::Type(ty) } if variables::are_open() => {
+                Ok(self.as_view(reference, from, to, *ty))
+            }
+            Goal::View { from, to } => Ok(self.as_view(reference, from, to, vague)),
+            Goal::Extension { receiver, name } => Ok(self.as_extension_holder(reference, receiver, name)),
         });
         open.borrow_mut().pop();
-        found
+        found.or_else(|error| if error.code == "ambiguous-implicit" { Err(error) } else { Ok(None) })
+    }
+
+    fn as_given(&self, reference: Tree, ty: Type) -> Result<Found> {
+        let start = Moment::now();
+        let mut typed = self.adapt(reference.into(), Mode::Value, if ty.is_unit() { Type::wildcard() } else { ty })?;
+        typed.tree.solve_variables_since(start);
+        Ok(Found { typed, solution: Solution::default() })
     }
 
     fn as_argument(&self, reference: Tree, ty: Type, undetermined: &[Sym], vague: Type) -> Option<Found> {

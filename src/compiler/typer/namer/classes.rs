@@ -1,6 +1,6 @@
 //! The signatures of classes and objects: members, parents and self types (specification, section 5.1).
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use super::defaults::as_method;
@@ -16,7 +16,9 @@ use crate::compiler::syntax::ast::{
 use crate::compiler::typer::Mode;
 use crate::compiler::typer::calls::Argument;
 use crate::compiler::typer::context::Context;
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::typer::sam::without_wildcard_arguments;
+use crate::compiler::typer::variables::{Unbounded, force};
+use crate::compiler::types::{Type, TypeKind, TypeVar};
 use crate::compiler::{Diagnostic, Span};
 
 /// A class between being named and being typed.
@@ -29,6 +31,8 @@ pub(in crate::compiler::typer) struct ClassPlan {
     pub fields: RefCell<Vec<Item>>,
     pub early: OnceCell<EarlyLocals>,
     pub members: OnceCell<Vec<Item>>,
+    /// What an anonymous class must be, where that can decide its parent.
+    pub expected: Cell<Option<Type>>,
 }
 
 impl Context {
@@ -89,6 +93,7 @@ impl Context {
             fields: RefCell::default(),
             early: OnceCell::new(),
             members: OnceCell::new(),
+            expected: Cell::new(None),
         });
         self.shared.classes.borrow_mut().insert(class, plan.clone());
         class.lazily(move |class| plan.outside.looking(|| plan.complete(class, span)));
@@ -182,6 +187,7 @@ impl ClassPlan {
     fn parents(&self, class: Sym, span: Span) -> Result<Vec<Type>> {
         let written = &self.syntax.template.parents;
         let mut parents = written.iter().map(|parent| self.parent(class, parent)).collect::<Result<Vec<_>>>()?;
+        parents.extend(self.expected_parent().filter(|_| written.is_empty()));
         if parents.is_empty() {
             parents = self.outside.parents_of_synthetic_companion(class)?.unwrap_or_else(|| vec![Type::any_ref()]);
         }
@@ -204,6 +210,14 @@ impl ClassPlan {
         Ok(parents)
     }
 
+    /// `val s: Shape = new { … }` extends `Shape`.
+    fn expected_parent(&self) -> Option<Type> {
+        let expected =
+            self.expected.get().filter(|ty| !ty.has_wildcards() && force(*ty, Unbounded::Greatest))?.solved();
+        let class = expected.class().filter(|class| class.builtin().is_none() && !class.is(Flags::FINAL))?;
+        Some(without_wildcard_arguments(expected).dealias()).filter(|ty| ty.class() == Some(class))
+    }
+
     fn parent(&self, class: Sym, written: &Construction) -> Result<Type> {
         let span = written.class.span;
         let mut ty = self.outside.type_of_any_kind(&written.class)?;
@@ -224,6 +238,12 @@ impl ClassPlan {
         }
         if !ty.type_params().is_empty() {
             ty = match class.is_trait() || parent.is_trait() && written.arguments.is_empty() {
+                _ if let Some(expected) = self.expected.get().filter(|_| written.arguments.is_empty()) => {
+                    let applied = ty.applied_to(&TypeVar::open_for(ty.type_params()));
+                    applied.conforms_to(expected);
+                    force(applied, Unbounded::Least);
+                    applied.solved()
+                }
                 true => self.outside.proper_type(&written.class)?,
                 false => self.infer_parent(class, ty, written)?,
             };
@@ -238,7 +258,7 @@ impl ClassPlan {
         let instance = context.blank_instance(constructor, span);
         let lists = Argument::lists(written);
         let call = context.apply_lists(context.constructors(instance, true, span)?, &lists, span)?;
-        Ok(context.adapt(call, Mode::Value, Type::wildcard())?.tree.ty)
+        Ok(context.adapt(call, Mode::Value, Type::wildcard())?.tree.forced().ty)
     }
 }
 

@@ -75,7 +75,7 @@ impl Context {
     /// Types the right-hand side of this context's owner early, and keeps the tree.
     fn infer_from(&self, body: &Expr, expected: Type) -> Result<Type> {
         let sym = self.owner;
-        let tree = self.expr(body, expected)?;
+        let tree = self.expr(body, expected)?.forced();
         let keeps_constant = sym.is(Flags::FINAL)
             && !sym.is(Flags::MUTABLE | Flags::LAZY)
             && (!sym.is_local() || sym.is(Flags::EARLY))

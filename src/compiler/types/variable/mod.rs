@@ -2,15 +2,29 @@
 //!
 //! Testing `List[Int] <: Seq[?A]` succeeds, and leaves `?A` with the lower bound `Int`.
 
-use std::cell::{Cell, RefCell};
+mod open;
+mod trail;
+
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
+
+pub use open::Side;
+pub use trail::{Findings, Moment, attempt, backtracking, frozen, probe};
 
 use super::{Primitive, Type, TypeKind, Types, Variance, glb, lub};
 use crate::compiler::symbols::arena::{keep, keep_slice};
 use crate::compiler::symbols::{Builtin, Sym, target};
 
 #[derive(Clone, Copy)]
-pub struct TypeVar(&'static (Sym, Cell<Constraint>));
+pub struct TypeVar(&'static Variable);
+
+struct Variable {
+    origin: Sym,
+    birth: Moment,
+    /// It stays in the trees until something needs it. Other variables are solved together as soon as a test ends.
+    is_open: bool,
+    constraint: Cell<Constraint>,
+}
 
 #[derive(Clone, Copy, Default)]
 struct Constraint {
@@ -23,42 +37,29 @@ struct Constraint {
     solution: Option<Type>,
     /// Something asked for a singleton type, so the solution must not be widened.
     wants_singleton: bool,
-}
-
-thread_local! {
-    /// Earlier constraints, for as long as an attempt is open.
-    static TRAIL: RefCell<Vec<(TypeVar, Constraint)>> = const { RefCell::new(Vec::new()) };
-    static OPEN_ATTEMPTS: Cell<u32> = const { Cell::new(0) };
-}
-
-/// Runs a test, and takes back its constraints if it fails.
-pub fn attempt(test: impl FnOnce() -> bool) -> bool {
-    backtracking(test, |&passed| passed)
-}
-
-/// Runs a test, and takes back its constraints whatever the outcome.
-pub fn probe<T>(test: impl FnOnce() -> T) -> T {
-    backtracking(test, |_| false)
-}
-
-fn backtracking<T>(test: impl FnOnce() -> T, keeps: impl FnOnce(&T) -> bool) -> T {
-    let start = TRAIL.with_borrow(Vec::len);
-    let open = OPEN_ATTEMPTS.replace(OPEN_ATTEMPTS.get() + 1);
-    let outcome = test();
-    OPEN_ATTEMPTS.set(open);
-    TRAIL.with_borrow_mut(|trail| {
-        if !keeps(&outcome) {
-            trail.drain(start..).rev().for_each(|(var, earlier)| var.0.1.set(earlier));
-        } else if open == 0 {
-            trail.clear();
-        }
-    });
-    outcome
+    /// For each [`Side`] of an open variable, whether it has more than its declared bound.
+    has_learnt: [bool; 2],
 }
 
 impl TypeVar {
     pub fn fresh(origin: Sym) -> Self {
-        Self(keep((origin, Cell::default())))
+        Self::new(origin, false)
+    }
+
+    fn new(origin: Sym, is_open: bool) -> Self {
+        Self(keep(Variable { origin, birth: Moment::tick(), is_open, constraint: Cell::default() }))
+    }
+
+    pub fn is_open(self) -> bool {
+        self.0.is_open
+    }
+
+    fn birth(self) -> Moment {
+        self.0.birth
+    }
+
+    fn constraint(self) -> Constraint {
+        self.0.constraint.get()
     }
 
     /// A variable for each parameter, and those variables as types.
@@ -72,20 +73,20 @@ impl TypeVar {
 
     /// The type parameter that it stands for.
     pub fn origin(self) -> Sym {
-        self.0.0
+        self.0.origin
     }
 
     pub fn solution(self) -> Option<Type> {
-        self.0.1.get().solution
+        self.constraint().solution
     }
 
     pub fn lower_bounds(self) -> Types {
-        let constraint = self.0.1.get();
+        let constraint = self.constraint();
         constraint.widest_number.map(Primitive::ty).into_iter().chain(constraint.lower.iter().copied()).collect()
     }
 
     pub fn upper_bounds(self) -> Types {
-        let constraint = self.0.1.get();
+        let constraint = self.constraint();
         constraint.ceiling.map(Primitive::ty).into_iter().chain(constraint.upper.iter().copied()).collect()
     }
 
@@ -107,26 +108,17 @@ impl TypeVar {
     }
 
     pub fn wants_singleton(self) -> bool {
-        self.0.1.get().wants_singleton
-    }
-
-    fn update(self, change: impl FnOnce(&mut Constraint)) {
-        let mut constraint = self.0.1.get();
-        if OPEN_ATTEMPTS.get() > 0 {
-            TRAIL.with_borrow_mut(|trail| trail.push((self, constraint)));
-        }
-        change(&mut constraint);
-        self.0.1.set(constraint);
+        self.constraint().wants_singleton
     }
 
     pub(super) fn add_lower(self, bound: Type) {
-        if !bound.is_nothing() && !self.0.1.get().lower.contains(&bound) {
+        if !bound.is_nothing() && !self.constraint().lower.contains(&bound) {
             self.update(|constraint| constraint.lower = keep_slice(&[constraint.lower, &[bound]].concat()));
         }
     }
 
     pub(super) fn add_upper(self, bound: Type) {
-        if !self.0.1.get().upper.contains(&bound) {
+        if !self.constraint().upper.contains(&bound) {
             let is_singleton = bound.demands_singleton();
             self.update(|constraint| {
                 constraint.upper = keep_slice(&[constraint.upper, &[bound]].concat());
@@ -136,7 +128,7 @@ impl TypeVar {
     }
 
     pub(super) fn add_number(self, number: Primitive) {
-        let widest = self.0.1.get().widest_number.map_or(number, |widest| widest.weak_lub(number));
+        let widest = self.constraint().widest_number.map_or(number, |widest| widest.weak_lub(number));
         self.update(|constraint| constraint.widest_number = Some(widest));
     }
 
@@ -154,7 +146,7 @@ impl TypeVar {
     }
 
     pub fn admits(self, ty: Type) -> bool {
-        let constraint = self.0.1.get();
+        let constraint = self.constraint();
         constraint.widest_number.is_none_or(|number| number.ty().weakly_conforms_to(ty))
             && constraint.ceiling.is_none_or(|number| ty.weakly_conforms_to(number.ty()))
             && constraint.lower.iter().all(|lower| lower.conforms_to(ty))

@@ -1,0 +1,95 @@
+//! Scala 3's choice among overloads (reference, "Changes in Overload Resolution").
+//!
+//! The alternatives go through one sieve after another: the shapes of the arguments, their types, specificity, and
+//! then the later argument lists. The arguments are typed without the help of a parameter only if shapes do not decide.
+
+use super::applicable::{ArgumentType, Fit};
+use super::overloads::{Choice, needs_parameter_types, shape_of, through_apply};
+use super::specificity::Alternative;
+use super::{Argument, Operand};
+use crate::compiler::Span;
+use crate::compiler::diagnostic::Result;
+use crate::compiler::symbols::Flags;
+use crate::compiler::typer::Overloads;
+use crate::compiler::typer::context::Context;
+use crate::compiler::types::{Type, TypeKind};
+
+impl Context {
+    pub(super) fn sift(&self, overloads: &Overloads, args: &[Argument], expected: Type, span: Span) -> Result<Choice> {
+        let strict = self.without_views();
+        let all: Vec<_> = overloads.signatures().into_iter().map(through_apply).collect();
+        let shapes: Vec<_> = args.iter().map(shape_of).collect();
+        let candidates = match strict.applicable(&all, &shapes, Type::wildcard(), Fit::WithDefaults) {
+            only if only.len() == 1 => return Ok(Choice::One(only[0].0, None)),
+            none if none.is_empty() => all,
+            several => several,
+        };
+        let typed =
+            (0..args.len()).map(|index| self.typed_alone(&candidates, args, index)).collect::<Result<Vec<_>>>()?;
+        let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
+        let fitting = |context: &Context, among: &[Alternative], expected, fit| {
+            Some(context.applicable(among, &types, expected, fit)).filter(|found| !found.is_empty())
+        };
+        let applicable = fitting(&strict, &candidates, Type::wildcard(), Fit::WithDefaults)
+            .or_else(|| fitting(self, &candidates, Type::wildcard(), Fit::WithDefaults))
+            .ok_or_else(|| overloads.no_alternative(&types, span))?;
+        let mut best = strict.unbeaten(&applicable);
+        // The expected type has a say only if the arguments' own choice cannot meet it.
+        if expected != Type::wildcard()
+            && let Some(meeting) = fitting(self, &best, expected, Fit::WithDefaults)
+                .or_else(|| fitting(self, &applicable, expected, Fit::WithDefaults))
+        {
+            best = strict.unbeaten(&meeting);
+        }
+        if best.len() > 1 && best.iter().any(|&(_, ty)| after_first_list(ty).is_method()) {
+            return Ok(Choice::Several(best.iter().map(|(sym, _)| *sym).collect(), typed));
+        }
+        let best = fitting(self, &best, Type::wildcard(), Fit::Direct).unwrap_or(best);
+        Ok(Choice::One(strict.most_specific(&best, overloads, span)?, Some(typed)))
+    }
+
+    /// A function whose parameters the alternatives do not agree on stays untyped, and counts by its shape.
+    fn typed_alone(&self, candidates: &[Alternative], args: &[Argument], index: usize) -> Result<Argument> {
+        let arg = &args[index];
+        if !needs_parameter_types(arg) {
+            let is_written = matches!(arg.value, Operand::Written(_));
+            let with_help = |error| match self.common_expectation(candidates, args, index) {
+                common if is_written && !common.is_wildcard() => self.pretyped(arg, common),
+                _ => Err(error),
+            };
+            return self.pretyped(arg, Type::wildcard()).or_else(with_help);
+        }
+        let common = self.common_expectation(candidates, args, index);
+        match common.args().split_last() {
+            Some((_, params)) if !params.iter().any(|param| param.has_wildcards()) => {
+                Ok(self.pretyped(arg, common).unwrap_or_else(|_| arg.clone()))
+            }
+            _ => Ok(arg.clone()),
+        }
+    }
+
+    fn unbeaten(&self, alternatives: &[Alternative]) -> Vec<Alternative> {
+        let is_beaten = |one: &Alternative| {
+            alternatives.iter().any(|other| other.0 != one.0 && self.is_more_specific(*other, *one))
+        };
+        let best: Vec<_> = alternatives.iter().copied().filter(|one| !is_beaten(one)).collect();
+        if best.is_empty() { alternatives.to_vec() } else { best }
+    }
+}
+
+/// What is left of a signature once it has been given one list, and the `using` lists before that.
+pub(super) fn after_first_list(signature: Type) -> Type {
+    match signature.kind() {
+        TypeKind::Poly { params, result } => match after_first_list(result) {
+            rest if let TypeKind::Poly { params: later, result } = rest.kind() => {
+                Type::poly(&[params, later].concat(), result)
+            }
+            rest if rest.is_method() => Type::poly(params, rest),
+            rest => crate::compiler::typer::infer::blurred(rest, params),
+        },
+        TypeKind::Method { params: [first, ..], result } if first.sym.is(Flags::GIVEN) && result.is_method() => {
+            after_first_list(result)
+        }
+        _ => signature.result(),
+    }
+}
