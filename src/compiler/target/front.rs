@@ -224,6 +224,4 @@ pub struct Checks {
     pub inferred_kinds_are_checked: bool,
     /// Whether overloads of `applyDynamic` must differ in their number of type parameters.
     pub dynamic_overloads_are_restricted: bool,
-    /// Whether an implicit method, and an implicit value that is a member, must have its type written.
-    pub implicits_need_types: bool,
 }

@@ -114,7 +114,6 @@ pub static SCALA_2_12: Target = Target {
         implicits_need_types: false,
         inferred_kinds_are_checked: true,
         dynamic_overloads_are_restricted: true,
-        implicits_need_types: false,
     },
     // How matches are expanded.
     matching: Matching {

@@ -114,7 +114,6 @@ pub static SCALA_3: Target = Target {
         implicits_need_types: true,
         inferred_kinds_are_checked: false,
         dynamic_overloads_are_restricted: false,
-        implicits_need_types: true,
     },
     // How matches are expanded.
     matching: Matching {
