@@ -1,16 +1,13 @@
 //! The format of the embedded signatures: a sorted table that is searched where it lies, so opening it costs nothing.
 //!
 //! ```text
-//! count   (key's offset, value's offset) × (count + 1)   keys   values, each deflated by itself
+//! count   (key's offset, value's offset) × (count + 1)   keys   values
 //! ```
 //!
-//! Numbers are four bytes, little-endian. A key or a value ends where the next begins.
+//! Numbers are four bytes, little-endian. A key or a value ends where the next begins. Nothing is compressed,
+//! since inflating would take a third of the time to compile one block.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
-
-use flate2::Compression;
-use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 
 pub struct Archive(&'static [u8]);
 
@@ -22,13 +19,9 @@ impl Archive {
         Self(bytes)
     }
 
-    pub fn read(&self, key: &str) -> Option<Vec<u8>> {
+    pub fn read(&self, key: &str) -> Option<&'static [u8]> {
         let row = self.first_from(key).filter(|&row| self.cell(row, KEY) == key.as_bytes())?;
-        let deflated = self.cell(row, VALUE);
-        let mut value = Vec::with_capacity(deflated.len() * 3);
-        DeflateDecoder::new(deflated).read_to_end(&mut value).expect("the embedded archive is intact");
-        value.shrink_to_fit();
-        Some(value)
+        Some(self.cell(row, VALUE))
     }
 
     /// The keys that start with `prefix`.
@@ -53,15 +46,15 @@ impl Archive {
     }
 }
 
-pub fn write(entries: &BTreeMap<String, Vec<u8>>) -> io::Result<Vec<u8>> {
+pub fn write(entries: &BTreeMap<String, Vec<u8>>) -> Vec<u8> {
     let (mut keys, mut values, mut rows) = (Vec::new(), Vec::new(), vec![(0, 0)]);
     for (key, value) in entries {
         keys.extend(key.bytes());
-        DeflateEncoder::new(&value[..], Compression::best()).read_to_end(&mut values)?;
+        values.extend_from_slice(value);
         rows.push((keys.len(), values.len()));
     }
     let start = 4 + 8 * rows.len();
     let offsets = rows.into_iter().flat_map(|(key, value)| [start + key, start + keys.len() + value]);
     let table = std::iter::once(entries.len()).chain(offsets).flat_map(|number| (number as u32).to_le_bytes());
-    Ok([table.collect(), keys, values].concat())
+    [table.collect(), keys, values].concat()
 }

@@ -3,30 +3,31 @@
 use super::tasty;
 use crate::classfile::{self, ClassFile, Constant, ElementValue, Jar};
 
+/// Its bytes are kept for good, as are the symbols that are read from them on demand.
 pub enum Entry {
     /// Scala 2 describes a top-level class, its companion and all inside them in one *pickle*.
-    Pickle(Vec<u8>),
+    Pickle(&'static [u8]),
     /// The class file itself.
-    Java(Vec<u8>),
+    Java(&'static [u8]),
     /// Scala 3 does the same in a file of its own, beside the class file.
-    Tasty(Vec<u8>),
+    Tasty(&'static [u8]),
 }
 
 impl Entry {
     /// `None` for a class that is described with another.
     pub fn read<B: AsRef<[u8]> + Clone>(jar: &Jar<B>, name: &str) -> classfile::Result<Option<Self>> {
         if let Some(bytes) = jar.read(&format!("{name}.tasty"))? {
-            return Ok(Some(Self::Tasty(bytes)));
+            return Ok(Some(Self::Tasty(bytes.leak())));
         }
         let Some(bytes) = jar.read(&format!("{name}.class"))? else { return Ok(None) };
         let class = ClassFile::parse(&bytes)?;
         let has = |attribute| class.attributes().raw(attribute).is_some();
         Ok(if has("ScalaSig") {
-            Some(Self::Pickle(pickle(&class)?))
+            Some(Self::Pickle(pickle(&class)?.leak()))
         } else if has("Scala") || has("TASTY") {
             None
         } else {
-            Some(Self::Java(bytes))
+            Some(Self::Java(bytes.leak()))
         })
     }
 
@@ -35,7 +36,7 @@ impl Entry {
         path.strip_suffix(".class").or_else(|| path.strip_suffix(".tasty"))
     }
 
-    pub fn from_packed(bytes: Vec<u8>) -> Self {
+    pub fn from_packed(bytes: &'static [u8]) -> Self {
         match bytes.first_chunk() {
             Some([0xCA, 0xFE, 0xBA, 0xBE]) => Self::Java(bytes),
             Some(&tasty::MAGIC) => Self::Tasty(bytes),

@@ -23,14 +23,14 @@ pub fn scala_library(jar: &[u8]) -> Result<Vec<u8>> {
     let jar = Jar::open(jar)?;
     for name in jar.paths()?.iter().filter_map(|path| Entry::name_at(path)) {
         let signatures = match Entry::read(&jar, name)? {
-            Some(Entry::Pickle(pickle)) => pickle,
-            Some(Entry::Tasty(file)) => tasty::strip(&file).with_context(|| format!("{name}.tasty is corrupt"))?,
-            Some(Entry::Java(class)) => strip(&class, |_| true)?,
+            Some(Entry::Pickle(pickle)) => pickle.to_vec(),
+            Some(Entry::Tasty(file)) => tasty::strip(file).with_context(|| format!("{name}.tasty is corrupt"))?,
+            Some(Entry::Java(class)) => strip(class, |_| true)?,
             None => continue,
         };
         entries.insert(name.to_owned(), signatures);
     }
-    Ok(archive::write(&entries)?)
+    Ok(archive::write(&entries))
 }
 
 /// Packs the JDK's `.jmod` files: the embedded classes, and only the names of the other public ones.
@@ -69,7 +69,7 @@ pub fn jdk(modules: &[Vec<u8>]) -> Result<Vec<u8>> {
     for (name, bytes) in &packed {
         entries.insert(name.clone(), strip(bytes, |nested| packed.contains_key(nested))?);
     }
-    Ok(archive::write(&entries)?)
+    Ok(archive::write(&entries))
 }
 
 /// What may be the name of a class in the signatures of the API.

@@ -116,15 +116,15 @@ fn what_is_wrong_with_a_jar_is_named() {
 }
 
 /// Changes each byte of a library's entry in several ways, reads it all, and counts how often that is noticed.
-fn corruptions_noticed(target: &'static Target, enter: fn(Library, Sym, Name, Vec<u8>) -> Reading<()>) -> usize {
+fn corruptions_noticed(target: &'static Target, enter: fn(Library, Sym, Name, &'static [u8]) -> Reading<()>) -> usize {
     let library = Library::new(target, &Classpath::default());
     let root = universe_for(target, library.classpath).root;
     let intact = library.scala.read("scala/util/DynamicVariable").unwrap();
     let is_noticed = |&(place, change): &(usize, u8)| {
-        let mut corrupted = intact.clone();
+        let mut corrupted = intact.to_vec();
         corrupted[place] ^= change;
         let (package, name) = (Sym::new(SymKind::Package, "scratch", root, Flags::empty()), "DynamicVariable".into());
-        let entered = enter(library, package, name, corrupted);
+        let entered = enter(library, package, name, corrupted.leak());
         package.entered(name).into_iter().for_each(|sym| _ = complete_all(sym));
         !PROBLEMS.take().is_empty() || entered.is_err()
     };
@@ -162,4 +162,11 @@ fn reads_what_only_tasty_has() {
     assert_eq!(known_class("scala.Option").children().len(), 2);
     let accessor = known_class("scala.collection.SeqOps").term("scala$collection$SeqOps$$super$concat");
     assert!(accessor.unwrap().is(Flags::SUPER_ACCESSOR));
+}
+
+#[test]
+fn a_member_of_a_refinement_can_be_named_before_the_refinement_is_read() {
+    universe_for(&SCALA_3, &Classpath::default());
+    assert!(signature(known_class("scala.collection.generic.IsMap"), "apply").contains("MapOps"));
+    assert_eq!(take_problem(), None);
 }

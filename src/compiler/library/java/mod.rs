@@ -23,7 +23,7 @@ use types::Context;
 const UNIVERSAL_TRAITS: [&str; 2] = ["java/io/Serializable", "java/lang/Comparable"];
 
 /// Enters a top-level class and its companion. The file of a nested class, such as `Map$Entry`, enters nothing.
-pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: Vec<u8>) -> Reading<()> {
+pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: &'static [u8]) -> Reading<()> {
     let file = File::parse(bytes).map_err(|cause| corrupt(&name, cause))?;
     if file.nested.iter().all(|row| row.class != file.class.name()) {
         let java = JavaClass::enter(library, package, name, file.class.access, file.class.name());
@@ -48,8 +48,8 @@ struct File {
 }
 
 impl File {
-    fn parse(bytes: Vec<u8>) -> classfile::Result<Self> {
-        let class = keep(ClassFile::parse(bytes.leak())?);
+    fn parse(bytes: &'static [u8]) -> classfile::Result<Self> {
+        let class = keep(ClassFile::parse(bytes)?);
         Ok(Self { class, nested: class.attributes().inner_classes()? })
     }
 }

@@ -16,7 +16,7 @@ use crate::compiler::symbols::{Flags, Sym, SymKind, universe};
 use crate::compiler::types::Type;
 use table::{Row, Table, tag};
 
-pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: Vec<u8>) -> Reading<()> {
+pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: &'static [u8]) -> Reading<()> {
     let tops = Pickle::open(library, package, name, bytes).and_then(|pickle| keep(pickle).top_level());
     tops.ok_or_else(|| unreadable(package, name))?.into_iter().for_each(|sym| _ = package.enter(sym));
     Ok(())
@@ -59,15 +59,15 @@ struct Definition {
 }
 
 impl Pickle {
-    fn open(library: Library, package: Sym, name: Name, bytes: Vec<u8>) -> Option<Self> {
-        let table = Table::read(bytes.leak())?;
+    fn open(library: Library, package: Sym, name: Name, bytes: &'static [u8]) -> Option<Self> {
+        let table = Table::read(bytes)?;
         let holders = table.entries().iter().enumerate().filter_map(|(index, &(tag, row))| match tag {
             tag::ABSTRACT_TYPE..=tag::VALUE => Some((row.indices().nth(1)?, index)),
             tag::ANNOTATION | tag::CHILDREN => Some((row.indices().next()?, index)),
             _ => None,
         });
         let mut attached: Vec<_> = holders.collect();
-        attached.sort_unstable();
+        attached.sort_by_key(|&(holder, _)| holder);
         let decoded = vec![Cell::new(Decoded::NotYet); table.entries().len()];
         Some(Self { library, package, name, table, attached, decoded, depth: Depth::default() })
     }

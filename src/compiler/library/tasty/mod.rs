@@ -31,8 +31,8 @@ type Node = tree::Node<'static>;
 /// The first attribute of a file that is a part of the standard library as Scala 2 had it.
 const SCALA_2_LIBRARY: u8 = 1;
 
-pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: Vec<u8>, newest: usize) -> Reading<()> {
-    let layout = Layout::read(bytes.leak()).ok_or_else(|| unreadable(package, name))?;
+pub(super) fn enter(library: Library, package: Sym, name: Name, bytes: &'static [u8], newest: usize) -> Reading<()> {
+    let layout = Layout::read(bytes).ok_or_else(|| unreadable(package, name))?;
     if layout.minor_version > newest {
         return Err(format!("`{name}`, which was compiled by the later Scala 3.{}", layout.minor_version));
     }
@@ -147,15 +147,19 @@ impl Tasty {
         Some(read_lazily(sym, move |sym| self.complete(sym, node)))
     }
 
-    /// The symbol defined at an address. If it is a member of a class that is still closed, that class is opened.
+    /// The symbol defined at an address. The classes around it are opened, and a signature around it is read.
     fn symbol_at(&'static self, address: usize) -> Option<Sym> {
         let known = |address| self.symbols.borrow().get(&address).copied();
         let mut scope = if known(address).is_none() { top_definitions(self.trees) } else { Vec::new() };
         while known(address).is_none() {
-            let around = scope.iter().find(|node| node.tag == tag::TYPE && node.rest.range().contains(&address))?;
-            let class = known(around.address).filter(|class| class.is_class())?;
+            let around = scope.iter().find(|node| node.rest.range().contains(&address))?;
+            let owner = known(around.address)?;
+            if !owner.is_class() {
+                owner.complete();
+                break;
+            }
             scope = around.first()?.parts().collect();
-            self.open_class(class, &scope)?;
+            self.open_class(owner, &scope)?;
         }
         known(address)
     }

@@ -1,6 +1,6 @@
 //! Takes the code, the positions and the comments out of a TASTy file. Only `inline` definitions keep their bodies.
 //!
-//! Addresses must not move, so what goes is overwritten with zeros, which deflate to almost nothing. A signature may
+//! Addresses must not move, so what goes is overwritten with zeros, which compress to almost nothing. A signature may
 //! share a type with a body; such a type stays.
 
 use rustc_hash::FxHashSet;
