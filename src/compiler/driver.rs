@@ -1,5 +1,7 @@
 //! The pipeline, from sources to class files.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use super::source::LineIndex;
 use super::symbols::{Journal, Sym};
 use super::syntax::ast;
@@ -51,12 +53,15 @@ pub fn compile(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     Work::allow(WORK_LIMIT + WORK_PER_BYTE * size as u64);
     let universe = library::universe_for(job.target, job.classpath);
     job.earlier.iter().flat_map(|exports| &exports.symbols).for_each(|&sym| universe.publish(sym));
-    let outcome = type_check(job, files).and_then(|units| translate(job, units, watch));
-    // Either of these makes every other answer unreliable.
+    let outcome =
+        catch_unwind(AssertUnwindSafe(|| type_check(job, files).and_then(|units| translate(job, units, watch))));
+    let first_error = outcome.as_ref().ok().and_then(|outcome| outcome.as_ref().err()?.first());
+    let span = first_error.map_or_else(Span::default, |error| error.span);
+    // Either of these makes every other answer unreliable, and may be all that is behind a panic.
     match library::take_problem() {
-        Some(problem) => Err(vec![Diagnostic::unsupported(first_span(&outcome), problem)]),
-        None if Work::is_exhausted() => Err(vec![Work::refusal(first_span(&outcome))]),
-        None => outcome,
+        Some(problem) => Err(vec![Diagnostic::unsupported(span, problem)]),
+        None if Work::is_exhausted() => Err(vec![Work::refusal(span)]),
+        None => outcome.unwrap_or_else(|panic| resume_unwind(panic)),
     }
 }
 
@@ -94,8 +99,4 @@ fn translate(job: &Job<'_>, mut units: Vec<Unit>, watch: &mut Watcher<'_>) -> Ou
         classes.extend(codegen::generate(&unit).map_err(|error| vec![error])?);
     }
     Ok(Compiled { classes, exports })
-}
-
-fn first_span(outcome: &Outcome<Compiled>) -> Span {
-    outcome.as_ref().err().and_then(|errors| errors.first()).map_or_else(Span::default, |error| error.span)
 }

@@ -7,7 +7,7 @@ use std::cmp::Ordering;
 use super::constant::Constant;
 use super::name::Name;
 use super::symbols::target;
-use super::types::Primitive;
+use super::types::{Primitive, Work};
 
 impl Constant {
     /// `op` is the encoded name of a method without parameters, such as `unary_$minus` or `toLong`.
@@ -39,7 +39,9 @@ impl Constant {
         match (self, right) {
             (Self::Boolean(left), Self::Boolean(right)) => logic(op, left, right).map(Self::Boolean),
             (Self::String(left), Self::String(right)) if op == "$plus" => {
-                Some(Self::String(format!("{left}{right}").into()))
+                // Constants that double at each step must run into the limit.
+                Work::spend((left.len() + right.len()) as u64 / 16)
+                    .then(|| Self::String(format!("{left}{right}").into()))
             }
             (Self::String(_) | Self::Null, Self::String(_) | Self::Null) => {
                 let is_equality = matches!(op, "$eq$eq" | "$bang$eq") && target().syntax.folds_text_comparisons;

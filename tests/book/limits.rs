@@ -14,6 +14,7 @@ fn each_is_refused_and_the_book_goes_on() {
         "// A long comment.\n".repeat(20_000),
         format!("class C0\n{}", numbered(300, |n| format!("class C{} extends C{n}\n", n + 1))),
         format!("val d0 = (1, 1)\n{}", numbered(40, |n| format!("val d{} = (d{n}, d{n})\n", n + 1))),
+        format!("final val s0 = \"ab\"\n{}", numbered(40, |n| format!("final val s{} = s{n} + s{n}\n", n + 1))),
         "trait N[-Z]\nclass E[X] extends N[N[E[E[X]]]]\nval e: N[E[Int]] = new E[Int]".to_owned(),
         format!("def f = {}println(){}", "try println() finally { ".repeat(30), "}".repeat(30)),
         format!(
