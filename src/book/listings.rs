@@ -62,7 +62,9 @@ impl<'a> Listings<'a> {
     }
 
     fn tidy_trees(&self, mut listing: Listing) -> Listing {
-        listing.lines.iter_mut().for_each(show_elision);
+        if self.unit.code.text().contains(ELIDED) {
+            listing.lines.iter_mut().for_each(show_elision);
+        }
         let is_ours = |line: &Line| line.text.starts_with("import ") && self.block_line(line).is_none();
         let mut keep: Vec<bool> = listing.lines.iter().map(|line| !is_ours(line)).collect();
         for borrowed in listing.definitions.iter().filter(|it| self.is_borrowed(&it.class)) {

@@ -54,7 +54,7 @@ fn build(book: &Book, source: &ChapterText, chapter: &Chapter<'_>, is_html: bool
     }
     let remarks = evaluation.remarks;
     built.problems.splice(0..0, remarks.mistakes.into_iter().chain(remarks.warnings));
-    let text = if has_panel { format!("{}\n\n{}", page::assets(), splicer.finish()) } else { splicer.finish() };
+    let text = if has_panel { [page::assets(), "\n\n", &splicer.finish()].concat() } else { splicer.finish() };
     Ok(Built { text, notices: remarks.notices, ..built })
 }
 

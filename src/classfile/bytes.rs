@@ -40,6 +40,11 @@ impl<'a> Bytes<'a> {
 
     /// Items that follow their two-byte count.
     pub fn table<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        (0..self.u16()?).map(|_| item(self)).collect()
+        let count = usize::from(self.u16()?);
+        let mut items = Vec::with_capacity(count.min(self.0.len()));
+        for _ in 0..count {
+            items.push(item(self)?);
+        }
+        Ok(items)
     }
 }

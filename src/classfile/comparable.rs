@@ -71,7 +71,8 @@ fn instruction(insn: &Insn, op: Op, this_class: &str, label: impl Fn(Label) -> S
     };
     let mnemonic = if op == Op::LdcW { Op::Ldc } else { op }.mnemonic();
     // A closing quote keeps a string's trailing spaces from the editors and tools that trim lines.
-    let entry = javap::pool_operand(insn, this_class).map(|text| if text.ends_with(' ') { text + "\"" } else { text });
+    let entry = javap::pool_operand(insn, this_class).map(|entry| entry.to_string());
+    let entry = entry.map(|text| if text.ends_with(' ') { text + "\"" } else { text });
     let parts = [operands, entry.unwrap_or_default()].into_iter().filter(|part| !part.is_empty());
     Ok(parts.fold(format!("   {mnemonic}"), |text, part| text + " " + &part))
 }

@@ -173,16 +173,18 @@ pub fn operands(insn: &Insn, op: Op) -> Result<String> {
 }
 
 /// The pool entry that an instruction refers to, as javap's comment has it. Members of `this_class` go unqualified.
-pub fn pool_operand(insn: &Insn, this_class: &str) -> Option<String> {
-    Some(match insn {
-        Insn::Ldc(value) => constant(value, this_class),
-        Insn::Field(_, field) => format!("Field {}", member(field, this_class)),
-        Insn::Invoke(_, method) if method.is_interface => format!("InterfaceMethod {}", member(method, this_class)),
-        Insn::Invoke(_, method) => format!("Method {}", member(method, this_class)),
-        Insn::InvokeDynamic(site) => format!("InvokeDynamic {}", dynamic(site)),
-        Insn::Type(_, class) | Insn::MultiNewArray(class, _) => format!("class {}", quoted_if_odd(class)),
-        _ => return None,
-    })
+pub fn pool_operand(insn: &Insn, this_class: &str) -> Option<impl Display> {
+    use Insn::{Field, Invoke, InvokeDynamic, Ldc, MultiNewArray, Type};
+    let entry = from_fn(move |f| match insn {
+        Ldc(value) => f.write_str(&constant(value, this_class)),
+        Field(_, field) => write!(f, "Field {}", member(field, this_class)),
+        Invoke(_, method) if method.is_interface => write!(f, "InterfaceMethod {}", member(method, this_class)),
+        Invoke(_, method) => write!(f, "Method {}", member(method, this_class)),
+        InvokeDynamic(site) => write!(f, "InvokeDynamic {}", dynamic(site)),
+        Type(_, class) | MultiNewArray(class, _) => write!(f, "class {}", quoted_if_odd(class)),
+        _ => Ok(()),
+    });
+    matches!(insn, Ldc(_) | Field(..) | Invoke(..) | InvokeDynamic(_) | Type(..) | MultiNewArray(..)).then_some(entry)
 }
 
 pub fn constant(value: &Constant, this_class: &str) -> String {
@@ -217,10 +219,12 @@ fn dynamic(site: &Dynamic) -> String {
 }
 
 fn quoted_if_odd(name: &str) -> impl Display {
-    let is_identifier = |part: &str| {
-        !part.starts_with(char::is_numeric) && part.chars().all(|c| c.is_alphanumeric() || c == '$' || c == '_')
-    };
-    from_fn(move |f| match name.split('/').all(is_identifier) {
+    let mut before = '/';
+    let is_path_of_identifiers = name.chars().all(|letter| {
+        let is_first = std::mem::replace(&mut before, letter) == '/';
+        matches!(letter, '/' | '$' | '_') || letter.is_alphanumeric() && !(is_first && letter.is_numeric())
+    });
+    from_fn(move |f| match is_path_of_identifiers {
         true => f.write_str(name),
         false => write!(f, "\"{}\"", escaped(&name.encode_utf16().collect::<Vec<_>>(), "\"")),
     })

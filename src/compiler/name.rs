@@ -29,6 +29,8 @@ const OPERATORS: [(char, &str); 18] = [
     ('@', "$at"),
 ];
 
+const ESCAPE_LENGTH: usize = "$u0000".len();
+
 impl Name {
     /// Interns text that is already encoded, or that must stay as it is, such as `<init>`.
     pub fn new(encoded: &str) -> Self {
@@ -53,27 +55,7 @@ impl Name {
 
     /// The name as an author writes it.
     pub fn decode(self) -> String {
-        if !self.contains('$') {
-            return self.to_string();
-        }
-        let mut units = Vec::new();
-        let mut rest = self.as_str();
-        while let Some(letter) = rest.chars().next() {
-            let operator = || OPERATORS.iter().find(|(_, code)| letter == '$' && rest.starts_with(code));
-            let escape = || u16::from_str_radix(rest.strip_prefix("$u")?.get(..4)?, 16).ok();
-            let length = if let Some((operator, code)) = operator() {
-                units.push(*operator as u16);
-                code.len()
-            } else if let Some(unit) = escape() {
-                units.push(unit);
-                "$u0000".len()
-            } else {
-                units.extend_from_slice(letter.encode_utf16(&mut [0; 2]));
-                letter.len_utf8()
-            };
-            rest = &rest[length..];
-        }
-        String::from_utf16_lossy(&units)
+        decode(&self)
     }
 
     pub fn as_str(self) -> &'static str {
@@ -88,6 +70,33 @@ impl Name {
     pub fn setter(self) -> Self {
         self.append("_$eq")
     }
+}
+
+/// Turns each `$plus` or `$u2190` back into its character.
+pub fn decode(encoded: &str) -> String {
+    let (mut decoded, mut rest) = (String::with_capacity(encoded.len()), encoded);
+    while let Some(dollar) = rest.bytes().position(|byte| byte == b'$') {
+        decoded.push_str(&rest[..dollar]);
+        rest = &rest[dollar..];
+        let escape = |text: &[u8]| u16::from_str_radix(str::from_utf8(text.strip_prefix(b"$u")?).ok()?, 16).ok();
+        let units: Vec<u16> = rest.as_bytes().chunks_exact(ESCAPE_LENGTH).map_while(escape).collect();
+        let length = match OPERATORS.iter().find(|(_, code)| rest.starts_with(code)) {
+            Some((operator, code)) => {
+                decoded.push(*operator);
+                code.len()
+            }
+            None if units.is_empty() => {
+                decoded.push('$');
+                1
+            }
+            None => {
+                decoded += &String::from_utf16_lossy(&units);
+                units.len() * ESCAPE_LENGTH
+            }
+        };
+        rest = &rest[length..];
+    }
+    decoded + rest
 }
 
 fn is_java_identifier_part(letter: char) -> bool {

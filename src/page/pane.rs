@@ -51,7 +51,7 @@ impl<'a> Pane<'a> {
 
 impl Row<'_> {
     pub fn is_blank(&self) -> bool {
-        self.line.text.trim().is_empty()
+        self.line.text.trim_ascii_end().is_empty()
     }
 }
 

@@ -1,13 +1,18 @@
 //! The Bytecode view: what `javap -p -c -s` prints, less the `Compiled from` line and constant-pool numbers.
 
+use std::fmt::Write;
+use std::iter::repeat_n;
+
 use rayon::prelude::*;
 
+use super::listing::USUAL_LENGTH;
 use super::roles::{self, Method, Program};
 use super::{Line, Listing, Note};
 use crate::classfile::{ClassFile, Code, Insn, Label, Result, javap};
 
 /// Where comments start: javap's column, less the room that it gives to pool numbers.
 const COMMENT_COLUMN: usize = 27;
+const MNEMONIC_WIDTH: usize = 13;
 
 pub(super) fn classes<'a>(classes: &'a [ClassFile<'a>], program: &Program<'a>) -> anyhow::Result<Vec<Listing>> {
     let listing = |it: &'a ClassFile<'a>| class(it, &program.methods(it)?);
@@ -44,8 +49,8 @@ fn declare(listing: &mut Listing, declaration: String, descriptor: &str, line: O
     if listing.lines.len() > 1 {
         listing.push("", None);
     }
-    listing.push(format!("  {declaration}"), line);
-    listing.push(format!("    descriptor: {descriptor}"), line);
+    listing.push(["  ", &declaration].concat(), line);
+    listing.push(["    descriptor: ", descriptor].concat(), line);
     listing.lines.len() - 2
 }
 
@@ -78,13 +83,25 @@ fn instruction(code: &Code, index: usize, this_class: &str) -> Result<String> {
         Insn::LookupSwitch { cases, .. } => format!("{{ // {}", cases.len()),
         _ => javap::operands(insn, op)?,
     };
-    let mnemonic = [op.mnemonic(), if is_wide { "_w" } else { "" }].concat();
-    let mut text = format!("    {:4}: {mnemonic:13} {operands}", code.offsets[index]);
+    let mut text = String::with_capacity(USUAL_LENGTH);
+    _ = write!(text, "    {:4}: ", code.offsets[index]);
+    let operand_column = text.len() + MNEMONIC_WIDTH;
+    text.extend([op.mnemonic(), if is_wide { "_w" } else { "" }]);
+    if !operands.is_empty() {
+        pad(&mut text, operand_column);
+        text += &operands;
+    }
     if let Some(entry) = javap::pool_operand(insn, this_class) {
-        text = format!("{text:COMMENT_COLUMN$} // {entry}");
+        pad(&mut text, COMMENT_COLUMN.max(operand_column + 1));
+        _ = write!(text, "// {entry}");
     }
     text.truncate(text.trim_end_matches(' ').len());
     Ok(text)
+}
+
+/// Fills a line up to a column, and adds one space.
+fn pad(text: &mut String, column: usize) {
+    text.extend(repeat_n(' ', column.saturating_sub(text.len()) + 1));
 }
 
 fn switch_table(code: &Code, index: usize) -> Vec<String> {

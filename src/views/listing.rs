@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use super::Note;
 
+/// Most lines fit in this many bytes, so a line that starts with this much room seldom has to grow.
+pub(super) const USUAL_LENGTH: usize = 128;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Listing {
     pub lines: Vec<Line>,

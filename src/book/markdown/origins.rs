@@ -85,6 +85,7 @@ fn pick(lines: &[(usize, &str)], selector: &str) -> Range<usize> {
     };
     match (selector.split_once(':'), number(selector)) {
         (Some((first, last)), _) => number(first).unwrap_or(1).saturating_sub(1)..number(last).unwrap_or(lines.len()),
+        _ if selector.is_empty() => 0..lines.len(),
         (None, Some(only)) => only.saturating_sub(1)..only,
         (None, None) => marked("ANCHOR:").map_or(0, |line| line + 1)..marked("ANCHOR_END:").unwrap_or(lines.len()),
     }

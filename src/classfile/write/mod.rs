@@ -70,7 +70,8 @@ pub enum Error {
 impl<'a> ClassDefinition<'a> {
     /// Constants are numbered in the order in which scalac numbers them, since past 255 an `ldc` becomes an `ldc_w`.
     pub fn write(&self, hierarchy: Hierarchy<'_, 'a>) -> Result<Vec<u8>, Error> {
-        let mut writer = Writer { pool: Pool::default(), class: self.name, bootstraps: &self.bootstraps, hierarchy };
+        let pool = Pool::for_members(self.fields.len() + self.methods.len());
+        let mut writer = Writer { pool, class: self.name, bootstraps: &self.bootstraps, hierarchy };
         let mut rest = Output::default();
         rest.u16(self.access.bits());
         rest.u16(writer.pool.class(self.name));
@@ -196,8 +197,14 @@ impl<'a> Attribute<'a> {
 }
 
 /// Big-endian data.
-#[derive(Default)]
 struct Output(Vec<u8>);
+
+/// With room for a member's header or a short method, since growing from nothing costs more than writing does.
+impl Default for Output {
+    fn default() -> Self {
+        Self(Vec::with_capacity(64))
+    }
+}
 
 impl Output {
     fn u8(&mut self, value: u8) {

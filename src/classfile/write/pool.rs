@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::{Error, Output};
 use crate::classfile::{BootstrapMethod, Constant, Dynamic, MemberRef};
 
-#[derive(Default)]
 pub(super) struct Pool<'a> {
     encoded: Output,
     indices: FxHashMap<Entry<'a>, u16>,
@@ -27,6 +26,13 @@ enum Entry<'a> {
 }
 
 impl<'a> Pool<'a> {
+    /// With room for what a class of that many members usually needs.
+    pub fn for_members(count: usize) -> Self {
+        let entries = 16 + 8 * count;
+        let indices = FxHashMap::with_capacity_and_hasher(entries, Default::default());
+        Self { encoded: Output(Vec::with_capacity(16 * entries)), indices, used: 0, has_long_text: false }
+    }
+
     pub fn text(&mut self, text: &'a str) -> u16 {
         self.add(Entry::Text(cesu8::to_java_cesu8(text)))
     }

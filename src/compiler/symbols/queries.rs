@@ -205,12 +205,11 @@ impl Sym {
 
     /// The binary name without the `$` that ends an object's. It is the name of an object's mirror class.
     pub fn binary_stem(self) -> String {
-        let prefix = match (self.owner().enclosing_class(), self.enclosing_package().full_name("/")) {
-            (Some(outer), _) => outer.binary_stem() + "$",
-            (None, package) if package.is_empty() => package,
-            (None, package) => package + "/",
+        let (prefix, separator) = match self.owner().enclosing_class() {
+            Some(outer) => (outer.binary_stem(), "$"),
+            None => (self.enclosing_package().full_name("/"), "/"),
         };
-        prefix + &self.name()
+        [prefix.as_str(), if prefix.is_empty() { "" } else { separator }, &self.name()].concat()
     }
 
     /// Whether its full name is `path`, such as `scala.Predef.println`. This reads nothing from the library.

@@ -33,8 +33,10 @@ impl Scope {
 
     pub(super) fn insert(&mut self, index: usize, sym: Sym) {
         self.all.insert(index, sym);
-        let namesakes = self.all.iter().copied().filter(|other| other.name() == sym.name());
-        self.by_name.insert(sym.name(), namesakes.collect());
+        let namesakes = self.by_name.entry(sym.name()).or_default();
+        let later = if namesakes.is_empty() { &[] } else { &self.all[index + 1..] };
+        let behind = later.iter().filter(|other| namesakes.contains(other)).count();
+        namesakes.insert(namesakes.len().saturating_sub(behind), sym);
     }
 
     /// Both terms and types.

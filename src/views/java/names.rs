@@ -1,6 +1,8 @@
 //! What classes and variables are called in the text.
 
-use rustc_hash::FxHashMap;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::{Base, Type};
 use crate::classfile::ClassFile;
@@ -101,5 +103,6 @@ pub fn is_keyword(name: &str) -> bool {
         double else enum extends false final finally float for goto if implements import instanceof int interface long \
         native new null package private protected public return short static strictfp super switch synchronized this \
         throw throws transient true try void volatile while";
-    name.len() <= "synchronized".len() && KEYWORDS.split(' ').any(|keyword| keyword == name)
+    static SET: LazyLock<FxHashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    SET.contains(name)
 }

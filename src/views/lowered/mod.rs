@@ -7,6 +7,7 @@ mod names;
 use indexmap::IndexMap;
 
 use super::Listing;
+use super::listing::USUAL_LENGTH;
 use crate::compiler::Span;
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::{Tree, Unit};
@@ -48,7 +49,9 @@ impl Printer<'_> {
 
     fn new_line(&mut self, origin: Option<Span>) {
         let origin = origin.filter(|&span| span != Span::default());
-        self.listing.push("  ".repeat(self.depth), origin.map(|span| self.unit.lines.line(span.point)));
+        let mut text = String::with_capacity(USUAL_LENGTH);
+        text.extend(std::iter::repeat_n("  ", self.depth));
+        self.listing.push(text, origin.map(|span| self.unit.lines.line(span.point)));
     }
 
     /// Prints a tree from the start of a line.

@@ -1,6 +1,6 @@
 //! How scalac spells names and erased types.
 
-use crate::compiler::name::Name;
+use crate::compiler::name;
 use crate::compiler::symbols::{Builtin, Flags, Sym, known_module, target};
 use crate::compiler::syntax::token::is_reserved;
 use crate::compiler::target::Lifting;
@@ -121,7 +121,7 @@ fn qualified(class: Sym) -> String {
     let is_well_known = home.is_named("scala") || home.is_named("java.lang") || is_shorthand(class);
     let prefix = if is_well_known || home.is_empty_package() { String::new() } else { package(home) + "." };
     let suffix = if class.is_module_class() { ".type" } else { "" };
-    format!("{prefix}{}{suffix}", term(class).trim_matches('`'))
+    [prefix.as_str(), term(class).trim_matches('`'), suffix].concat()
 }
 
 fn is_shorthand(class: Sym) -> bool {
@@ -142,9 +142,8 @@ fn anonymous(class: Sym) -> String {
 
 /// Drops the owner from a name such as `C$$x`, and decodes operators. In `C$$$outer`, the last `$` is the name's own.
 fn unexpanded(name: &str) -> String {
-    let own = name
-        .rfind("$$")
+    let own = (name.as_bytes().windows(2).rposition(|pair| pair == b"$$"))
         .filter(|&place| place > 0)
         .map_or(name, |place| &name[name[..place].trim_end_matches('$').len() + 2..]);
-    Name::new(own).decode()
+    name::decode(own)
 }
