@@ -58,6 +58,9 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     if target().checks.experimental_definitions {
         features::check_experimental(tree, report);
     }
+    if target().checks.implicits_need_types {
+        tree.defined().into_iter().for_each(|sym| check_implicit(sym, report));
+    }
     bounds::check(tree, report);
     duplicates::check(tree, report);
     references::check(tree, report);
@@ -85,6 +88,13 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
             cases.iter().for_each(|case| patterns::check(&case.pattern, report));
         }
         _ => {}
+    }
+}
+
+fn check_implicit(sym: Sym, report: &mut Report) {
+    let is_needed = || (sym.is_method() || !sym.is_local()) && sym.overridden().is_empty();
+    if sym.flags().contains(Flags::IMPLICIT | Flags::INFERRED) && !sym.is(Flags::SYNTHETIC) && is_needed() {
+        report.at("missing-type", sym, format!("implicit {} needs a written type", describe(sym)));
     }
 }
 

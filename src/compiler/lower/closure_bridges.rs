@@ -16,16 +16,20 @@ use crate::compiler::types::{Type, TypeKind, erasure};
 pub(super) const PHASE: Phase = Phase { name: "closurebridges", run, leaves: |_| true };
 
 fn run(unit: &mut Unit) -> Result<()> {
-    if !target().classes.bridges_closures_early {
-        return Ok(());
+    if target().classes.bridges_closures_early {
+        unit.trees.iter_mut().for_each(|class| visit(class, None));
     }
-    Tree::rewrite_owned(&mut unit.trees, &mut |tree, owner| {
-        fit(tree, owner);
-        Ok(())
-    })
+    Ok(())
 }
 
-fn fit(block: &mut Tree, owner: Sym) {
+/// `local` is the value being defined. If a phase made it, the lambdas in it still belong to their old owner.
+fn visit(tree: &mut Tree, local: Option<Sym>) {
+    let inner = tree.defined().map_or(local, |sym| (sym.is_local() && sym.kind() == SymKind::Value).then_some(sym));
+    tree.for_each_child_mut(&mut |child| visit(child, inner));
+    fit(tree, local);
+}
+
+fn fit(block: &mut Tree, local: Option<Sym>) {
     let TreeKind::Block(statements, closure) = &mut *block.kind else { return };
     let Some(body) = statements.last().and_then(Tree::defined).filter(|&sym| is_lambda_body(sym)) else { return };
     let TreeKind::Function(function) = &mut *closure.kind else { return };
@@ -38,7 +42,7 @@ fn fit(block: &mut Tree, owner: Sym) {
     let is_function = function.sam.is_none() && body.is(Flags::ARTIFACT);
     match delambdafy::specialized_method(body).or_else(|| misfit.procedure()).filter(|_| is_function) {
         Some(method) => (function.sam, closure.ty) = (Some(method), erased::class_type(method.owner())),
-        None => statements.push(misfit.bridge(function, owner)),
+        None => statements.push(misfit.bridge(function, local.unwrap_or(body.owner()))),
     }
     block.ty = closure.ty;
 }
@@ -72,16 +76,11 @@ impl Misfit {
         (!self.params && self.ours.result().is_unit()).then(|| known_class(&path()).term("applyVoid"))?
     }
 
-    /// Defines the bridge, and makes `function` call it. In a temporary that erasure made, `owner` is not the body's.
+    /// Defines the bridge, and makes `function` call it.
     fn bridge(&self, function: &mut Function, owner: Sym) -> Tree {
         let span = function.body.span;
         let flags = Flags::ARTIFACT | Flags::BRIDGE | Flags::ERASED;
-        let bridge = Sym::new(
-            SymKind::Method,
-            self.body.name().append("$adapted"),
-            if owner.name().starts_with("ev$") { owner } else { self.body.owner() },
-            flags,
-        );
+        let bridge = Sym::new(SymKind::Method, self.body.name().append("$adapted"), owner, flags);
         let declared = if self.params { self.theirs } else { self.ours }.params();
         let result = if self.result { self.theirs } else { self.ours }.result();
         let params =

@@ -154,11 +154,16 @@ impl Tree {
 
     /// Like [`Tree::change_owner`], whatever owned the locals before.
     pub fn give_locals_to(&self, owner: Sym) {
-        self.introduced().into_iter().filter(|sym| sym.owner() != owner).for_each(|sym| sym.set_owner(owner));
+        // A temporary that a phase adds owns only what later phases define in its value.
+        let is_temporary = |sym: Sym| sym.name().starts_with("ev$") || sym.is(Flags::CASE) && sym.is_local();
+        let moves = |sym: &Sym| sym.owner() != owner && !(sym.is(Flags::BRIDGE) && is_temporary(sym.owner()));
+        self.introduced().into_iter().filter(moves).for_each(|sym| sym.set_owner(owner));
         if !matches!(*self.kind, TreeKind::ClassDef(..) | TreeKind::DefDef(_) | TreeKind::Function(_)) {
-            // A temporary that erasure adds does not own what its value defines.
-            let is_temporary = self.defined().is_some_and(|local| local.name().starts_with("ev$"));
-            let inner = if is_temporary { owner } else { self.owner_inside(owner) };
+            let inner = if self.defined().is_some_and(|it| it.is_term() && is_temporary(it)) {
+                owner
+            } else {
+                self.owner_inside(owner)
+            };
             self.for_each_child(&mut |child| child.give_locals_to(inner));
         }
     }
