@@ -360,7 +360,9 @@ impl<'a> Signature<'a> {
             owner if owner.is_class() => prefix.base_type(owner),
             owner => owner.enclosing_class().filter(|_| is_prefix).map(Sym::own_type),
         };
-        let outer = outer.filter(|_| args.is_empty() || style().qualify_generic_inner_classes);
+        let is_qualified = args.is_empty() || style().qualify_generic_inner_classes;
+        // What qualifies it then is its own parent, if it extends the class around it.
+        let outer = if is_qualified { outer } else { outer.and_then(|_| class.own_type().base_type(class.owner())) };
         match outer.map(Type::plain).filter(|&outer| is_generic_prefix(outer)) {
             Some(outer) if matches!(outer.kind(), TypeKind::Ref { .. }) => {
                 self.class_type(outer, context, true);

@@ -61,9 +61,7 @@ fn move_methods(siblings: &mut [Tree]) -> Result<()> {
             if wrapped.is_unit() || wrapped.is_nothing() || wrapped.is_null() {
                 return Err(Diagnostic::unsupported(span, format!("a value class around `{wrapped}`")));
             }
-            // The namer goes by the parent's name when it adds a companion.
-            let aliased = || Diagnostic::unsupported(span, "a value class that extends `AnyVal` under another name");
-            let companion = class.companion().ok_or_else(aliased)?;
+            let companion = class.companion().expect("the namer gives every value class a companion");
             let extensions = extend(*class, body, companion);
             match siblings.iter_mut().find(|sibling| sibling.defined() == Some(companion)).map(|it| &mut *it.kind) {
                 Some(TreeKind::ClassDef(_, members)) => members.extend(extensions),

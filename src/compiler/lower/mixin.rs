@@ -138,10 +138,23 @@ impl Mixer {
             if !self.is_overridden(member) && self.can_call(member)? {
                 let forwarder = self.copy(member);
                 forwarder.set_alias(member);
-                self.define_as_super_call(forwarder, member);
+                let captured = self.captured_by(member)?;
+                self.added.push(forwarding(forwarder, erased::inherited(self.class, self.span), member, captured));
             }
         }
         Ok(())
+    }
+
+    /// The class's fields for the local variables that a trait's method takes before its own parameters.
+    fn captured_by(&self, method: Sym) -> Result<Vec<Tree>> {
+        let read = |variable: Sym| {
+            let field = self.class.decls().into_iter().find(|field| field.alias() == Some(variable));
+            let field = field.ok_or_else(|| {
+                Diagnostic::unsupported(self.span, "a local trait's variable that an outer class holds")
+            })?;
+            Ok(erased::select(erased::this(self.class, self.span), field))
+        };
+        method.erased().params().iter().map_while(|param| param.sym.alias()).map(read).collect()
     }
 
     fn super_accessor(&mut self, accessor: Sym) -> Result<()> {
@@ -171,7 +184,7 @@ impl Mixer {
         exact.remove_flags(Flags::ERASED);
         self.define_as_super_call(exact, callee);
         bridge.add_flags(Flags::BRIDGE);
-        self.bridges.push(forwarding(bridge, erased::this(self.class, self.span), exact));
+        self.bridges.push(forwarding(bridge, erased::this(self.class, self.span), exact, Vec::new()));
     }
 
     /// The first concrete method after the trait in the class's linearization.
@@ -275,7 +288,7 @@ impl Mixer {
         copy.set_owner(self.class);
         copy.remove_flags(Flags::DEFERRED | Flags::JAVA | Flags::ABSTRACT_OVERRIDE);
         let signature = member.erased();
-        let params = signature.params().iter();
+        let params = signature.params().iter().skip_while(|param| param.sym.alias().is_some());
         let params: Vec<_> = params.map(|it| erased::value(it.sym.name(), copy, Flags::PARAM, it.ty)).collect();
         // The generic signature is the one seen from the class, unless that contradicts the descriptor.
         let info = match target().codegen.signatures.keep_trait_as_this {
@@ -294,14 +307,14 @@ impl Mixer {
     }
 
     fn define_as_super_call(&mut self, method: Sym, callee: Sym) {
-        self.added.push(forwarding(method, erased::inherited(self.class, self.span), callee));
+        self.added.push(forwarding(method, erased::inherited(self.class, self.span), callee, Vec::new()));
     }
 }
 
-/// Defines `method` as a call of `callee` with the same arguments.
-fn forwarding(method: Sym, receiver: Tree, callee: Sym) -> Tree {
+/// Defines `method` as a call of `callee` with `leading`, and then the same arguments.
+fn forwarding(method: Sym, receiver: Tree, callee: Sym, leading: Vec<Tree>) -> Tree {
     let span = receiver.span;
-    let args = erased::idents(&erased::params(method), span).into_iter().zip(callee.erased().params());
+    let args = leading.into_iter().chain(erased::idents(&erased::params(method), span)).zip(callee.erased().params());
     let call = erased::call(receiver, callee, args.map(|(arg, param)| converted(arg, param.ty)).collect());
     erased::define(method, converted(call, method.erased().result()), span)
 }
@@ -316,7 +329,7 @@ fn follows_own_bridges(member: &Tree) -> bool {
 }
 
 /// A method with a body that a subclass can see. Accessors were mixed in with their fields.
-fn is_forwardable(member: Sym) -> bool {
+pub(super) fn is_forwardable(member: Sym) -> bool {
     let hidden = Flags::PRIVATE | Flags::EXPANDED_NAME | Flags::LIFTED;
     let without_body = Flags::DEFERRED | Flags::ACCESSOR | Flags::SUPER_ACCESSOR | Flags::MACRO | Flags::INLINE;
     member.is_method() && !member.is(hidden | without_body) && !is_initializer(member)

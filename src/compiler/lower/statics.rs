@@ -38,7 +38,7 @@ fn add_initializer(class: Sym, access: Flags, statements: Vec<Tree>, body: &mut 
     body.insert(place, erased::define(initializer, erased::block(statements, Tree::unit(span), span), span));
 }
 
-/// Those that the static initializer assigns come first, unless they have moved here from the companion.
+/// Captured variables come first, and then those that the static initializer assigns, unless they have moved here from the companion.
 fn order_fields_as_defined(class: Sym, body: &[Tree]) {
     let field = |member: &Tree| match &*member.kind {
         TreeKind::ValDef(field, value) => {
@@ -47,7 +47,8 @@ fn order_fields_as_defined(class: Sym, body: &[Tree]) {
         _ => None,
     };
     let mut fields: Vec<_> = body.iter().filter_map(field).collect();
-    fields.sort_by_key(|&(is_assigned_elsewhere, _)| is_assigned_elsewhere);
+    let is_captured = |field: Sym| field.flags().contains(Flags::PARAM_ACCESSOR | Flags::ERASED);
+    fields.sort_by_key(|&(is_assigned_elsewhere, field)| (!is_captured(field), is_assigned_elsewhere));
     for (_, field) in fields {
         class.remove(field);
         class.enter(field);

@@ -126,10 +126,20 @@ impl Hoister<'_> {
         body.give_locals_to(method);
         body.rewrite(&mut |tree| match &mut *tree.kind {
             TreeKind::Ident(sym) => *sym = params.iter().position(|it| it == sym).map_or(*sym, |index| copies[index]),
-            TreeKind::ClassDef(inner, _) if !class.is_top_level() => inner.remove_flags(Flags::IN_CONSTRUCTOR),
+            TreeKind::ClassDef(inner, _) if !class.is_top_level() && inner.is(Flags::IN_CONSTRUCTOR) => {
+                move_out(*inner)
+            }
             _ => {}
         });
         self.methods.push(declare::uncurried(method, body, span));
+    }
+}
+
+/// A class from a parent's arguments now belongs to the class around, but never to a static object.
+fn move_out(class: Sym) {
+    class.remove_flags(Flags::IN_CONSTRUCTOR);
+    if class.owner().enclosing_class().is_some_and(Sym::is_static_owner) {
+        class.add_flags(Flags::NO_OUTER);
     }
 }
 

@@ -50,7 +50,15 @@ impl Item {
 impl Context {
     /// Reports what is wrong with one definition and goes on to the next.
     pub(super) fn define_each(&self, items: &[Item]) -> Vec<Tree> {
-        items.iter().filter_map(|item| item.define().map_err(|error| self.shared.report(error)).ok()).collect()
+        let define = |item: &Item| item.define().map_err(|error| self.shared.report(error)).ok();
+        let mut trees = Vec::new();
+        for item in items {
+            trees.extend(define(item));
+            if let ItemKind::Class(class) = item.kind {
+                trees.extend(item.context.enter_late_companion(class).as_ref().and_then(define));
+            }
+        }
+        trees
     }
 
     /// The right-hand side of this context's owner.

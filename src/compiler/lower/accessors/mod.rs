@@ -133,6 +133,7 @@ fn exotic_constant(member: Sym, value: &Tree) -> Option<&'static str> {
         return None;
     }
     match *value.kind {
+        TreeKind::Literal(Constant::Null) if target().members.boxes_unit_values => None,
         TreeKind::ClassOf(_) | TreeKind::Literal(Constant::Null) => Some("a `final val` that is `null` or a `classOf`"),
         TreeKind::Literal(_) => member.annotation("scala.annotation.static").map(|_| "a `@static` constant"),
         _ if target().members.declared_constants_need_no_field

@@ -11,6 +11,7 @@ mod private_values;
 pub(super) use delayed_init::delays_initialization;
 use rustc_hash::FxHashSet;
 
+use super::accessors::constant_of;
 use super::trait_init::primary_constructor;
 use super::{Phase, erased};
 use crate::compiler::diagnostic::Result;
@@ -96,10 +97,10 @@ impl Parts {
         self.statements.push(statement);
     }
 
-    /// A parameter needs no local.
+    /// A parameter needs no local, and nor does a `Unit` that is never set.
     fn demote(&mut self, field: Sym, value: Tree, Tree { span, .. }: Tree) {
         self.class.remove(field);
-        if !field.is(Flags::PARAM_ACCESSOR) {
+        if !field.is(Flags::PARAM_ACCESSOR) && (!value.is_empty() || field.is(Flags::MUTABLE)) {
             field.set_owner(self.constructor);
             value.give_locals_to(self.constructor);
             let value = if value.is_empty() { Tree::zero(field.erased(), span) } else { value };
@@ -167,10 +168,13 @@ fn assigns_fields_late(class: Sym, members: &[Tree]) -> bool {
         let getter =
             member.defined().and_then(|setter| setter.name().as_str().split_once("$_setter_$")?.1.strip_suffix("_$eq"));
         getter.is_some_and(|getter| {
-            class
-                .decls_named(getter.into())
-                .iter()
-                .any(|own| own.is(Flags::MIXED_IN) || counts_overrides && own.is(Flags::STABLE))
+            class.decls_named(getter.into()).iter().any(|own| {
+                own.is(Flags::MIXED_IN)
+                    || counts_overrides
+                        && own.is(Flags::STABLE)
+                        && !own.is(Flags::PARAM_ACCESSOR)
+                        && constant_of(*own).is_none()
+            })
         })
     };
     let captures = |mixin: &Sym| mixin.is_local() && mixin.param_accessors().iter().any(|it| it.is(Flags::ERASED));

@@ -14,6 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::follows_constructors;
 use crate::compiler::lower::constructors::delays_initialization;
+use crate::compiler::lower::mixin::is_forwardable;
 use crate::compiler::lower::trait_init::{is_initializer, primary_constructor};
 use crate::compiler::symbols::Sym;
 use crate::compiler::tree::{Tree, TreeKind};
@@ -102,10 +103,16 @@ impl Captures {
 
     fn record_uses(&mut self, tree: &Tree, enclosure: Sym) {
         match *tree.kind {
+            TreeKind::Select(_, sym) if sym.is_method() && captures_by_method(sym.owner()) => {
+                self.add_call(enclosure, sym)
+            }
             TreeKind::ClassDef(sym, _) if sym.is_local() => _ = self.to_rename.insert(sym),
             TreeKind::DefDef(ref method) if method.sym.is_local() => _ = self.to_rename.insert(method.sym),
             // The primary constructor fills the class's proxies, so it needs all that the class does.
-            TreeKind::DefDef(ref method) if is_primary(method.sym) => self.add_call(method.sym, method.sym.owner()),
+            TreeKind::DefDef(ref method) if is_primary(method.sym) => {
+                self.add_call(method.sym, method.sym.owner());
+                self.add_forwarded_calls(method.sym.owner());
+            }
             TreeKind::Ident(sym) if sym.erased().is_method() && self.home.contains_key(&sym) => {
                 self.add_call(enclosure, sym);
                 if sym.enclosing_class() != enclosure.enclosing_class() {
@@ -118,6 +125,15 @@ impl Captures {
             }
             _ => {}
         }
+    }
+
+    /// A class will forward to the methods of its traits.
+    fn add_forwarded_calls(&mut self, class: Sym) {
+        let mixins = class.mixins().iter().rev().filter(|&&mixin| !class.is_trait() && captures_by_method(mixin));
+        mixins
+            .flat_map(|mixin| mixin.decls())
+            .filter(|&member| is_forwardable(member))
+            .for_each(|method| self.add_call(class, method));
     }
 
     fn add_call(&mut self, caller: Sym, callee: Sym) {
@@ -135,8 +151,13 @@ impl Captures {
         }
         let mut is_news = false;
         let mut holder = None;
+        let mut passed_trait = None;
         for &enclosure in way.iter().rev() {
-            self.held_by_classes.extend(holder.map(|class| (enclosure, class)));
+            self.held_by_classes.extend(holder.or(passed_trait).map(|class| (enclosure, class)));
+            if captures_by_method(enclosure) {
+                passed_trait = passed_trait.or(Some(enclosure));
+                continue;
+            }
             if holder.is_none() || follows_constructors() && self.is_in_constructor(enclosure) {
                 is_news |= self.variables.entry(enclosure).or_default().insert(variable);
             }
@@ -165,6 +186,11 @@ impl Captures {
         self.calls = calls;
         changed
     }
+}
+
+/// On some targets a trait holds nothing, and each of its methods is passed what it uses.
+pub(super) fn captures_by_method(class: Sym) -> bool {
+    follows_constructors() && class.is_trait() && class.owners().any(Sym::is_local)
 }
 
 fn is_primary(method: Sym) -> bool {

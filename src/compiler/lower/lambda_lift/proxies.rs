@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::captures::Captures;
+use super::captures::{Captures, captures_by_method};
 use super::follows_constructors;
 use super::names::ProxyNames;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::erased;
 use crate::compiler::lower::privacy::trait_setter_name;
+use crate::compiler::lower::trait_init::is_initializer;
 use crate::compiler::lower::uncurry::is_lambda_body;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym};
@@ -22,12 +23,18 @@ impl Proxies {
     pub fn new(captures: &Captures, names: &ProxyNames) -> Result<Self> {
         let mut all = FxHashMap::default();
         for (&enclosure, variables) in &captures.variables {
-            if enclosure.is_trait() && follows_constructors() {
+            if captures_by_method(enclosure.owner()) && is_dispatched(enclosure) {
                 let span = enclosure.span().unwrap_or_default();
-                return Err(Diagnostic::unsupported(span, "a local trait that uses a local variable"));
+                return Err(Diagnostic::unsupported(
+                    span,
+                    "overriding with, or of, a local trait's method that uses a local variable",
+                ));
             }
             let declare = |&variable: &Sym| declare(enclosure, names[&(enclosure, variable)], variable.erased());
             let proxies: Vec<_> = variables.iter().map(declare).collect();
+            if follows_constructors() {
+                proxies.iter().zip(variables).for_each(|(proxy, &variable)| proxy.set_alias(variable));
+            }
             if !enclosure.is_class() {
                 widen_signature(enclosure, &proxies);
             }
@@ -66,6 +73,24 @@ fn declare(enclosure: Sym, name: Name, ty: Type) -> Sym {
     } else {
         erased::value(name, enclosure, Flags::SYNTHETIC | Flags::PARAM, ty)
     }
+}
+
+/// Whether a method overrides another or is overridden, which more parameters would put an end to.
+fn is_dispatched(method: Sym) -> bool {
+    fn is_redefined(class: Sym, name: Name) -> bool {
+        let redefines = |child: &Sym| {
+            child
+                .linearization()
+                .iter()
+                .take_while(|&&it| it != class)
+                .flat_map(|it| it.decls_named(name))
+                .any(|it| !it.is(Flags::MIXED_IN))
+        };
+        class.children().iter().any(|&child| redefines(&child) || is_redefined(child, name))
+    }
+    method.is_method()
+        && !is_initializer(method)
+        && (!method.overridden().is_empty() || is_redefined(method.owner(), method.name()))
 }
 
 fn widen_signature(method: Sym, proxies: &[Sym]) {

@@ -3,6 +3,7 @@
 use crate::compiler::lower::{declare, privacy};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::target::MemberOrder;
 use crate::compiler::types::{Type, erasure};
 
 const OUTER: &str = "$outer";
@@ -19,7 +20,11 @@ pub(super) fn declare(class: Sym) -> Vec<Sym> {
         added.push(accessor);
     }
     let needs_one = |mixin: &&Sym| !class.is_trait() && !mixin.is(Flags::INTERFACE | Flags::JAVA);
-    for &mixin in class.mixins().iter().filter(needs_one) {
+    let mut mixins: Vec<_> = class.mixins().iter().filter(needs_one).collect();
+    if target().classes.member_order == MemberOrder::ConstructorFirst {
+        mixins.reverse();
+    }
+    for &mixin in mixins {
         let outer = erasure::enclosing_instance(mixin).filter(|_| class.term(accessor_name(mixin)).is_none());
         added.extend(outer.map(|outer| declare_accessor(class, mixin, outer)));
     }

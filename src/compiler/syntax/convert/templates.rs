@@ -177,8 +177,9 @@ impl Converter<'_> {
         {
             (template.self_def, nodes) = (Some(self.self_def(binding)?), rest);
         }
-        self.holders.enter_class();
+        let outer = self.holders.enter_class();
         template.body.extend(self.statements(nodes, place)?);
+        self.holders.leave_class(outer);
         Ok(template)
     }
 

@@ -15,14 +15,27 @@ use crate::compiler::{Diagnostic, Span};
 #[derive(Default)]
 pub(super) struct Holders {
     count: u32,
-    /// The count after the last field of the current class. scalac numbers a class's fields before all that is inside
-    /// its members, so we know a field's number only if nothing else has taken one since.
-    after_fields: u32,
+    /// The number of the current class's last field. scalac numbers a class's fields before all that is inside its members.
+    last_field: u32,
+    /// The highest number that is in a class file, and so must not turn out to belong to a field.
+    last_shown: u32,
+    is_for_field: bool,
 }
 
 impl Holders {
-    pub fn enter_class(&mut self) {
-        self.after_fields = self.count;
+    /// Returns what [`Holders::leave_class`] needs.
+    pub fn enter_class(&mut self) -> u32 {
+        std::mem::replace(&mut self.last_field, self.count)
+    }
+
+    pub fn leave_class(&mut self, outer: u32) {
+        self.last_field = outer;
+    }
+
+    fn next(&mut self) -> u32 {
+        self.count += 1;
+        self.last_field += u32::from(self.is_for_field);
+        if self.is_for_field { self.last_field } else { self.count }
     }
 }
 
@@ -56,8 +69,9 @@ impl Converter<'_> {
             match value.clone() {
                 Some(value) => {
                     let before = self.holders.count;
+                    self.holders.is_for_field = place != Place::Block;
                     statements.extend(self.value_definition(&header, pattern, ty, value, span)?);
-                    self.check_field_numbers(before, place, span)?;
+                    self.check_numbers(self.holders.count - before, &header, span)?;
                 }
                 None => {
                     let declaration = ValDef { header: header.clone(), name: self.name(written)?, ty, value: None };
@@ -68,15 +82,18 @@ impl Converter<'_> {
         Ok(statements)
     }
 
-    fn check_field_numbers(&mut self, before: u32, place: Place, span: Span) -> Result<()> {
-        if place != Place::Block && self.holders.count > before {
-            if self.holders.after_fields != before {
+    fn check_numbers(&mut self, taken: u32, header: &Header, span: Span) -> Result<()> {
+        let holders = &mut self.holders;
+        if std::mem::take(&mut holders.is_for_field) && taken > 0 {
+            if holders.last_shown > holders.last_field - taken {
                 return Err(Diagnostic::unsupported(
                     span,
-                    "a pattern that defines fields, after one inside another member",
+                    "a pattern that defines fields, after one in a nested class",
                 ));
             }
-            self.holders.after_fields = self.holders.count;
+            holders.last_shown = holders.last_field;
+        } else if header.modifiers.contains(Modifiers::LAZY) && taken > 0 {
+            holders.last_shown = holders.count;
         }
         Ok(())
     }
@@ -86,8 +103,7 @@ impl Converter<'_> {
         if !self.rules.tuples_are_kept_whole {
             return self.fresh.next("x$");
         }
-        self.holders.count += 1;
-        format!("${}$", self.holders.count).into()
+        format!("${}$", self.holders.next()).into()
     }
 
     fn value_definition(

@@ -56,17 +56,26 @@ impl Context {
             self.enter_default_getters(&as_method(syntax), syntax.name, &mut companions.postponed);
         }
         if needs_companion(syntax) && !companions.objects.contains_key(&syntax.name) {
-            let access = syntax.header.modifiers & (Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS);
-            let header = Header {
-                modifiers: access | Modifiers::SYNTHETIC,
-                within: syntax.header.within,
-                annotations: Vec::new(),
-            };
-            items.push(self.enter_object(
-                &Node::new(ObjectDef { header, name: syntax.name, template: Template::default() }, span),
-                companions,
-            ));
+            items.push(self.enter_synthetic_companion(syntax, span, companions));
         }
+    }
+
+    fn enter_synthetic_companion(&self, class: &ClassDef, span: Span, companions: &mut Companions) -> Item {
+        let access = class.header.modifiers & (Modifiers::PRIVATE | Modifiers::PROTECTED | Modifiers::THIS);
+        let header =
+            Header { modifiers: access | Modifiers::SYNTHETIC, within: class.header.within, annotations: Vec::new() };
+        self.enter_object(
+            &Node::new(ObjectDef { header, name: class.name, template: Template::default() }, span),
+            companions,
+        )
+    }
+
+    /// A value class that extends `AnyVal` under another name shows that it needs a companion only once it has parents.
+    pub(in crate::compiler::typer) fn enter_late_companion(&self, class: Sym) -> Option<Item> {
+        let plan = self.plan_of(class).filter(|_| class.is_value_class() && class.companion().is_none())?;
+        let mut companions = Companions::of(&[]);
+        companions.add(class);
+        Some(self.enter_synthetic_companion(&plan.syntax, class.span()?, &mut companions))
     }
 
     pub(super) fn enter_object(&self, def: &Node<ObjectDef>, companions: &mut Companions) -> Item {
@@ -355,7 +364,7 @@ fn is_inert(statement: &Statement) -> bool {
 fn is_declaration(statement: &Statement) -> bool {
     match statement {
         Statement::Import(_) | Statement::Type(_) => true,
-        Statement::Def(def) => def.kind.body.is_none(),
+        Statement::Def(def) => def.kind.body.is_none() && !def.kind.header.modifiers.contains(Modifiers::EXTENSION),
         Statement::Val(val) => val.kind.value.is_none() && !val.kind.header.modifiers.contains(Modifiers::DEFAULT_INIT),
         _ => false,
     }

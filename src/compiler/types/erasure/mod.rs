@@ -162,7 +162,11 @@ pub fn enclosing_instance(class: Sym) -> Option<Sym> {
     if class.is(Flags::IN_CONSTRUCTOR) {
         return enclosing_instance(enclosing);
     }
-    let always_belongs = class.is_local() && target().members.local_classes_belong_to_objects;
+    let is_strict_value = |owner: &Sym| {
+        !owner.is(Flags::LAZY) && (owner.kind() == SymKind::Value || owner.is_getter() || owner.name() == "<local>")
+    };
+    let always_belongs = target().members.local_classes_belong_to_objects
+        && class.owner().owners().find(|owner| !is_strict_value(owner)) != Some(enclosing);
     Some(enclosing).filter(|enclosing| always_belongs || !enclosing.is_static_owner())
 }
 
