@@ -70,7 +70,9 @@ fn apply(function: &Tree, args: &[&Tree], owner: Sym) -> Result<Tree> {
     };
     let mut bindings = Bindings::new(owner);
     for (&param, &arg) in function.params.iter().zip(args) {
-        match arg.constant().is_some() || arg.is_path() && !arg.symbol().is_some_and(|sym| sym.is(Flags::LAZY)) {
+        match arg.constant().is_some()
+            || matches!(*arg.kind, TreeKind::Ident(sym) if sym.is_local() && sym.is_stable() && !sym.is(Flags::LAZY))
+        {
             true => bindings.substitute(param, arg.clone()),
             false => bindings.evaluate(param, param.name(), arg.clone()),
         }

@@ -36,6 +36,9 @@ fn run(unit: &mut Unit) -> Result<()> {
             reduce::fold(tree);
             use_foreseen_value(tree, owner);
         }
+        if target().members.folds_after_typing {
+            call_inside_block(tree);
+        }
         Ok(())
     })
 }
@@ -57,9 +60,25 @@ fn use_foreseen_value(tree: &mut Tree, owner: Sym) {
     match &*tree.kind {
         TreeKind::Block(statements, _) if !statements.is_empty() && is_pure_at(tree, owner) => *tree = literal,
         TreeKind::Select(operand, operator) if operator.owner().primitive().is_some() => {
-            *tree = Tree::block(vec![operand.clone()], literal);
+            let is_idle = operand.receiver().into_iter().chain(operand.arguments()).all(|it| it.constant().is_some());
+            let effects = (!is_idle || operand.arguments().is_empty()).then(|| operand.clone());
+            *tree = Tree::new(TreeKind::Block(Vec::from_iter(effects), literal), tree.ty, tree.span);
         }
         _ => {}
+    }
+}
+
+/// `{ f(); a }.m(b)` is `{ f(); a.m(b) }`.
+fn call_inside_block(call: &mut Tree) {
+    if let TreeKind::Apply(function, _) = &mut *call.kind
+        && let TreeKind::Select(receiver, _) = &mut *function.kind
+        && let TreeKind::Block(statements, result) = &mut *receiver.kind
+        && !matches!(*result.kind, TreeKind::Function(_) | TreeKind::Label { .. })
+        && !call.ty.is_method()
+    {
+        let statements = std::mem::take(statements);
+        *receiver = result.take();
+        *call = Tree::block(statements, call.take());
     }
 }
 
@@ -158,7 +177,11 @@ fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
 
 /// The receiver of `map`, which an extension method has as its argument.
 fn mapped_by(function: &Tree) -> Option<&Tree> {
-    function.calls("map").then(|| function.arguments().first().copied().or(function.receiver()))?
+    match &*function.kind {
+        TreeKind::TypeApply(function, _) => mapped_by(function),
+        TreeKind::Apply(_, args) if function.calls("map") => args.first(),
+        _ => function.receiver().filter(|_| function.calls("map")),
+    }
 }
 
 /// The constructor that a case class's own `apply` calls, if the caller may as well call that.

@@ -20,8 +20,10 @@ fn run(unit: &mut Unit) -> Result<()> {
     let mut moved = Vec::new();
     super::for_each_class(unit, &mut |class, members| {
         for member in members.iter_mut() {
-            let is_generated = member.defined().is_some_and(|sym| sym.is(Flags::SYNTHETIC) && !sym.is_constructor());
-            member.rewrite(&mut |tree| use_directly(tree, is_generated));
+            use_all_directly(
+                member,
+                member.defined().is_some_and(|sym| sym.is(Flags::SYNTHETIC) && !sym.is_constructor()),
+            );
         }
         take_statics(class, members, &mut moved)
     })?;
@@ -93,6 +95,14 @@ fn field_behind(accessor: Sym) -> Sym {
     field.add_flags(accessor.flags() & Flags::ENUM);
     make_static(field);
     field
+}
+
+/// A class inside has its own turn.
+fn use_all_directly(tree: &mut Tree, is_generated: bool) {
+    if !matches!(*tree.kind, TreeKind::ClassDef(..)) {
+        tree.for_each_child_mut(&mut |child| use_all_directly(child, is_generated));
+        use_directly(tree, is_generated);
+    }
 }
 
 /// `is_generated` says that a `this` here counts as written, which scalac evaluates and drops.

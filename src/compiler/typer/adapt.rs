@@ -10,7 +10,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, known_class, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, TypeVar, copy_symbols};
+use crate::compiler::types::{Type, TypeKind, TypeVar, copy_symbols, is_transparent};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -256,5 +256,6 @@ pub(super) fn enum_of(call: &Tree) -> Option<Type> {
     let case = call.ty.class().filter(|class| {
         class.flags().contains(Flags::ENUM | Flags::CASE) && matches!(method.name().as_str(), "apply" | "copy")
     })?;
-    call.ty.base_type(case.superclass()?)
+    let parents = case.parents().iter().filter_map(|parent| parent.class()).filter(|&parent| !is_transparent(parent));
+    Some(Type::intersection(&parents.filter_map(|parent| call.ty.base_type(parent)).collect::<Vec<_>>()))
 }

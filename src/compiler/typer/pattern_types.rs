@@ -24,7 +24,7 @@ impl Drop for Narrowing {
 impl Narrowing {
     /// Chooses the widest arguments for `params` with which `pattern` can match a `scrutinee`.
     pub fn instantiate(&mut self, pattern: Type, params: &[Sym], scrutinee: Type, span: Span) -> Result<Type> {
-        let inference = Inference::new(params);
+        let (inference, scrutinee) = (Inference::new(params), relevant_part(scrutinee, pattern));
         if attempt(|| inference.open(pattern).conforms_to(opened(scrutinee))) {
             let is_contravariant = |index: usize| pattern.variance_in(params[index]) == Variance::Contravariant;
             if attempt(|| TypeVar::solve(&inference.vars, |index| !is_contravariant(index))) {
@@ -89,6 +89,16 @@ impl Narrowing {
 /// The class or compound type of a scrutinee, with what `forSome` hides set free.
 fn opened(scrutinee: Type) -> Type {
     if scrutinee.alternatives().len() > 1 { Type::any() } else { scrutinee.class_bound() }
+}
+
+/// The one alternative of a union that a class's pattern can match, if there is only one.
+fn relevant_part(scrutinee: Type, pattern: Type) -> Type {
+    let Some(tested) = pattern.class() else { return scrutinee };
+    let is_apart = |class: Sym| {
+        !class.is_subclass_of(tested) && !tested.is_subclass_of(class) && (!class.is_trait() || tested.is(Flags::FINAL))
+    };
+    let mut parts = scrutinee.alternatives().into_iter().filter(|part| !part.class().is_some_and(is_apart));
+    parts.next().filter(|_| parts.next().is_none()).unwrap_or(scrutinee)
 }
 
 pub(super) fn method_parameters_in(ty: Type) -> Vec<Sym> {

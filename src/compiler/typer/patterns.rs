@@ -147,6 +147,7 @@ impl PatternTyper<'_> {
                 None if target().typing.value_patterns_narrow => inner.ty.widen(),
                 _ => scrutinee,
             },
+            PatternKind::Typed { tested, .. } if scrutinee.is_singleton() && scrutinee.conforms_to(tested) => scrutinee,
             _ => inner.ty,
         };
         let variable = self
@@ -158,7 +159,8 @@ impl PatternTyper<'_> {
     fn type_test(&mut self, written: &TypeExpr, scrutinee: Type, span: Span) -> Result<Pattern> {
         let (tested, variables) = self.context.pattern_type(written)?;
         self.narrowing.bound_variables(tested, &variables, scrutinee, span)?;
-        let tag = self.class_tag(tested, span).unwrap_or_else(Tree::empty);
+        let is_known = target().typing.has_givens && scrutinee.is_same(tested);
+        let tag = self.class_tag(tested, span).filter(|_| !is_known).unwrap_or_else(Tree::empty);
         let is_ground = |ty: Type| super::pattern_types::method_parameters_in(ty).is_empty();
         let ty = match target().typing.ground_patterns_keep_their_type && is_ground(tested) && !is_ground(scrutinee) {
             true if tested.conforms_to(scrutinee) => tested,
@@ -393,10 +395,17 @@ fn both(scrutinee: Type, tested: Type) -> Type {
         if scrutinee.symbol().is_some_and(Sym::is_abstract_type) { scrutinee.class_bound() } else { scrutinee };
     match () {
         () if matches!(scrutinee.kind(), TypeKind::Existential { .. }) && tested.conforms_to(scrutinee) => tested,
-        () if scrutinee.conforms_to(tested) => scrutinee,
+        () if scrutinee.conforms_to(tested) && !(is_narrowed_array(scrutinee, tested)) => scrutinee,
         () if tested.conforms_to(scrutinee) => tested,
         () => Type::intersection(&[scrutinee, tested]),
     }
+}
+
+/// An `Array[T]` that is an `Array[Int]` in this case alone does not erase to one.
+fn is_narrowed_array(scrutinee: Type, tested: Type) -> bool {
+    target().typing.casts_where_narrowed
+        && tested.array_element().is_some()
+        && super::pattern_types::needs_narrowing(scrutinee, tested)
 }
 
 /// The type of the first parameter of the method that `call` calls.

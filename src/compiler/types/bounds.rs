@@ -47,7 +47,7 @@ pub fn union_of(types: &[Type]) -> Type {
 }
 
 /// Classes that nearly everything has, and that inference therefore leaves out.
-fn is_transparent(class: Sym) -> bool {
+pub fn is_transparent(class: Sym) -> bool {
     const COMMON: [&str; 9] = [
         "scala.Any",
         "scala.AnyVal",

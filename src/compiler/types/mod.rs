@@ -23,7 +23,7 @@ use std::hash::{Hash, Hasher};
 
 use hashbrown::HashTable;
 
-pub use bounds::{glb, join, lub, union_of, weak_lub};
+pub use bounds::{glb, is_transparent, join, lub, union_of, weak_lub};
 pub use map::{Place, copy_symbols};
 pub use matches::Reduction;
 pub use primitive::Primitive;

@@ -21,6 +21,9 @@ pub enum JumpTarget {
 impl MethodGen<'_, '_> {
     pub(super) fn block(&mut self, statements: &[Tree], result: &Tree, expected: Type, destination: Destination) {
         let is_structured = self.style().has_structured_jumps;
+        if statements.is_empty() && !matches!(*result.kind, TreeKind::Label { .. }) {
+            return self.load_to(result, expected, destination);
+        }
         let joined = if is_structured && destination == Destination::Next { type_of(result) } else { expected };
         let end =
             as_match_end(result, joined, is_structured).filter(|(label, _)| !self.jump_targets.contains_key(label));

@@ -93,9 +93,7 @@ impl MethodGen<'_, '_> {
         let handler = self.code.here();
         self.code.protect((start, handler), handler, None);
         let thrown = self.slot_for(Type::object());
-        let was_leaving = std::mem::take(&mut self.is_leaving);
-        self.finalize(finalizer, thrown);
-        self.is_leaving |= was_leaving;
+        self.afresh(|this| this.finalize(finalizer, thrown));
         self.code.op(Op::Athrow);
 
         self.clean_up_for_return(cleanup, |this| this.finalize(finalizer, None));
@@ -112,12 +110,19 @@ impl MethodGen<'_, '_> {
         self.code.goto(done);
         for case in catches {
             let handler = self.code.here();
-            self.scoped(|this| this.handler(case, ty));
+            self.afresh(|this| this.scoped(|this| this.handler(case, ty)));
             let class = self.owner.names.reference(caught_by(&case.pattern));
             self.code.protect((start, end), handler, Some(class));
             self.code.goto(done);
         }
         done
+    }
+
+    /// Emits a handler, which no `return` before it passes through.
+    fn afresh(&mut self, emit: impl FnOnce(&mut Self)) {
+        let was_leaving = std::mem::take(&mut self.is_leaving);
+        emit(self);
+        self.is_leaving |= was_leaving;
     }
 
     fn handler(&mut self, case: &Case, ty: Type) {

@@ -149,7 +149,9 @@ pub(super) fn unboxed_unless_null(value: Tree, ty: Type) -> Tree {
 }
 
 fn unwrapped(tree: Tree, class: Sym, ty: Type) -> Tree {
-    cast(erased::call(to(tree, class.type_constructor()), erasure::wrapped_getter(class), Vec::new()), ty)
+    let content = erased::call(to(tree, class.type_constructor()), erasure::wrapped_getter(class), Vec::new());
+    let is_kept = target().members.casts == Casts::ByErasedTypes;
+    cast(if is_kept { to(content, erasure::unmarked(ty)) } else { content }, ty)
 }
 
 fn wrapped(class: Sym) -> Type {

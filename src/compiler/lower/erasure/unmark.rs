@@ -35,12 +35,7 @@ pub(super) fn node(tree: &mut Tree) {
                 && (was_marked || target().members.casts == Casts::BySourceTypes)
                 && function.receiver().is_some_and(conforms)
             {
-                let (value, ty) = (receiver_of(function), types[0]);
-                *tree = if value.ty != ty && target().members.casts == Casts::ByErasedTypes {
-                    value.ascribed(ty)
-                } else {
-                    value
-                };
+                *tree = receiver_of(function);
             }
         }
         TreeKind::Apply(function, args) if function.receiver().is_some_and(is_new_box) => {

@@ -68,7 +68,7 @@ fn run(unit: &mut Unit) -> Result<()> {
                     MatchStrategy::Merged => {
                         merged::check_supported(&selector, &cases)?;
                         merged.result = merged::result_type(ty, &cases, span);
-                        merged.translate(selector, cases)
+                        merged.translate(selector, cases, *is_unchecked)
                     }
                 };
             }

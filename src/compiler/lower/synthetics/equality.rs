@@ -74,7 +74,7 @@ impl Members {
             |ty: Type| target().matching.equals_is_one_match || !(ty.is_unit() || ty.is_null() || ty.is_nothing());
         let mut fields: Vec<_> = self.fields.iter().copied().filter(|&field| can_differ(field_type(field))).collect();
         if target().matching.compares_primitives_first {
-            fields.sort_by_key(|field| field.info().final_result().primitive().is_none());
+            fields.sort_by_key(|field| is_hidden(*field) || field.info().final_result().primitive().is_none());
         }
         fields
     }
@@ -97,7 +97,7 @@ impl Members {
 
     /// The library would box primitives, so with any of those the hash is written out.
     pub(super) fn hash_code(&self) -> Tree {
-        if self.fields.iter().any(|&field| field_type(field).primitive().is_some()) {
+        if self.fields.iter().any(|&field| !is_hidden(field) && field_type(field).primitive().is_some()) {
             self.unrolled_hash()
         } else if !target().matching.hashes_class_name {
             self.call_runtime("_hashCode")
@@ -125,7 +125,7 @@ impl Members {
         let ty = field_type(field);
         let value = self.this().select(field).with_type(ty);
         let int = |number| Tree::int(number, self.span);
-        match ty.primitive() {
+        match ty.primitive().filter(|_| !is_hidden(field)) {
             Some(Primitive::Unit) => int(0),
             Some(Primitive::Boolean) => Tree::if_else(value, int(1231), int(1237), Type::int()),
             Some(Primitive::Int) => value,
@@ -162,6 +162,12 @@ fn are_equal(left: Tree, right: Tree) -> Tree {
         }
         None => left.select(Type::any().member("$eq$eq").expect("a builtin method")).apply(vec![right]),
     }
+}
+
+/// An opaque type is no primitive to a class outside its scope.
+fn is_hidden(field: Sym) -> bool {
+    matches!(field.info().final_result().kind(), TypeKind::Ref { sym, .. }
+        if sym.is(Flags::OPAQUE) && !field.is_inside(sym.owner()))
 }
 
 fn field_type(accessor: Sym) -> Type {

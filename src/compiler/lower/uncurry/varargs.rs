@@ -95,6 +95,14 @@ fn to_object_array(array: Tree) -> Tree {
     Tree::call_static("scala.runtime.ScalaRunTime", "toObjectArray", vec![array], span)
 }
 
+impl Tree {
+    /// The sequence that a repeated parameter would be given.
+    pub fn sequence(element: Type, items: Vec<Tree>, span: Span) -> Self {
+        let array = Tree::new(TreeKind::ArrayValue { element, items }, Type::array(element), span);
+        wrap(array, element).with_type(Type::sequence(element))
+    }
+}
+
 fn wrap(array: Tree, element: Type) -> Tree {
     let name = match element.primitive() {
         _ if target().members.wraps_by_element_class && !has_one_class(element) => "genericWrapArray".into(),

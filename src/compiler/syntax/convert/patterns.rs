@@ -117,6 +117,9 @@ impl Converter<'_> {
             [variable, at, rest @ ..] if self.first(at).is("@") => {
                 let inner = value_of(self.associate(rest, &grammar)?)?;
                 match variable.rule {
+                    "wildcard" if self.rules.tuples_are_kept_whole && self.before(node) == "val" => {
+                        Err(Diagnostic::unsupported(self.span(node), "a definition whose pattern begins with `_ @`"))
+                    }
                     "wildcard" => Ok(inner),
                     _ => Ok(Node::new(PatternKind::Bind(self.name(variable)?, inner), self.span(node))),
                 }

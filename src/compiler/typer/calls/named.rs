@@ -184,6 +184,9 @@ impl Context {
             TreeKind::TypeApply(function, _) => self.lift_parts(function, statements)?,
             TreeKind::Apply(function, args) => {
                 self.lift_parts(function, statements)?;
+                if target().typing.stores_only_effects {
+                    gather_repeated(function.ty.params(), args, method.span);
+                }
                 let order: Vec<usize> = (0..args.len()).collect();
                 self.lift_arguments(function, args, &order, statements)?;
             }
@@ -283,6 +286,15 @@ impl Context {
             return Err(self.unsupported(span, "overloaded default arguments"));
         };
         Ok(lists.into_iter().fold(getter.apply_types(type_args), |getter, (_, args)| getter.apply(args.clone())))
+    }
+}
+
+/// Makes one sequence of repeated arguments, so that a local can hold them.
+fn gather_repeated(params: &[Param], args: &mut Vec<Tree>, span: Span) {
+    let Some(TypeKind::Repeated(element)) = params.last().map(|last| last.ty.kind()) else { return };
+    if !args.last().is_some_and(|last| matches!(*last.kind, TreeKind::Splat(_))) {
+        let sequence = Tree::sequence(element, args.split_off(params.len() - 1), span);
+        args.push(Tree::new(TreeKind::Splat(sequence), element, span));
     }
 }
 

@@ -70,7 +70,7 @@ pub fn union(left: Type, right: Type) -> Type {
         _ if left == right || absorbs(left, right) => left,
         _ if absorbs(right, left) => right,
         (Some(left), Some(right)) if !is_unboxed(left) && !is_unboxed(right) => Type::array(union(left, right)),
-        (None, None) if !is_unboxed(left) && !is_unboxed(right) => {
+        (None, None) if [left, right].iter().all(|&ty| !is_unboxed(ty) && ty != super::boxed_unit()) => {
             let has = |ty: Type, ancestor: Sym| ty.class().is_some_and(|class| extends(class, ancestor));
             let mut shared = left.base_classes().to_vec().into_iter().filter(|&it| has(left, it) && has(right, it));
             shared

@@ -61,11 +61,14 @@ pub(super) struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
+    pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>, is_unchecked: bool) -> Tree {
         let value = self.value("x", self.result, Flags::PARAM);
         let end = self.label("matchResult", &[value]);
-        let scrutinee =
-            self.temporary(string_literal_type(&selector).unwrap_or_else(|| selector.ty.widen().value_type()));
+        let scrutinee = self.temporary(
+            string_literal_type(&selector)
+                .filter(|_| !is_unchecked)
+                .unwrap_or_else(|| selector.ty.widen().value_type()),
+        );
         let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(Tree::ident(scrutinee, self.span)));
         let mut plans: Vec<_> = cases.into_iter().rev().map(|case| self.plan_case(case, scrutinee)).collect();
         plans.reverse();
@@ -87,7 +90,7 @@ impl Matcher<'_> {
         let mut rest = catches.split_off(first);
         self.result = result_type(self.result, &rest, self.span);
         rest.push(super::fallback_case(read.clone().throw(), self.owner));
-        let body = self.translate(read, rest);
+        let body = self.translate(read, rest, false);
         let pattern = |kind| Pattern::new(kind, throwable(), self.span);
         let anything = pattern(PatternKind::Bind(exception, pattern(PatternKind::Wildcard)));
         catches.push(Case { pattern: anything, guard: Tree::empty(), body });

@@ -33,14 +33,22 @@ fn own_type(tree: &Tree, span: Span) -> Type {
     }
 }
 
-/// Halves are joined first, which shows in the erasure.
+/// Up to three are joined from the left, and more by halves, which shows in the erasure.
 fn union(types: &[Type]) -> Type {
+    if let &[first, second, third] = types {
+        by_halves(&[by_halves(&[first, second]), third])
+    } else {
+        by_halves(types)
+    }
+}
+
+fn by_halves(types: &[Type]) -> Type {
     let (left, right) = match types {
         [] => return Type::nothing(),
         [only] => return *only,
         _ => types.split_at(types.len() / 2),
     };
-    match (union(left), union(right)) {
+    match (by_halves(left), by_halves(right)) {
         (left, right) if left.conforms_to(right) => right,
         (left, right) if right.conforms_to(left) => left,
         (left, right) => Type::union(left, right),
