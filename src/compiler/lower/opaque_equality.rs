@@ -21,11 +21,12 @@ fn run(unit: &mut Unit) -> Result<()> {
 fn resolve_again(tree: &mut Tree) {
     let Some(operator) = tree.symbol().filter(|operator| operator.is(Flags::BUILTIN)) else { return };
     match (operator.name().as_str(), &mut *tree.kind) {
-        ("$eq$eq" | "$bang$eq", TreeKind::Apply(function, args))
+        ("$eq$eq" | "$bang$eq", TreeKind::Apply(function, args)) => {
             if let TreeKind::Select(left, _) = &mut *function.kind
-                && is_opaque(left.ty) =>
-        {
-            *tree = left.take().call(&operator.name(), std::mem::take(args)).at(tree.span);
+                && is_opaque(left.ty)
+            {
+                *tree = left.take().call(&operator.name(), std::mem::take(args)).at(tree.span);
+            }
         }
         // The hash is chosen while the type is still opaque.
         ("$hash$hash", TreeKind::Select(value, _)) if is_opaque(value.ty) => {

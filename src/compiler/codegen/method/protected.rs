@@ -122,7 +122,7 @@ impl MethodGen<'_, '_> {
     fn afresh(&mut self, emit: impl FnOnce(&mut Self)) {
         let was_leaving = std::mem::take(&mut self.is_leaving);
         emit(self);
-        self.is_leaving |= was_leaving;
+        self.is_leaving = was_leaving;
     }
 
     fn handler(&mut self, case: &Case, ty: Type) {
@@ -193,6 +193,7 @@ impl MethodGen<'_, '_> {
 
     fn clean_up_for_return(&mut self, cleanup: Cleanup, emit: impl FnOnce(&mut Self)) {
         if cleanup.is_used || self.is_leaving && self.style().keeps_unreachable_code {
+            self.is_leaving = true;
             self.code.place(cleanup.start);
             emit(self);
             self.continue_leaving();
