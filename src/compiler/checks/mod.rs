@@ -61,6 +61,9 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     if target().checks.implicits_need_types {
         tree.defined().into_iter().for_each(|sym| check_implicit(sym, report));
     }
+    if let Some(sym) = tree.defined().filter(|&sym| target().checks.implicits_need_types && lacks_type(sym)) {
+        report.at("missing-type", sym, format!("the implicit {} needs its type written out", describe(sym)));
+    }
     bounds::check(tree, report);
     duplicates::check(tree, report);
     references::check(tree, report);
@@ -96,6 +99,12 @@ fn check_implicit(sym: Sym, report: &mut Report) {
     if sym.flags().contains(Flags::IMPLICIT | Flags::INFERRED) && !sym.is(Flags::SYNTHETIC) && is_needed() {
         report.at("missing-type", sym, format!("implicit {} needs a written type", describe(sym)));
     }
+}
+
+fn lacks_type(sym: Sym) -> bool {
+    sym.flags().contains(Flags::IMPLICIT | Flags::INFERRED)
+        && !sym.is(Flags::GIVEN | Flags::SYNTHETIC)
+        && (sym.is_method() || !sym.is_local())
 }
 
 fn check_class(class: Sym, body: &[Tree], top_level: &FxHashSet<Sym>, report: &mut Report) {

@@ -167,6 +167,8 @@ impl Pair {
             "a class can only implement an abstract type"
         } else if other.is(Flags::EXTENSION) != member.is(Flags::EXTENSION) {
             "only one of the two is an extension method"
+        } else if target().typing.requires_empty_parentheses && self.differs_in_parentheses() {
+            "only one of the two has `()`"
         } else if other.is(Flags::STABLE) && !member.is_stable() {
             "only a `val` or an object can override a `val`"
         } else if is_concrete && other.is(Flags::STABLE) && member.is(Flags::LAZY) && !other.is(Flags::LAZY) {
@@ -189,6 +191,16 @@ impl Pair {
         } else {
             return None;
         })
+    }
+
+    /// What comes from Java or Scala 2, or overrides something that does, may have them or not.
+    fn differs_in_parentheses(&self) -> bool {
+        let is_strict = |sym: Sym| std::iter::once(sym).chain(sym.overridden()).all(|it| it.span().is_some());
+        let has_list = |sym: Sym| !sym.info().param_lists().is_empty();
+        self.member.is_term()
+            && has_list(self.member) != has_list(self.other)
+            && is_strict(self.member)
+            && is_strict(self.other)
     }
 
     fn type_problem(&self) -> Option<String> {

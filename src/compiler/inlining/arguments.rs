@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::projections;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};
@@ -31,6 +32,9 @@ impl Bindings {
             self.substitute(param, arg);
             return Ok(());
         }
+        if projections::field_of_new(&arg).is_some() && !param.is(Flags::INLINE) {
+            return Err(Diagnostic::unsupported(arg.span, "a field of a new object as an `inline` method's argument"));
+        }
         let is_deferred = param.is(Flags::INLINE) || matches!(formal.kind(), TypeKind::ByName(_));
         if !is_deferred && (arg.ty.is_nothing() || arg.ty.is_unit()) {
             return Err(Diagnostic::unsupported(arg.span, "an `inline` method's argument that has no value"));
@@ -48,6 +52,15 @@ impl Bindings {
         Ok(())
     }
 
+    /// Gives even a path a proxy, which is returned.
+    pub fn hold(&mut self, param: Sym, formal: Type, arg: Tree, fresh: &mut FreshNames) -> Result<Sym> {
+        if param.is(Flags::INLINE) || matches!(formal.kind(), TypeKind::ByName(_)) {
+            return Err(Diagnostic::unsupported(arg.span, "an opaque type's value as an `inline` or by-name argument"));
+        }
+        self.evaluate(param, fresh.next(&format!("{}$proxy", param.name())), arg);
+        Ok(self.values[&param].symbol().expect("it is a local"))
+    }
+
     /// `sym` is a parameter, or the class whose `this` is meant.
     pub fn substitute(&mut self, sym: Sym, value: Tree) {
         if !sym.is_class() {
@@ -57,9 +70,21 @@ impl Bindings {
     }
 
     pub fn evaluate(&mut self, sym: Sym, name: Name, value: Tree) {
+        // `Tuple()` can only be `EmptyTuple`.
+        let is_empty_tuple = value.calls("apply")
+            && value.symbol().is_some_and(|it| it.is_named("scala.Tuple.apply"))
+            && value.arguments().is_empty();
+        let value = Tree::path(value.ty.dealias(), value.span).filter(|_| is_empty_tuple).unwrap_or(value);
         let (proxy, span) = (self.proxy(SymKind::Value, name, value.ty.widen(), &value), value.span);
         self.substitute(sym, Tree::ident(proxy, span));
         self.definitions.push(Tree::val_def(proxy, value, span));
+    }
+
+    /// A local for a pattern's variable, which the caller is to define. A constant stands for the variable itself.
+    pub fn name(&mut self, variable: Sym, value: Tree) -> Sym {
+        let local = self.proxy(SymKind::Value, variable.name(), value.ty.widen(), &value);
+        self.substitute(variable, if value.constant().is_some() { value } else { Tree::ident(local, value.span) });
+        local
     }
 
     fn proxy(&self, kind: SymKind, name: Name, info: Type, value: &Tree) -> Sym {

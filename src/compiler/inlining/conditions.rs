@@ -1,26 +1,35 @@
-//! `inline if`, whose condition must be a constant by the time that it is expanded.
+//! `inline if`, whose condition must be a constant by the time that it is expanded, and the mark of an `inline match`.
 //!
-//! The condition is wrapped in a call of an `inline` method of our own, so the demand travels with the body.
+//! The condition or the scrutinee is wrapped in a call of an `inline` method of our own, so the demand travels with the body.
 
+use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::declare;
 use crate::compiler::symbols::{Flags, universe};
-use crate::compiler::tree::{Tree, TreeKind, Unit};
+use crate::compiler::tree::{Match, Tree, TreeKind, Unit};
 use crate::compiler::types::Type;
 
 pub const MARK: &str = "<inline if>";
+pub const MATCH_MARK: &str = "<inline match>";
 
 pub fn mark(Unit { trees, inline_ifs, .. }: &mut Unit) {
-    let marker = declare::method(MARK, universe().root, Flags::INLINE, &[Type::boolean()], Type::boolean());
-    for tree in trees {
-        tree.rewrite(&mut |tree| {
-            if let TreeKind::If(condition, ..) = &mut *tree.kind
-                && inline_ifs.iter().any(|keyword| keyword.start == tree.span.start)
-            {
-                *condition = Tree::ident(marker, condition.span).apply(vec![condition.take()]);
-            }
-        });
-    }
+    trees.iter_mut().for_each(|tree| mark_in(tree, inline_ifs));
+}
+
+/// `marked` are the tokens that follow an `inline`.
+pub fn mark_in(tree: &mut Tree, marked: &[Span]) {
+    tree.rewrite(&mut |tree| {
+        let (name, flags, operand) = match &mut *tree.kind {
+            TreeKind::If(condition, ..) => (MARK, Flags::INLINE, condition),
+            TreeKind::Match(Match { selector, .. }) => (MATCH_MARK, Flags::empty(), selector),
+            _ => return,
+        };
+        let starts = if name == MARK { tree.span.start } else { tree.span.start.min(operand.span.start) };
+        if marked.iter().any(|token| token.start == starts) {
+            let marker = declare::method(name, universe().root, flags, &[Type::any()], operand.ty.widen());
+            *operand = Tree::ident(marker, operand.span).apply(vec![operand.take()]);
+        }
+    });
 }
 
 /// The constant that a marked condition has become, `depth` expansions deep.

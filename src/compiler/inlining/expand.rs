@@ -2,10 +2,12 @@
 //! expanded and a recursion can end.
 
 use super::arguments::Bindings;
-use super::{Bodies, boundary, conditions, is_inline, library, reduce};
+use super::opaque::{Mentions, Proxies};
+use super::{Bodies, boundary, conditions, is_inline, library, matching, projections, reduce};
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::library::inline_body;
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, universe};
 use crate::compiler::tree::{DefDef, Match, Pattern, Tree, TreeKind, Unit};
@@ -17,7 +19,15 @@ const MAX_EXPANSIONS: u32 = 2_000;
 
 /// `local` are the bodies that the unit itself defines.
 pub fn unit(unit: &mut Unit, local: &Bodies, all: &[&Bodies]) -> Result<()> {
-    let mut expander = Expander { local, all, fresh: &mut unit.fresh, expansions: 0, only_transparent: true };
+    let mut expander = Expander {
+        local,
+        all,
+        fresh: &mut unit.fresh,
+        expansions: 0,
+        only_transparent: true,
+        mentions: Mentions::default(),
+        sees_opaque: false,
+    };
     // scalac expands transparent methods while it types, so their proxies are numbered first.
     for only_transparent in [true, false] {
         expander.only_transparent = only_transparent;
@@ -35,6 +45,9 @@ struct Expander<'a> {
     fresh: &'a mut FreshNames,
     expansions: u32,
     only_transparent: bool,
+    mentions: Mentions,
+    /// Whether a body that can see into an opaque type is being expanded.
+    sees_opaque: bool,
 }
 
 impl Expander<'_> {
@@ -52,15 +65,29 @@ impl Expander<'_> {
             *tree = Tree::block(lifted, tree.take());
             return Ok(());
         }
+        if tree.calls("erasedValue") && !self.only_transparent && tree.symbol().is_some_and(library::is_intrinsic) {
+            return Err(Diagnostic::unsupported(tree.span, "`erasedValue` outside an `inline match`"));
+        }
         if let TreeKind::If(condition, then, otherwise) = &mut *tree.kind
             && depth > 0
         {
             self.expand(condition, owner, depth)?;
-            let Some(Constant::Boolean(holds)) = condition.constant() else {
+            let Some(Constant::Boolean(holds)) = condition.foreseen_value() else {
                 return [then, otherwise].into_iter().try_for_each(|branch| self.expand(branch, owner, depth));
             };
-            *tree = if holds { then.take() } else { otherwise.take() };
+            let effect = Some(condition.take()).filter(|condition| condition.constant().is_none());
+            *tree = Tree::block(Vec::from_iter(effect), if holds { then.take() } else { otherwise.take() });
             return self.expand(tree, owner, depth);
+        }
+        if let TreeKind::Match(Match { selector, cases, .. }) = &mut *tree.kind
+            && selector.calls(conditions::MATCH_MARK)
+        {
+            let mut scrutinee = selector.arguments()[0].clone();
+            if !scrutinee.calls("erasedValue") {
+                self.expand(&mut scrutinee, owner, depth)?;
+            }
+            *tree = matching::reduce(scrutinee, cases, owner, depth, &mut |part| self.expand(part, owner, depth))?;
+            return Ok(());
         }
         if depth > 0 && reduce::applies_literal(tree) {
             if let TreeKind::Apply(_, args) = &mut *tree.kind {
@@ -73,6 +100,7 @@ impl Expander<'_> {
         tree.try_each_child_mut(&mut |child| self.expand(child, inner, depth))?;
         if depth > 0 {
             reduce::fold(tree);
+            projections::reduce(tree)?;
         }
         Ok(())
     }
@@ -111,24 +139,39 @@ impl Expander<'_> {
             ));
         }
         let mut bindings = Bindings::new(owner);
-        let mut body = match self.all.iter().find_map(|bodies| bodies.get(&method)) {
-            Some(definition) => self.instantiate(call, definition, &mut bindings, owner)?,
+        let mut proxies = Proxies::new(method, owner, call.span)?;
+        let known = self.all.iter().find_map(|bodies| bodies.get(&method).cloned());
+        let mut body = match known.or_else(|| (!library::is_intrinsic(method)).then(|| inline_body(method))?) {
+            Some(definition) => self.instantiate(call, &definition, &mut bindings, &mut proxies)?,
             None if method.name() == conditions::MARK => conditions::reduce(call, depth)?,
             None if method.is(Flags::DEFERRED) => {
                 return Err(Diagnostic::unsupported(call.span, "a call of an abstract `inline` member"));
             }
             None if !method.is_method() || method.is_getter() => value(call)?,
-            None => library::expand(call, method, &mut bindings, self.fresh)?,
+            None => library::expand(call, method, &mut bindings)?,
         };
         if !body.may_be_copied() {
             return Err(Work::refusal(call.span));
         }
+        let outer = self.sees_opaque;
+        self.sees_opaque |= proxies.is_some();
         self.expand(&mut body, owner, depth + 1)?;
+        self.sees_opaque = outer;
         *call = bindings.around(body)?;
+        if let Some(proxies) = proxies {
+            *call = Tree::block(proxies.definitions(call), call.take());
+        }
         Ok(())
     }
 
-    fn instantiate(&mut self, call: &Tree, definition: &DefDef, bindings: &mut Bindings, owner: Sym) -> Result<Tree> {
+    fn instantiate(
+        &mut self,
+        call: &Tree,
+        definition: &DefDef,
+        bindings: &mut Bindings,
+        proxies: &mut Option<Proxies>,
+    ) -> Result<Tree> {
+        let owner = bindings.owner;
         let DefDef { sym: method, params, body } = definition;
         check_call(call, *method)?;
         if let Some(receiver) = call.receiver() {
@@ -139,7 +182,15 @@ impl Expander<'_> {
         }
         let formals = method.info().param_lists().concat();
         for ((&param, formal), arg) in params.iter().flatten().zip(formals).zip(call.arguments()) {
-            bindings.argument(param, formal.ty, arg.clone(), self.fresh)?;
+            match proxies.as_mut().map(|it| it.argument(arg, &self.mentions, self.fresh)).transpose()?.flatten() {
+                Some(named) => {
+                    _ = self.mentions.insert(bindings.hold(param, formal.ty, arg.clone(), self.fresh)?, named)
+                }
+                None => bindings.argument(param, formal.ty, arg.clone(), self.fresh)?,
+            }
+        }
+        if let Some(proxies) = proxies {
+            proxies.bind_this(definition, self.sees_opaque, bindings, self.fresh)?;
         }
         let is_foreign = !self.local.contains_key(method);
         let body = bindings.instantiate(body, |copy| relocate(copy, is_foreign.then_some(call.span)))?;
@@ -159,12 +210,11 @@ fn value(reference: &Tree) -> Result<Tree> {
 
 fn check_call(call: &Tree, method: Sym) -> Result<()> {
     let is_variadic = |list: &&[_]| Type::method_with(list, Type::unit()).is_variadic();
-    let has_opaque_type =
-        |owner: Sym| owner.is_class() && !owner.is_package() && owner.decls().iter().any(|it| it.is(Flags::OPAQUE));
     let construct = match method.name().as_str() {
         "unapply" | "unapplySeq" => "an `inline` extractor",
-        _ if method.owners().any(has_opaque_type) => "an `inline` method that can see into an opaque type",
-        _ if method.is(Flags::TRANSPARENT) => "a `transparent inline` method",
+        _ if method.is(Flags::TRANSPARENT) && !method.owner().is_named("scala.Predef") => {
+            "a `transparent inline` method"
+        }
         _ if method.info().param_lists().iter().any(is_variadic) => "an `inline` method with repeated parameters",
         _ if call.receiver().is_some_and(|it| matches!(*it.kind, TreeKind::Super { .. })) => {
             "`super` before an `inline` method"

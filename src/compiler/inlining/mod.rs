@@ -12,6 +12,9 @@ mod conditions;
 mod definitions;
 mod expand;
 mod library;
+mod matching;
+mod opaque;
+mod projections;
 pub mod reduce;
 
 use std::rc::Rc;

@@ -19,6 +19,7 @@ mod tests;
 use std::cell::{Cell, RefCell};
 
 pub use classpath::Classpath;
+pub use tasty::inline_body;
 
 use super::Target;
 use super::name::Name;

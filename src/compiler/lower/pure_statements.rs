@@ -3,6 +3,8 @@
 //! before: `{ 1; x; Point(1, 2); f() }`, where `Point` is a case class with no statements
 //! after:  `{ f() }`
 
+use smallvec::SmallVec;
+
 use super::Phase;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, permanently, target};
@@ -56,8 +58,19 @@ fn drop_pure(tree: &mut Tree) {
     }
     tree.for_each_child_mut(&mut drop_pure);
     if let TreeKind::Block(statements, _) = &mut *tree.kind {
-        statements.retain(|statement| !is_pure(statement));
+        *statements = std::mem::take(statements).into_iter().flat_map(effects_of).collect();
     }
+}
+
+/// What is left of a statement. An ascribed block, as inlining makes, loses a result that is of no use.
+fn effects_of(mut statement: Tree) -> SmallVec<[Tree; 1]> {
+    if let TreeKind::Typed(block) = &mut *statement.kind
+        && let TreeKind::Block(statements, result) = &mut *block.kind
+        && is_pure(result)
+    {
+        return std::mem::take(statements).into();
+    }
+    if is_pure(&statement) { SmallVec::new() } else { SmallVec::from_buf([statement]) }
 }
 
 /// For an erased tree. A getter is by now a method like any other.

@@ -46,8 +46,8 @@ fn tokens<'a>(text: &'a str, file: u32, target: &Target) -> Result<(Vec<token::T
     if !target.syntax.optional_braces {
         return Ok((tokens, Vec::new()));
     }
-    let inline_ifs = tokens.windows(2).filter(|pair| pair[0].is_plain("inline") && pair[1].is("if"));
-    let inline_ifs = inline_ifs.map(|pair| pair[1].span).collect();
+    let marked = (0..tokens.len()).filter(|&index| layout::marks_inline_choice(&tokens, index));
+    let inline_ifs = marked.map(|index| tokens[index + 1].span).collect();
     Ok((layout::with_braces(text, tokens)?, inline_ifs))
 }
 

@@ -181,7 +181,11 @@ impl Context {
                 super::infer::blurred(signature.final_result(), signature.type_params()).conforms_to(wanted)
             })
         };
-        scope.has_wildcard() && (!member.is(Flags::GIVEN) || member.is_type() || scope.syntax.is_none())
+        let is_left_out =
+            || scope.syntax.is_none() && member.name() == "any2stringadd" && !target().typing.adds_strings_to_anything;
+        scope.has_wildcard()
+            && !is_left_out()
+            && (!member.is(Flags::GIVEN) || member.is_type() || scope.syntax.is_none())
             || givens.is_some_and(|types| types.is_empty() || types.iter().any(is_asked_for))
     }
 

@@ -74,6 +74,15 @@ impl Type {
         reduced.and_then(|ty| super::Work::deeper(|| ty.simplified())).unwrap_or(self)
     }
 
+    /// Whether a match type in it waits for type variables to be solved.
+    pub fn awaits_reduction(self) -> bool {
+        let is_stuck = &mut |part: Type| match part.dealias().kind() {
+            TypeKind::Ref { sym, .. } if sym.is(Flags::COMPUTED) => part.has_variables(),
+            _ => part.dealias() != part && part.dealias().awaits_reduction(),
+        };
+        self.has_variables() && self.any_open_part(is_stuck)
+    }
+
     /// The value of a literal type, through aliases and paths.
     pub fn literal_value(self) -> Option<Constant> {
         match self.dealias().kind() {
@@ -136,9 +145,10 @@ fn variable(pattern: Type) -> Option<Sym> {
     (sym.is(Flags::EXISTENTIAL) && sym.kind() == SymKind::TypeParam).then_some(sym)
 }
 
-/// The arguments with which a type is a `constructor`. An abstract type could have narrower ones than its bound.
+/// The arguments with which a type is a `constructor`. An abstract type or a value could have narrower ones.
 fn instance_of(scrutinee: Type, constructor: Sym) -> Option<&'static [Type]> {
     match scrutinee.symbol()? {
+        _ if matches!(scrutinee.dealias().kind(), TypeKind::Single { .. }) => None,
         same if same == constructor => Some(scrutinee.args()),
         class if class.is_class() && constructor.is_class() => scrutinee.base_type(constructor).map(Type::args),
         _ => None,

@@ -68,6 +68,7 @@ fn classify_type(right_side: Node, flags: Flags) -> Option<(SymKind, Flags)> {
     let is_bounded = matches!(body.tag, tag::BOUNDS | tag::BOUNDS_TREE) && body.parts().count() > 1;
     Some(match () {
         () if flags.contains(Flags::OPAQUE) => (SymKind::AbstractType, flags),
+        () if body.tag == tag::MATCH_TREE => (SymKind::AbstractType, flags | Flags::COMPUTED),
         () if is_bounded => (SymKind::AbstractType, flags | Flags::DEFERRED),
         () => (SymKind::Alias, flags),
     })

@@ -78,6 +78,20 @@ impl<'a> Layout<'a> {
         (text.len() < MAX_NAME_LENGTH).then_some(text)
     }
 
+    /// The erased parameters in the signature that a method's name carries.
+    pub fn parameter_classes(&self, index: usize) -> Option<Vec<String>> {
+        let (kind, mut rest) = *self.names.get(index)?;
+        let names_before = match kind {
+            name::SIGNED => 2,
+            name::TARGET_SIGNED => 3,
+            _ => return Some(Vec::new()),
+        };
+        (0..names_before).try_for_each(|_| rest.natural().map(drop))?;
+        // A negative number stands for a clause of type parameters.
+        let params = std::iter::from_fn(|| rest.signed()).filter_map(|param| usize::try_from(param).ok());
+        params.map(|param| self.text(param)).collect()
+    }
+
     pub fn is_object_class(&self, index: usize) -> bool {
         self.names.get(index).is_some_and(|&(kind, _)| kind == name::OBJECT_CLASS)
     }

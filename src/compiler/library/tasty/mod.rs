@@ -4,8 +4,10 @@
 //! file is corrupt.
 
 mod annotations;
+mod bodies;
 mod flags;
 mod layout;
+mod matches;
 mod references;
 mod strip;
 mod tree;
@@ -15,6 +17,7 @@ use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
 
+pub use bodies::inline_body;
 pub use layout::MAGIC;
 pub use strip::strip;
 
@@ -116,7 +119,14 @@ impl Tasty {
             flags.set(Flags::SCALA_2, self.is_from_scala_2);
             flags.set(Flags::INTERFACE, flags.contains(Flags::TRAIT | Flags::INTERFACE));
         }
+        flags.set(
+            Flags::COMPUTED,
+            flags.contains(Flags::COMPUTED) || name == "S" && owner.is_named("scala.compiletime.ops.int"),
+        );
         let sym = self.register(node, Sym::new(kind, name, owner, flags))?;
+        if node.tag == tag::DEF && flags.contains(Flags::INLINE) {
+            self.remember_body(sym, node);
+        }
         if kind == SymKind::Class {
             let params = node.first()?.parts().take_while(|part| part.tag == tag::TYPE_PARAM);
             sym.set_type_params(&params.map(|param| self.declare(param, sym)).collect::<Option<Vec<_>>>()?);
@@ -221,6 +231,7 @@ impl Tasty {
             tag::VAL | tag::PARAM if sym.is_method() => Some(Type::nullary(self.ty(node.first()?, sym)?.value_type())),
             tag::VAL | tag::PARAM => self.ty(node.first()?, sym),
             _ if sym.is(Flags::OPAQUE) => self.opaque_bounds(sym, node.first()?.unshared()?),
+            _ if node.first().is_some_and(is_match_type) => self.match_type(sym, node.first()?),
             _ => self.ty(node.first()?, sym),
         }
     }

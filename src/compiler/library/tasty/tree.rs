@@ -44,6 +44,8 @@ pub mod tag {
     pub const TYPE_IN: u8 = 175;        pub const SELECT_IN: u8 = 176;      pub const EXPORT: u8 = 177;
     pub const METHOD: u8 = 180;         pub const MATCH_TYPE: u8 = 190;     pub const MATCH_TREE: u8 = 191;
     pub const FLEXIBLE: u8 = 193;       pub const INLINED: u8 = 147;       pub const HOLE: u8 = 255;
+    pub const ASSIGN: u8 = 139;         pub const IF: u8 = 141;             pub const CLOSURE: u8 = 142;
+    pub const WHILE: u8 = 145;          pub const CASE: u8 = 155;           pub const THROW: u8 = 96;
 }
 
 /// The unread part of a section.
@@ -101,7 +103,7 @@ impl<'a> Cursor<'a> {
         self.digits(0)?.try_into().ok()
     }
 
-    fn signed(&mut self) -> Option<i64> {
+    pub fn signed(&mut self) -> Option<i64> {
         self.digits(-i64::from(self.bytes().first()? >> 6 & 1))
     }
 

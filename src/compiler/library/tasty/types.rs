@@ -48,6 +48,7 @@ impl Tasty {
             }
             tag::RECURSIVE | tag::REFINED | tag::REFINED_TREE => self.refined(node, owner)?,
             tag::RECURSIVE_THIS => Type::this(*self.symbols.borrow().get(&node.index()).filter(|sym| sym.is_class())?),
+            tag::BIND => self.pattern_variable(node, local(owner))?,
             tag::MATCH_TYPE | tag::MATCH_TREE => {
                 refused(Sym::new(SymKind::AbstractType, "<match>", local(owner), Flags::empty()), "match types")
                     .type_constructor()

@@ -14,7 +14,8 @@ impl Cleanup<'_> {
     pub(super) fn array_literal(&mut self, tree: &Tree) -> Option<Tree> {
         let TreeKind::Apply(function, args) = &*tree.kind else { return None };
         let [first, second] = &args[..] else { return None };
-        if !function.calls("apply") || !is_object(function.receiver()?, &["scala.Array"]) {
+        if !function.calls("apply") || !is_object(function.receiver()?, &["scala.Array", "scala.IArray$package.IArray"])
+        {
             return None;
         }
         match tree.ty.array_element() {

@@ -107,9 +107,10 @@ impl Eraser<'_> {
             {
                 Tree::block(vec![receiver_of(function)], Tree::boolean(true, span))
             }
-            _ if let Some(primitive) = found.primitive().filter(|_| target().members.casts == Casts::ByErasedTypes) => {
-                let is_top = erasure::erase(tested) == Type::object();
-                self.after(receiver_of(function), Tree::boolean(is_top || tested.primitive() == Some(primitive), span))
+            _ if let Some((found, tested)) = found.primitive().zip(tested.primitive())
+                && target().members.casts == Casts::ByErasedTypes =>
+            {
+                self.after(receiver_of(function), Tree::boolean(found == tested, span))
             }
             _ => return Ok(None),
         }))

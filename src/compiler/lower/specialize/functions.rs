@@ -73,7 +73,11 @@ fn redirect(function: &mut Tree, args: &[Tree], result: Type) {
             function_suffix(&params(), result).map(|suffix| variant(suffix, &params()))
         }
         "_1" | "_2" => tuple_suffix(receiver.ty, &[result]).map(|suffix| variant(suffix, &[])),
-        "apply" if method.owner().is_module_class() && method.owner().companion() == result.class() => {
+        "apply"
+            if method.owner().is_module_class()
+                && method.owner().companion() == result.class()
+                && receiver.is_path() =>
+        {
             new_tuple(result, function, args)
         }
         "<init>" if matches!(*receiver.kind, TreeKind::New) => new_tuple(result, function, args),

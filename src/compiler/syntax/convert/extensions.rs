@@ -25,7 +25,11 @@ impl Converter<'_> {
         {
             return Err(self.error(node, "an extension takes exactly one parameter, besides `using` lists"));
         }
-        self.each(&self.part(node, "body")?.children, |this, member| match member.rule {
+        let members = &self.part(node, "body")?.children;
+        if members.is_empty() {
+            return Err(self.error(node, "an extension needs at least one method"));
+        }
+        self.each(members, |this, member| match member.rule {
             "function_definition" | "function_declaration" => {
                 let method = this.confining_placeholders(|this| this.method_of(&receiver, member, place))?;
                 Ok(Statement::Def(Node::new(extension_method(&receiver, method.0), method.1)))

@@ -62,16 +62,6 @@ fn declined(previous: Option<&Token>, token: &Token, next: &Token) -> Option<&'s
         {
             "experimental features"
         }
-        "inline"
-            if token.kind == Kind::Name
-                && !is_in_list
-                && next.gap == Gap::SameLine
-                && next.is_name()
-                && next.text.starts_with(char::is_alphabetic) =>
-        {
-            "`inline match`"
-        }
-        "inline" if token.kind == Kind::Name && next.is("(") && !is_adjacent => "`inline match`",
         _ => return None,
     })
 }

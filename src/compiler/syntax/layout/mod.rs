@@ -9,6 +9,7 @@
 //! The rules are those of "Optional Braces" in the Scala 3 reference. A token that is added takes up no text.
 
 mod control;
+mod end_markers;
 mod givens;
 mod indentation;
 mod keywords;
@@ -196,14 +197,15 @@ impl<'a, 't> Layout<'a, 't> {
         self.gap = if self.token().gap == Gap::SameLine { Gap::SameLine } else { self.begin_line()? };
         self.may_indent = false;
         if self.is_end_marker() {
+            self.check_end_marker()?;
             self.end_marker();
             return Ok(());
         }
         if self.region.part == Part::Extension && !self.token().is_opener() {
             self.open_body(Delimiter::RestOfLine, self.current_width());
         }
-        // `inline if` parses as `if`. The file lists its place.
-        self.index += usize::from(self.token().is_plain("inline") && self.next().is("if"));
+        // `inline if` and `inline x match` parse without the `inline`. The file lists their places.
+        self.index += usize::from(marks_inline_choice(&self.tokens, self.index));
         self.translate()
     }
 
@@ -346,4 +348,19 @@ fn paired(mut tokens: Vec<Token>) -> Vec<Token> {
         open.extend(tokens[index].is_opener().then_some(index));
     }
     tokens
+}
+
+/// Whether the token at `index` is the `inline` of an `inline if` or an `inline match`.
+pub fn marks_inline_choice(tokens: &[Token], index: usize) -> bool {
+    let (word, rest) = (&tokens[index], &tokens[index + 1..]);
+    if !word.is_plain("inline") || rest[0].gap != Gap::SameLine || rest[0].span.start == word.span.end {
+        return false;
+    }
+    let after = |&at: &usize| Some(if tokens[at].is_opener() { tokens[at].partner + 1 } else { at + 1 });
+    let is_operand = |token: &&Token| {
+        token.gap == Gap::SameLine && !matches!(token.reserved(), ":" | "=" | "," | ")" | "def" | "val")
+    };
+    let mut operands =
+        std::iter::successors(Some(index + 1), after).map_while(|at| tokens.get(at)).take_while(is_operand);
+    rest[0].is("if") || !rest[0].is("match") && !rest[0].is(".") && operands.any(|token| token.is("match"))
 }

@@ -59,6 +59,13 @@ impl Matcher<'_> {
             }
             PatternKind::Value(expected) if matches!(*expected.kind, TreeKind::This(_)) => success,
             PatternKind::Value(expected) => Plan::test(equality(expected.clone(), value), success),
+            PatternKind::Constructor { args, .. }
+                if pattern.ty.as_tuple().is_some() && value.ty.as_tuple().is_none() =>
+            {
+                let element = |index| vec![value.clone(), Tree::int(index, value.span)];
+                let read = |index| Tree::call_static("scala.runtime.Tuples", "apply", element(index), value.span);
+                self.each((0..args.len() as i32).map(read).collect(), args, success)
+            }
             PatternKind::Constructor { class, args, .. } => match own_extractor(*class, pattern.ty, &value) {
                 Some(call) => self.extractor(call, args, success),
                 None => self.fields(

@@ -1,0 +1,103 @@
+//! `inline match`, which takes the first case that the scrutinee's type is sure to match.
+//!
+//! before: `inline "a" match { case n: Int => n + 1; case s: String => s.length }`
+//! after:  `{ val s = "a"; "a".length }`
+
+use super::arguments::Bindings;
+use crate::compiler::constant::Constant;
+use crate::compiler::diagnostic::{Diagnostic, Result};
+use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::{Case, Pattern, PatternKind, Tree};
+use crate::compiler::types::{Type, TypeKind, TypeVar, attempt};
+
+type Expand<'a> = dyn FnMut(&mut Tree) -> Result<()> + 'a;
+
+/// `depth` counts the expansions around the match.
+pub fn reduce(scrutinee: Tree, cases: &[Case], owner: Sym, depth: u32, expand: &mut Expand<'_>) -> Result<Tree> {
+    let span = scrutinee.span;
+    if depth == 0 {
+        return Err(Diagnostic::error("inline", span, "`inline match` can be used only in an `inline` method"));
+    }
+    if !(scrutinee.is_path() || scrutinee.constant().is_some() || scrutinee.calls("erasedValue")) {
+        return Err(Diagnostic::unsupported(span, "an `inline match` on a value that must be computed"));
+    }
+    for case in cases {
+        let mut attempt = Attempt { scrutinee: &scrutinee, bindings: Bindings::new(owner), variables: Vec::new() };
+        if attempt.matches(&case.pattern)? && attempt.passes(&case.guard, expand)? {
+            return attempt.body(&case.body, expand);
+        }
+    }
+    let message = format!("no case of this `inline match` is sure to match a `{}`", scrutinee.ty.widen());
+    Err(Diagnostic::error("inline", span, message))
+}
+
+struct Attempt<'a> {
+    scrutinee: &'a Tree,
+    bindings: Bindings,
+    /// The pattern's variables, and the locals that stand for them.
+    variables: Vec<(Sym, Sym)>,
+}
+
+impl Attempt<'_> {
+    fn matches(&mut self, pattern: &Pattern) -> Result<bool> {
+        let known = self.scrutinee.ty;
+        Ok(match &*pattern.kind {
+            PatternKind::Wildcard => true,
+            PatternKind::Bind(variable, inner) => {
+                self.variables.push((*variable, self.bindings.name(*variable, self.scrutinee.clone())));
+                self.matches(inner)?
+            }
+            PatternKind::Typed { tested, .. } => self.has_type(*tested),
+            PatternKind::Value(value) if value.constant() != Some(Constant::Null) => known.conforms_to(value.ty),
+            PatternKind::Alternatives(all) => all.iter().try_fold(false, |found, it| Ok(found || self.matches(it)?))?,
+            PatternKind::Constructor { class, .. } if !known.derives_from(*class) => false,
+            _ => return Err(Diagnostic::unsupported(pattern.span, "an `inline match` that takes its scrutinee apart")),
+        })
+    }
+
+    /// Finds what the type variables of the pattern stand for.
+    fn has_type(&mut self, tested: Type) -> bool {
+        let mut unknown = Vec::new();
+        tested.any_open_part(&mut |part| {
+            if let TypeKind::Ref { sym, .. } = part.kind()
+                && sym.is(Flags::EXISTENTIAL)
+                && !unknown.contains(&sym)
+            {
+                unknown.push(sym);
+            }
+            false
+        });
+        let (vars, types) = TypeVar::fresh_for(&unknown);
+        let fits = attempt(|| {
+            self.scrutinee.ty.conforms_to(tested.substitute(&unknown, &types)) && TypeVar::solve(&vars, |_| false)
+        });
+        if fits {
+            unknown.into_iter().zip(types).for_each(|(sym, ty)| self.bindings.copier.substitute(sym, ty.solved()));
+        }
+        fits
+    }
+
+    fn passes(&mut self, guard: &Tree, expand: &mut Expand<'_>) -> Result<bool> {
+        if guard.is_empty() {
+            return Ok(true);
+        }
+        let mut guard = self.bindings.instantiate(guard, |_| {})?;
+        expand(&mut guard)?;
+        match guard.constant() {
+            Some(Constant::Boolean(holds)) => Ok(holds),
+            _ => Err(Diagnostic::unsupported(guard.span, "a guard of an `inline match` that is not a constant")),
+        }
+    }
+
+    /// A variable that the body names keeps its local, even if a constant takes its place.
+    fn body(mut self, body: &Tree, expand: &mut Expand<'_>) -> Result<Tree> {
+        let used = self.variables.iter().filter(|(variable, _)| body.any(&mut |tree| tree.symbol() == Some(*variable)));
+        let locals: Vec<_> = used.map(|&(_, local)| Tree::val_def(local, self.scrutinee.clone(), body.span)).collect();
+        if !locals.is_empty() && self.scrutinee.calls("erasedValue") {
+            return Err(Diagnostic::error("inline", body.span, "an `erasedValue` has no value to use"));
+        }
+        let mut body = self.bindings.instantiate(body, |_| {})?;
+        expand(&mut body)?;
+        Ok(Tree::block(locals, body))
+    }
+}
