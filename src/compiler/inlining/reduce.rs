@@ -25,7 +25,7 @@ pub fn fold_through_ascription(tree: &mut Tree) {
     fold_with(tree, constant);
     // An ascription that changes no type has done its job, unless it keeps a constant or a concatenation apart.
     if let TreeKind::Typed(inner) = &mut *tree.kind
-        && inner.constant().is_none()
+        && inner.last_expression().constant().is_none()
         && !(matches!(*inner.kind, TreeKind::Apply(..)) && inner.ty.is_class("java.lang.String"))
         && inner.ty.widen().is_same(tree.ty.widen())
     {

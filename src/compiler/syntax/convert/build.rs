@@ -135,7 +135,7 @@ pub fn is_tuple_class(class: &Expr) -> bool {
 pub fn tuple_pattern(mut elements: Vec<Pattern>, span: Span) -> Result<Pattern> {
     match elements.len() {
         0 => Ok(Node::new(PatternKind::Value(unit(span)), span)),
-        1 => Ok(elements.remove(0)),
+        1 if !matches!(*elements[0].kind, PatternKind::Named(..)) => Ok(elements.remove(0)),
         arity => Ok(Node::new(PatternKind::Apply(scala_term(&tuple_name(arity, span)?, span), elements), span)),
     }
 }

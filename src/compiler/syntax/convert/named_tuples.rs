@@ -9,7 +9,10 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::syntax::ast::*;
-use crate::compiler::syntax::concrete::Concrete;
+use crate::compiler::syntax::concrete::{Concrete, unexpected};
+use crate::compiler::syntax::syntax_error;
+
+const MIXED: &str = "either all the elements have names, or none has";
 
 impl Converter<'_> {
     /// Whether these parentheses hold `name = value`.
@@ -24,7 +27,7 @@ impl Converter<'_> {
     pub(super) fn named_tuple(&mut self, node: &Concrete) -> Result<Expr> {
         let span = self.span(node);
         if let Some(unnamed) = node.children.iter().find(|element| !self.is_named(element)) {
-            return Err(self.error(unnamed, "either all of a tuple's elements have names, or none has"));
+            return Err(self.error(unnamed, MIXED));
         }
         let names = self.names_type(&node.children, span)?;
         let values = self.each(&node.children, |this, element| this.expression(this.value_of_element(element)?))?;
@@ -42,13 +45,21 @@ impl Converter<'_> {
         Ok(TypeExprKind::Apply(Node::new(constructor, span), vec![names, tuple_type(values, span)?]))
     }
 
-    /// The parts of `(x = p, y = q)` or of `C(x = p)`.
-    pub(super) fn named_patterns(&mut self, nodes: &[Concrete]) -> Result<Vec<Pattern>> {
-        let names = self.element_names(nodes)?;
-        let pattern = |(name, node): (Name, &Concrete)| {
-            Ok(Node::new(PatternKind::Named(name, self.pattern(self.value_of_element(node)?)?), self.span(node)))
+    /// Gives the parts of `(x = p, y = q)` or of `C(x = p)` their names. `starts` are their first tokens.
+    pub(super) fn name_patterns(&self, patterns: Vec<Pattern>, starts: &[usize]) -> Result<Vec<Pattern>> {
+        let has_name = |start: usize| self.tokens[start - 1].is("=");
+        match starts.iter().find(|&&start| !has_name(start)) {
+            _ if !starts.iter().any(|&start| has_name(start)) => return Ok(patterns),
+            _ if self.rules.legacy_constructs => return Err(unexpected(&self.tokens[starts[0] - 1])),
+            Some(&unnamed) => return Err(syntax_error(self.tokens[unnamed].span, MIXED)),
+            None => {}
+        }
+        let names = self.element_names(starts.iter().map(|start| start - 2))?;
+        let named = |(name, pattern): (Name, Pattern)| Node {
+            span: pattern.span,
+            kind: PatternKind::Named(name, pattern).into(),
         };
-        names.into_iter().zip(nodes).map(pattern).collect()
+        Ok(names.into_iter().zip(patterns).map(named).collect())
     }
 
     fn value_of_element<'n>(&self, element: &'n Concrete) -> Result<&'n Concrete> {
@@ -58,20 +69,24 @@ impl Converter<'_> {
     fn names_type(&self, elements: &[Concrete], span: Span) -> Result<TypeExpr> {
         let literal =
             |name: Name| Node::new(TypeExprKind::Literal(Constant::String(name.decode().as_str().into())), span);
-        tuple_type(self.element_names(elements)?.into_iter().map(literal).collect(), span)
+        tuple_type(
+            self.element_names(elements.iter().map(|element| element.first))?.into_iter().map(literal).collect(),
+            span,
+        )
     }
 
-    fn element_names(&self, elements: &[Concrete]) -> Result<Vec<Name>> {
+    fn element_names(&self, tokens: impl Iterator<Item = usize>) -> Result<Vec<Name>> {
         let mut names = Vec::new();
-        for element in elements {
-            let name = self.first(element).name();
+        for token in tokens.map(|index| &self.tokens[index]) {
+            let name = token.name();
             if names.contains(&name) {
-                return Err(self.error(element, &format!("two elements are named `{}`", name.decode())));
+                return Err(syntax_error(token.span, format!("two elements are named `{}`", name.decode())));
             }
             if name.strip_prefix('_').is_some_and(|position| position.parse::<u32>().is_ok()) {
-                return Err(
-                    self.error(element, &format!("`{name}` selects by position, so it cannot be an element's name"))
-                );
+                return Err(syntax_error(
+                    token.span,
+                    format!("`{name}` selects by position, so it cannot be an element's name"),
+                ));
             }
             names.push(name);
         }

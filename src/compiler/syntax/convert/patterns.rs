@@ -22,7 +22,7 @@ impl Converter<'_> {
     /// Tells the commas that were written from those that stand for `|`.
     fn pattern_list(&mut self, nodes: &[Concrete], allows_rest: bool) -> Result<Vec<Pattern>> {
         let tokens = self.tokens;
-        let mut patterns = Vec::new();
+        let (mut patterns, mut starts) = (Vec::new(), Vec::new());
         for group in nodes.chunk_by(|_, next| tokens[next.first - 1].is_plain("|")) {
             let (first, last) = (&group[0], &group[group.len() - 1]);
             let mut alternatives = self.each(group, Self::pattern_or_rest)?;
@@ -30,12 +30,13 @@ impl Converter<'_> {
                 alternatives.iter().try_for_each(reject_rest)?;
             }
             let span = Span { end: self.span(last).end, ..self.span(first) };
+            starts.push(first.first);
             patterns.push(match group {
                 [_] => alternatives.remove(0),
                 _ => Node::new(PatternKind::Alternatives(alternatives), span),
             });
         }
-        Ok(patterns)
+        self.name_patterns(patterns, &starts)
     }
 
     pub(super) fn pattern(&mut self, node: &Concrete) -> Result<Pattern> {
@@ -56,9 +57,6 @@ impl Converter<'_> {
             "repeat_pattern" if token.is_variable() && !self.rules.legacy_constructs => {
                 PatternKind::Bind(token.name(), Node::new(PatternKind::Rest, span))
             }
-            "named_tuple_pattern" if !self.rules.legacy_constructs => {
-                PatternKind::Apply(build::scala_term("Tuple", span), self.named_patterns(&node.children)?)
-            }
             "typed_pattern" => return self.typed_pattern(node),
             "infix_pattern" => return self.operator_pattern(node),
             "case_class_pattern" if token.kind == Kind::Interpolator => {
@@ -67,9 +65,6 @@ impl Converter<'_> {
             }
             "case_class_pattern" if node.child("type_arguments").is_some() && !self.rules.legacy_constructs => {
                 return Err(Diagnostic::unsupported(span, "type arguments in a pattern"));
-            }
-            "case_class_pattern" if node.child("named_pattern").is_some() && !self.rules.legacy_constructs => {
-                PatternKind::Apply(self.path(&node.children[0])?, self.named_patterns(&node.children[1..])?)
             }
             "case_class_pattern" => {
                 PatternKind::Apply(self.path(&node.children[0])?, self.pattern_list(&node.children[1..], true)?)

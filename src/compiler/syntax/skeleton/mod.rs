@@ -135,7 +135,13 @@ impl<'a> Speller<'a> {
         let is_variance = self.region.enclosure == Enclosure::Types
             && (self.after == After::Start || self.region.head == Head::Prefix)
             && (next.is_name() || next.is("_"));
-        if is_sign && is_variance {
+        let begins_pattern = self.region.enclosure == Enclosure::List
+            && self.region.reading == Reading::Pattern
+            && self.after == After::Start;
+        if begins_pattern && next.is("=") {
+            // The grammar is shown a named pattern without its name.
+            self.index += 1;
+        } else if is_sign && is_variance {
             self.write_through(if next.is("_") { "_" } else { "a" }, self.index + 1);
         } else if self.follows_operand() && self.region.head != Head::Prefix {
             self.operator();
