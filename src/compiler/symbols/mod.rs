@@ -166,6 +166,14 @@ impl Sym {
         }
     }
 
+    /// Whether nothing has asked for the signature yet.
+    pub fn is_untouched(self) -> bool {
+        let completer = self.0.completer.take();
+        let is_waiting = completer.is_some();
+        self.0.completer.set(completer);
+        is_waiting
+    }
+
     /// Whether asking for the signature now would be asking in a circle.
     pub fn is_completing(self) -> bool {
         self.0.completing.get() && self.0.info.get().is_none()

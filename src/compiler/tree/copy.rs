@@ -12,8 +12,8 @@ pub struct Copier {
     copies: FxHashMap<Sym, Sym>,
     from: Vec<Sym>,
     to: Vec<Type>,
-    /// A class, and the one whose `this` takes the place of its own.
-    this: Option<(Sym, Sym)>,
+    /// Classes, each with the one whose `this` takes the place of its own.
+    this: Vec<(Sym, Sym)>,
     /// A prefix, and the class whose members' types are seen from it.
     seen_from: Option<(Type, Sym)>,
 }
@@ -30,7 +30,7 @@ impl Copier {
     }
 
     pub fn move_this(&mut self, from: Sym, to: Sym) {
-        self.this = Some((from, to));
+        self.this.push((from, to));
     }
 
     pub fn see_from(&mut self, prefix: Type, class: Sym) {
@@ -49,7 +49,9 @@ impl Copier {
 
     /// `place` says where the tree stands, for declining one that defines a class.
     pub fn copy(&mut self, original: &Tree, place: &str) -> Result<Tree> {
-        if original.any(&mut |tree| matches!(*tree.kind, TreeKind::ClassDef(..))) {
+        if original
+            .any(&mut |tree| matches!(*tree.kind, TreeKind::ClassDef(class, _) if !self.copies.contains_key(&class)))
+        {
             return Err(Diagnostic::unsupported(original.span, format!("a class defined inside {place}")));
         }
         let mut originals = Vec::new();
@@ -59,6 +61,42 @@ impl Copier {
         let mut copy = original.clone();
         copy.rewrite(&mut |tree| self.update(tree));
         Ok(copy)
+    }
+
+    /// Like [`Copier::copy`], but an anonymous class with nothing but values and methods is copied too.
+    pub fn copy_with_classes(&mut self, original: &Tree, place: &str) -> Result<Tree> {
+        let mut classes = Vec::new();
+        original.walk(&mut |tree| {
+            classes.extend(
+                tree.defined()
+                    .filter(|class| class.is_anonymous_class() && class.decls().iter().all(|it| it.is_term())),
+            )
+        });
+        classes.iter().for_each(|&class| self.begin_class(class));
+        let copy = self.copy(original, place)?;
+        for class in classes {
+            let own = self.sym(class);
+            own.set_owner(self.sym(class.owner()));
+            own.set_parents(&class.parents().iter().map(|&parent| self.ty(parent)).collect::<Vec<_>>());
+            for (member, copy) in
+                class.decls().into_iter().filter_map(|member| Some((member, *self.copies.get(&member)?)))
+            {
+                member.alias().into_iter().for_each(|alias| copy.set_alias(self.sym(alias)));
+                own.enter(copy);
+            }
+        }
+        Ok(copy)
+    }
+
+    fn begin_class(&mut self, class: Sym) {
+        let copy =
+            Sym::new(SymKind::Class, class.name(), class.owner(), class.flags()).at(class.span().unwrap_or_default());
+        copy.set_type_params(&[]);
+        copy.set_parents(class.parents());
+        copy.set_annotations(class.annotations());
+        self.redirect(class, copy);
+        self.move_this(class, copy);
+        self.copies.insert(class.statement_owner(), copy.statement_owner());
     }
 
     pub fn copy_symbols(&mut self, originals: &[Sym]) -> Vec<Sym> {
@@ -86,14 +124,20 @@ impl Copier {
     pub fn ty(&self, ty: Type) -> Type {
         let ty = self.seen_from.map_or(ty, |(prefix, class)| ty.seen_from(prefix, class));
         let ty = ty.substitute(&self.from, &self.to);
-        self.this.map_or(ty, |(from, to)| ty.substitute_this(from, Type::this(to)))
+        self.this.iter().fold(ty, |ty, &(from, to)| ty.substitute_this(from, Type::this(to)))
     }
 
     fn update(&self, tree: &mut Tree) {
         let redirect = |sym: &mut Sym| *sym = self.sym(*sym);
         tree.ty = self.ty(tree.ty);
         match &mut *tree.kind {
-            TreeKind::This(class) => *class = self.this.filter(|(from, _)| from == class).map_or(*class, |(_, to)| to),
+            TreeKind::This(class) => {
+                *class = self.this.iter().find(|(from, _)| from == class).map_or(*class, |&(_, to)| to)
+            }
+            TreeKind::ClassDef(class, _) | TreeKind::Super { class, .. } => redirect(class),
+            TreeKind::Select(_, member) if self.copies.contains_key(&member.owner()) && member.owner().is_class() => {
+                redirect(member)
+            }
             TreeKind::Ident(sym)
             | TreeKind::ValDef(sym, _)
             | TreeKind::TypeDef(sym)

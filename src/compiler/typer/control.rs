@@ -48,6 +48,7 @@ impl Context {
         let has_class = expected.has_variables()
             && statements.iter().any(|it| matches!(it, Statement::Class(_) | Statement::Object(_)));
         let expected = if has_class { expected.without_variables() } else { expected };
+        let written = result;
         let mut result = items.last().map_or(&inner, |last| &last.context).typed(result, mode, expected)?;
         if let [Statement::Val(operand)] = statements
             && operand.kind.header.modifiers.contains(Modifiers::RIGHT_OPERAND)
@@ -56,8 +57,8 @@ impl Context {
             inline_operand(&mut trees, &mut result.tree);
         }
         if target().typing.folds_pure_blocks
-            && result.tree.constant().is_some_and(|value| !matches!(value, Constant::Unit | Constant::Null))
-            && trees.iter().all(Tree::is_pure_definition)
+            && result.tree.constant().is_some_and(|value| value != Constant::Unit)
+            && is_written_plainly(statements, written, &trees)
             && !defines_twice(&trees)
         {
             return Ok(result);
@@ -277,8 +278,23 @@ pub(super) fn harmonize(numbers: &mut [&mut Tree]) -> bool {
     has_changed
 }
 
+/// scalac looks for effects in a block as it was written, where `1 + 2` is a call and a member's name alone is unknown.
+fn is_written_plainly(statements: &[Statement], result: &Expr, trees: &[Tree]) -> bool {
+    let is_call = |statement: &Statement| matches!(statement, Statement::Val(val) if val.kind.value.as_ref().is_some_and(|it| matches!(*it.kind, ExprKind::Apply(..))));
+    let is_completed =
+        &mut |tree: &Tree| matches!(&*tree.kind, TreeKind::Select(qualifier, _) if qualifier.span == tree.span);
+    let is_pure = |tree: &Tree| match tree.defined() {
+        Some(sym) if sym.is_module_class() => sym.is(Flags::SYNTHETIC),
+        _ => tree.is_pure_definition() && !(matches!(*tree.kind, TreeKind::ValDef(..)) && tree.any(is_completed)),
+    };
+    matches!(*result.kind, ExprKind::Literal(_)) && !statements.iter().any(is_call) && trees.iter().all(is_pure)
+}
+
 /// Such a block must stay, for the checks to report it.
 fn defines_twice(statements: &[Tree]) -> bool {
     let mut names = rustc_hash::FxHashSet::default();
-    !statements.iter().filter_map(Tree::defined).all(|sym| names.insert((sym.name(), sym.is_type())))
+    !statements
+        .iter()
+        .filter_map(Tree::defined)
+        .all(|sym| names.insert((sym.name(), sym.is_type() && !sym.is_module_class())))
 }

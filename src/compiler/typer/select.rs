@@ -232,21 +232,20 @@ impl Context {
         {
             tree.ty = Type::method(&[], class_of_instance(receiver, member));
         }
-        if let TreeKind::Select(_, selected) = &mut *tree.kind
+        if let TreeKind::Select(qualifier, selected) = &mut *tree.kind
             && member.owner().is(Flags::REFINEMENT)
         {
-            if receiver
-                .args()
-                .iter()
-                .chain(receiver.member_type(member).params().iter().map(|it| &it.ty))
-                .any(|ty| matches!(ty.kind(), TypeKind::ByName(_)))
-                && member.info().params().iter().all(|it| !matches!(it.ty.kind(), TypeKind::ByName(_)))
-            {
-                return Err(self.unsupported(span, "a refinement of a function with a by-name parameter"));
-            }
+            // A block that ends in `new { … }` is known to give that very class.
+            let receiver =
+                if target().typing.infers_structural_types { qualifier.last_expression().ty } else { receiver };
             // Only what no class declares needs reflection.
             *selected =
                 receiver.base_classes().iter().find_map(|&class| member.matching_in(class, receiver)).unwrap_or(member);
+            let takes_by_name =
+                |method: Sym| method.info().params().iter().any(|it| matches!(it.ty.kind(), TypeKind::ByName(_)));
+            if takes_by_name(member) && !takes_by_name(*selected) {
+                return Err(self.unsupported(span, "a refinement of a function with a by-name parameter"));
+            }
         }
         Ok(tree)
     }

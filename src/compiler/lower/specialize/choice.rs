@@ -83,7 +83,9 @@ impl Choice {
             let own = sorted.iter().filter(|(param, _)| param.owner().is_class() == of_class);
             own.map(|(_, primitive)| primitive.letter()).collect::<String>()
         };
-        let stem = name.strip_suffix("_$eq").unwrap_or(&name);
+        // The setter through which a trait initializes a `val` is named after that alone.
+        let name = name.rsplit("$_setter_$").next().unwrap_or(&name);
+        let stem = name.strip_suffix("_$eq").unwrap_or(name);
         format!("{stem}$m{}c{}$sp{}", letters(false), letters(true), &name[stem.len()..]).into()
     }
 }

@@ -35,20 +35,24 @@ impl Specializer {
         span: Span,
     ) -> Result<()> {
         let generic = self.generics[&class].0;
+        let originals = if generic.is_trait() { &[] } else { originals };
         let repeats_all = self.is_guarded(generic, originals);
         let is_repeated =
             |member: &&Tree| repeats_all || member.defined().is_some_and(|field| field.is(Flags::SPECIALIZED));
         for original in originals.iter().filter(|member| is_initializer(member)).filter(is_repeated) {
             let statement = as_statement(original.clone(), generic);
-            if statement.any(&mut |tree| tree.defined().is_some() || matches!(*tree.kind, TreeKind::Function(_))) {
+            let is_unboxed = original.defined().is_some_and(|field| field.is(Flags::SPECIALIZED));
+            if !is_unboxed
+                && statement.any(&mut |tree| tree.defined().is_some() || matches!(*tree.kind, TreeKind::Function(_)))
+            {
                 return Err(Diagnostic::unsupported(
                     original.span,
                     "a local or a lambda in the body of a `@specialized` class",
                 ));
             }
-            let is_unboxed = original.defined().is_some_and(|field| field.is(Flags::SPECIALIZED));
             let mut copy =
                 if is_unboxed { self.copier(class).copy(&statement, "a `@specialized` class")? } else { statement };
+            copy.give_locals_to(class.statement_owner());
             copy.rewrite(&mut |tree| reach_from_subclass(tree, class, generic));
             if is_unboxed {
                 self.use_own_members(&mut copy, class);
@@ -58,7 +62,8 @@ impl Specializer {
         if target().matching.subclasses_keep_parameters {
             body.extend(self.copies_of_parameters(class).map(|field| Tree::val_def(field, Tree::empty(), span)));
         }
-        if self.has_specialized_accessors(generic) {
+        let is_accessor = |(_, role): &(Sym, super::subclasses::Role)| matches!(role, super::subclasses::Role::Copy(of) if of.is(Flags::ACCESSOR));
+        if self.roles[&class].iter().any(is_accessor) {
             self.add_instance_test(class, body, span);
         }
         body.extend(fence(generic, span));
@@ -109,7 +114,8 @@ impl Specializer {
             |member: Sym| member.is(Flags::SPECIALIZED) && (member.is(Flags::ACCESSOR) || !member.is_method());
         let mut reads_field =
             |tree: &Tree| tree.symbol().is_some_and(|member| member.owner() == generic && is_stored(member));
-        self.has_specialized_accessors(generic)
+        !generic.is_trait()
+            && self.has_specialized_accessors(generic)
             && body.iter().any(|member| is_initializer(member) && member.any(&mut reads_field))
     }
 }
@@ -175,7 +181,7 @@ fn open_field(field: Sym) {
 fn fence(generic: Sym, span: Span) -> Option<Tree> {
     let is_shared_val = |member: &Sym| {
         member.is(Flags::STABLE)
-            && !member.is(Flags::SPECIALIZED | Flags::PARAM_ACCESSOR | Flags::DEFERRED)
+            && !member.is(Flags::SPECIALIZED | Flags::PARAM_ACCESSOR | Flags::DEFERRED | Flags::LAZY)
             && member.is(Flags::ACCESSOR)
     };
     let is_needed =

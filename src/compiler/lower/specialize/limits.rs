@@ -2,33 +2,64 @@
 
 use super::choice::{relevant_params, requested, specialized_params};
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::types::Type;
 
 pub(super) fn check(sym: Sym) -> Result<()> {
     let params = if sym.is_class() || sym.is_method() { specialized_params(sym) } else { Vec::new() };
+    if let Some(missing) = dropped_primitive(sym) {
+        let message =
+            format!("this method must be specialised for `{}`, as the one that it overrides is", missing.name());
+        return Err(Diagnostic::error("illegal-override", sym.span().unwrap_or_default(), message));
+    }
     let construct = if sym.is_method() && redirects_specialized_member(sym) {
         Some("`super` in a trait, or a repeated class parameter, for a specialised member")
     } else if params.is_empty() {
         None
-    } else if params.iter().any(|&param| requested(param).contains(&None)) {
-        Some("`@specialized` for `AnyRef`")
+    } else if with_those_of_class(sym).len() > 1
+        && with_those_of_class(sym).iter().any(|&param| requested(param).contains(&None))
+    {
+        Some("`@specialized` for `AnyRef`, beside another `@specialized` parameter")
     } else if params.iter().any(|&param| is_bounded(param)) {
         Some("a bound on a `@specialized` type parameter")
-    } else if sym.is_method() && sym.type_params().iter().any(|&param| is_bounded(param)) {
-        Some("a bounded type parameter beside a `@specialized` one")
+    } else if has_parameter_below(sym, &params) {
+        Some(BELOW)
     } else if sym.is_method()
         && sym.overridden().into_iter().any(|other| !relevant_params(other.owner(), other).is_empty())
     {
         Some("a `@specialized` method that overrides one of a `@specialized` class")
-    } else if sym.is_local() || sym.is_class() && !sym.is_static() {
-        Some("`@specialized` on a local or inner definition")
+    } else if sym.is_local() {
+        Some("`@specialized` on a local definition")
     } else if sym.is_class() {
         sym.decls().into_iter().find_map(|member| unsupported_member(sym, member))
     } else {
         None
     };
     construct.map_or(Ok(()), |construct| Err(Diagnostic::unsupported(sym.span().unwrap_or_default(), construct)))
+}
+
+const BELOW: &str = "a type parameter with a `@specialized` one as its upper bound";
+
+fn has_parameter_below(sym: Sym, specialized: &[Sym]) -> bool {
+    sym.type_params()
+        .iter()
+        .any(|param| param.type_constructor().upper_bound().symbol().is_some_and(|it| specialized.contains(&it)))
+}
+
+fn with_those_of_class(sym: Sym) -> Vec<Sym> {
+    let class = Some(sym.owner()).filter(|owner| owner.is_class() && sym.is_method());
+    [specialized_params(sym), class.map(specialized_params).unwrap_or_default()].concat()
+}
+
+/// A caller of the overridden method may go to any of its variants.
+fn dropped_primitive(method: Sym) -> Option<crate::compiler::types::Primitive> {
+    let own = if method.is_method() { method.type_params() } else { return None };
+    let inherited = if own.is_empty() { return None } else { method.overridden() };
+    let offered = |param: Sym| if super::choice::is_specialized(param) { requested(param) } else { Vec::new() };
+    let mut pairs = inherited.iter().flat_map(|other| other.type_params().iter().zip(own));
+    pairs.find_map(|(&theirs, &ours)| {
+        offered(theirs).into_iter().flatten().find(|&it| !offered(ours).contains(&Some(it)))
+    })
 }
 
 fn is_bounded(param: Sym) -> bool {
@@ -40,27 +71,20 @@ fn is_bounded(param: Sym) -> bool {
 fn redirects_specialized_member(method: Sym) -> bool {
     let is_relevant = |member: Sym| !relevant_params(member.owner(), member).is_empty();
     let is_specialized = |target: Sym| target.overridden().into_iter().chain([target]).any(is_relevant);
-    method.alias().is_some_and(|target| target.span().is_some() && is_specialized(target))
+    method.is(Flags::SUPER_ACCESSOR | Flags::PARAM_ACCESSOR)
+        && method.alias().is_some_and(|target| target.span().is_some() && is_specialized(target))
 }
 
 fn unsupported_member(class: Sym, member: Sym) -> Option<&'static str> {
     let is_relevant = || member.is_term() && !relevant_params(class, member).is_empty();
     if class.is_value_class() {
         Some("a `@specialized` value class")
-    } else if member.is_class() || member.is(Flags::LAZY | Flags::MODULE) {
-        Some("a class, an object or a lazy value inside a `@specialized` class")
-    } else if member.is_method()
-        && member.type_params().iter().any(|param| param.info().mentions(&specialized_params(class)))
-    {
-        Some("a type parameter bounded by a `@specialized` one")
-    } else if member.is_constructor() && !member.is_primary_constructor() {
-        Some("an auxiliary constructor in a `@specialized` class")
-    } else if (member.name().contains("$_setter_$") || member.is(Flags::SUPER_ACCESSOR)) && is_relevant() {
-        Some("a specialised field from a trait, or a specialised call of `super` in one")
-    } else if class.is_trait() {
-        (member.is(Flags::ACCESSOR) && is_relevant()).then_some("a specialised field in a trait")
+    } else if member.is_method() && has_parameter_below(member, &specialized_params(class)) {
+        Some(BELOW)
+    } else if member.is(Flags::SUPER_ACCESSOR) && is_relevant() {
+        Some("a specialised call of `super` in a trait")
     } else {
-        let is_overridden = member.is(Flags::DEFERRED) && target().matching.specializes_abstract_methods;
-        (is_overridden && is_relevant()).then_some("an abstract method in a `@specialized` class")
+        let is_inherited = !class.is_trait() && member.name().contains("$_setter_$");
+        (is_inherited && is_relevant()).then_some("a specialised `val` that a `@specialized` class has from a trait")
     }
 }

@@ -51,6 +51,8 @@ struct Specializer {
     inspected: FxHashSet<Sym>,
     /// The classes whose variants are entered.
     declared: FxHashSet<Sym>,
+    /// The anonymous classes in the copies of methods.
+    copied_classes: Vec<Sym>,
     /// The methods that must call exactly what they do.
     forwarders: FxHashSet<Sym>,
 }
@@ -74,6 +76,7 @@ fn follow_annotations(unit: &mut Unit) -> Result<()> {
     definitions.iter().for_each(|&class| specializer.declare(class));
     specializer.define_in(&mut unit.trees)?;
     unit.trees.iter_mut().for_each(|tree| specializer.redirect_calls(tree));
+    definitions.append(&mut specializer.copied_classes);
     definitions.iter().for_each(|&class| specializer.declare_inherited(class));
     Ok(())
 }
@@ -127,6 +130,7 @@ impl Specializer {
         for tree in trees.iter_mut() {
             subclasses.append(&mut self.define(tree)?);
         }
+        subclasses.sort_by_key(|subclass| subclass.defined().map(Sym::name));
         trees.append(&mut subclasses);
         Ok(())
     }
@@ -135,9 +139,17 @@ impl Specializer {
         let TreeKind::ClassDef(class, body) = &mut *tree.kind else {
             return tree.try_each_child_mut(&mut |child| self.define(child).map(drop)).map(|()| Vec::new());
         };
-        self.define_in(body)?;
+        if !self.declared.contains(class) {
+            self.specialize_parents(&[*class]);
+            self.declare(*class);
+            self.copied_classes.push(*class);
+        }
         self.define_variants(*class, body, tree.span)?;
-        let subclasses = self.define_subclasses(*class, body, tree.span)?;
+        let mut subclasses = self.define_subclasses(*class, body, tree.span)?;
+        self.define_in(body)?;
+        for subclass in &mut subclasses {
+            subclass.try_each_child_mut(&mut |member| self.define(member).map(drop))?;
+        }
         self.define_overrides(body);
         if self.has_specialized_accessors(*class) {
             self.add_instance_test(*class, body, tree.span);
@@ -194,7 +206,7 @@ fn copy_body(definitions: &[Tree], original: Sym, copy: Sym, mut copier: Copier)
     if body.is_empty() {
         copy.add_flags(Flags::DEFERRED);
     }
-    let mut body = copier.copy(body, "a `@specialized` method")?;
+    let mut body = copier.copy_with_classes(body, "a `@specialized` method")?;
     body.rewrite(&mut compare_unboxed);
     Ok(define(copy, body))
 }

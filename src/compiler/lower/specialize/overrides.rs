@@ -37,6 +37,8 @@ impl Specializer {
                 definitions.push(std::mem::replace(member, forwarder));
             }
         }
+        // They were declared in the order of the class's members, where a trait's come last.
+        definitions.sort_by_key(|definition| definition.defined().map(Sym::id));
         body.append(&mut definitions);
     }
 }

@@ -52,16 +52,22 @@ impl Specializer {
         let (original, of_method) = self.origins.get(&member).cloned().unwrap_or((member, Choice::default()));
         let own = choice.restricted_to(&relevant_params(member.owner(), member)).unwrap_or_default();
         let is_class_variant = of_method.0.iter().any(|(param, _)| param.owner().is_class());
-        if own.is_empty() || is_class_variant || member.is(Flags::DEFERRED) || member.name() == "$init$" {
+        let is_repeated = target().matching.specializes_abstract_methods && !member.is(Flags::ACCESSOR);
+        let is_abstract = member.is(Flags::DEFERRED) || member.is(Flags::NEEDS_FIELD);
+        if own.is_empty() || is_class_variant || is_abstract && !is_repeated || member.name() == "$init$" {
             return Vec::new();
         }
         let name = of_method.and(&own).rename(original.name());
         let copy = copy_member(member, name, class, class_copier(member.owner(), class, choice));
         if !member.is_method() {
+            if member.is(Flags::LAZY) {
+                copy.add_flags(Flags::PRIVATE);
+            }
             return vec![(copy, Role::Copy(member))];
         }
-        let mut pair = vec![(self.in_subclass(member, class), Role::Forward(copy)), (copy, Role::Copy(member))];
-        if member.is(Flags::ACCESSOR) {
+        let role = if is_abstract { Role::Forward(member) } else { Role::Copy(member) };
+        let mut pair = vec![(self.in_subclass(member, class), Role::Forward(copy)), (copy, role)];
+        if member.is(Flags::ACCESSOR) && !member.is(Flags::LAZY) && !member.name().contains("$_setter_$") {
             pair.reverse();
         }
         pair
@@ -75,7 +81,7 @@ impl Specializer {
             self.repeat_initialization(class, body, &mut members, span)?;
             definitions.push(Tree::class_def(class, members, span));
         }
-        definitions.sort_by_key(|definition| definition.defined().map(Sym::name));
+
         if !definitions.is_empty() {
             self.guard_initialization(generic, body, span);
             let overridden =
@@ -92,9 +98,11 @@ impl Specializer {
         for (member, role) in self.roles[&class].clone() {
             body.push(match role {
                 Role::Forward(copy) => self.forwarder(member, copy, span),
-                Role::Constructor(original) => self.constructor_of_subclass(member, original, span),
+                Role::Constructor(original) if original.is_primary_constructor() => {
+                    self.constructor_of_subclass(member, original, span)
+                }
                 Role::Copy(_) if !member.is_method() => Tree::val_def(member, Tree::empty(), span),
-                Role::Copy(original) => {
+                Role::Copy(original) | Role::Constructor(original) => {
                     let mut copy = copy_body(originals, original, member, self.copier(class))?;
                     self.use_own_members(&mut copy, class);
                     copy
@@ -115,7 +123,7 @@ impl Specializer {
         let argument = |param: Sym| {
             let holders = generic.decls_named(param.name());
             let field = holders.iter().find_map(|&field| self.copy_of(field, class).filter(|_| !field.is_method()));
-            let Some(field) = field.filter(|_| original.is_primary_constructor()) else {
+            let Some(field) = field else {
                 return Tree::ident(param, span);
             };
             param.set_name(field.name());
@@ -146,7 +154,11 @@ impl Specializer {
                 return;
             }
             let own = match member.is_method() {
-                true => self.overriders.get(&(*member, class)).copied().filter(|_| member.is(Flags::ACCESSOR)),
+                true => self
+                    .overriders
+                    .get(&(*member, class))
+                    .copied()
+                    .filter(|_| member.is(Flags::ACCESSOR) && !member.is(Flags::LAZY) || member.is_constructor()),
                 false => self.copy_of(*member, class),
             };
             *member = own.filter(|_| matches!(*receiver.kind, TreeKind::This(_))).unwrap_or(*member);

@@ -19,6 +19,10 @@ impl Specializer {
             if choice.0.iter().any(|(param, _)| param.owner().is_class()) {
                 variant.remove_flags(Flags::FINAL);
             }
+            // No class forwards to these.
+            if member.owner().is_trait() && member.is(Flags::ACCESSOR) && !member.is(Flags::LAZY) {
+                variant.add_flags(Flags::ACCESSOR);
+            }
             variant
         })
     }

@@ -3,6 +3,7 @@
 use super::{Argument, Operand, argument_type, formals_for, takes_splat};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::target;
 use crate::compiler::syntax::ast::ExprKind;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::typer::adapt::mismatch;
@@ -10,6 +11,7 @@ use crate::compiler::typer::context::Context;
 use crate::compiler::typer::expressions::misplaced_splat;
 use crate::compiler::typer::infer::{Solution, blurred, infer_expression, lenient_arguments, retract_nothings};
 use crate::compiler::typer::{Head, Mode, Typed};
+use crate::compiler::types::TypeKind;
 use crate::compiler::types::{Type, Types};
 use crate::compiler::{Diagnostic, Span};
 
@@ -80,7 +82,8 @@ impl Context {
         let vague = formal.substitute(params, lenient);
         let mut typed = self.argument(arg, Mode::Open, vague)?;
         if typed.undetermined.is_empty() {
-            return Ok(typed.tree);
+            let is_inferred = vague.is_wildcard() && !arg.is_splat && target().typing.opens_existential_arguments;
+            return Ok(if is_inferred { opened(typed.tree) } else { typed.tree });
         }
         // `Set.empty` may take its element type from the callee's parameter, and be decided with it.
         let strict =
@@ -140,4 +143,11 @@ fn needs_lower_bounds(params: &[Sym], formals: &[Type], args: &[Argument]) -> bo
     let has_lower_bound =
         |param: &Sym| Some(param.info().bounds_of().0).is_some_and(|lower| !lower.is_nothing() && !lower.is_null());
     formals.iter().zip(args).any(is_starved) && params.iter().all(has_lower_bound)
+}
+
+/// Gives what an existential type hides names of its own, for this one value.
+fn opened(value: Tree) -> Tree {
+    let TypeKind::Existential { quantified, body } = value.ty.plain().kind() else { return value };
+    let ty = body.rename(quantified, &crate::compiler::types::copy_symbols(quantified));
+    value.with_type(ty)
 }

@@ -163,6 +163,10 @@ impl Context {
         }
         // If several views have the member, the arguments may tell them apart.
         match self.select(qualifier.tree.hole().with_type(qualifier.tree.ty).into(), name, place) {
+            // What one view has given is not converted by another.
+            Ok(callee) if qualifier.tree.is_value() && !target().typing.has_givens => {
+                self.apply(callee.filled_with(qualifier.tree), args, expected, span)
+            }
             Ok(callee) if qualifier.tree.is_value() => {
                 self.apply_or_convert(callee.filled_with(qualifier.tree), args, expected, span)
             }

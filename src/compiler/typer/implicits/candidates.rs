@@ -129,7 +129,10 @@ impl Context {
     pub(super) fn is_usable(&self, sym: Sym, here: Span) -> bool {
         let Some(defined) = sym.span() else { return true };
         let comes_later = || defined.file == here.file && defined.point >= here.start || self.owner.is_inside(sym);
-        let is_untyped_yet = sym.is(Flags::INFERRED) && sym.known_info().is_none() && comes_later();
+        let is_untyped_yet = match sym.is_module() {
+            true => target().typing.later_objects_are_unusable && sym.module_class().is_untouched(),
+            false => sym.is(Flags::INFERRED) && sym.known_info().is_none(),
+        } && comes_later();
         !is_untyped_yet && !self.could_loop_through(sym) && !sym.info().final_result().is_error()
     }
 

@@ -47,7 +47,7 @@ impl Context {
         companions.add(self.bind(class));
         items.push(self.plan(class, syntax.clone(), span));
         if class.is(Flags::IMPLICIT) && !class.is(Flags::GIVEN) {
-            let finality = if target().typing.has_givens { Flags::FINAL } else { Flags::empty() };
+            let finality = if target().typing.has_givens { Flags::FINAL } else { class.flags() & Flags::FINAL };
             items.push(self.enter_factory(
                 class,
                 syntax.name,
