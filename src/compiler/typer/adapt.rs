@@ -49,8 +49,9 @@ impl Context {
     /// A method that is not applied becomes a function if one is expected, and is otherwise called.
     fn adapt_method(&self, method: Typed, mode: Mode, expected: Type) -> Result<Typed> {
         let (arity, span) = (method.tree.ty.params().len(), method.tree.span);
+        let function = variables::function_bound(expected);
         let is_constructor = method.tree.calls("<init>");
-        let wants_function = match expected.as_function() {
+        let wants_function = match function.as_function() {
             Some((params, _)) => arity > 0 || params.is_empty(),
             None => {
                 arity > 0
@@ -58,7 +59,7 @@ impl Context {
             }
         };
         if wants_function && !is_constructor {
-            return Ok(self.convert(self.eta_expand(method, expected)?, expected)?.into());
+            return Ok(self.convert(self.eta_expand(method, function)?, expected)?.into());
         }
         let is_strict = |sym: Sym| {
             target().typing.requires_empty_parentheses
@@ -145,17 +146,15 @@ impl Context {
             {
                 return Ok(tree.cast(expected));
             }
-            return Ok(if target().typing.functions_take_expected_result {
-                super::functions::with_expected_result(tree, expected)
-            } else {
-                tree
-            });
+            return Ok(tree);
         }
         if expected.is_unit() {
             return Ok(Tree::block(vec![tree], Tree::unit(span)));
         }
         tree.reveal_class();
-        let expected = variables::number_for(expected);
+        if let Some(number) = variables::number_for(expected).filter(|&number| !tree.ty.conforms_to(number)) {
+            return self.convert(self.convert(tree, number)?, expected);
+        }
         if expected.is_singleton() && tree.symbol().is_some_and(|callee| callee.is(Flags::MACRO)) {
             return Err(self.unsupported(span, "an interpolated string with a literal type"));
         }

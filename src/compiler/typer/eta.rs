@@ -2,7 +2,7 @@
 
 use super::calls::Argument;
 use super::context::Context;
-use super::functions::Parameter;
+use super::functions::{Parameter, with_expected_result};
 use super::infer::{as_value, infer_expression, retract_nothings};
 use super::purity::Hazard;
 use super::variables;
@@ -12,7 +12,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::syntax::ast::Expr;
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Param, Type, TypeKind};
+use crate::compiler::types::{Moment, Param, Type, TypeKind};
 
 impl Context {
     /// `f _`.
@@ -49,11 +49,10 @@ impl Context {
     /// `a.f(b)` becomes `{ val x = a; val y = b; z => x.f(y)(z) }`.
     pub(super) fn eta_expand(&self, mut method: Typed, expected: Type) -> Result<Tree> {
         let span = method.tree.span;
-        if self.expects_tuple_of(method.tree.ty.params().len(), expected) {
-            return Err(self.unsupported(span, "a method of several parameters as a function of a tuple"));
-        }
-        let signature =
-            self.expected_signature(expected).filter(|(params, _)| params.len() == method.tree.ty.params().len());
+        let takes_tuple = self.expects_tuple_of(method.tree.ty.params().len(), expected);
+        let signature = self
+            .expected_signature(expected)
+            .filter(|(params, _)| takes_tuple || params.len() == method.tree.ty.params().len());
         if !method.undetermined.is_empty() {
             let (params, ty) = (method.undetermined.clone(), method.tree.ty);
             let wanted = signature.map_or_else(Type::wildcard, |(params, result)| {
@@ -86,43 +85,72 @@ impl Context {
         self.lift_operands(&mut method.tree, &mut statements)?;
         let formals = method.tree.ty.params();
         let is_repeated = |ty: Type| matches!(ty.kind(), TypeKind::Repeated(_));
-        let is_dictated = target().typing.functions_take_expected_result && !expected.has_wildcards();
+
         let is_known = !method.tree.ty.solved().has_variables() && expected.solved().has_variables();
         let parameter = |(index, formal): (usize, &Param)| {
             let ty = match signature {
                 _ if is_repeated(formal.ty) => formal.ty.value_type(),
                 _ if variables::are_open() && !matches!(formal.ty.kind(), TypeKind::ByName(_)) => {
-                    let known = signature.map(|(params, _)| params[index]).filter(|_| is_dictated && !is_known);
+                    let known = signature.map(|(params, _)| params[index]).filter(|_| !is_known);
                     self.parameter_type(known, expected, || Some(formal.ty)).unwrap_or(formal.ty)
                 }
-                Some((expected, _)) if is_dictated && !matches!(formal.ty.kind(), TypeKind::ByName(_)) => {
-                    expected[index]
-                }
+
                 _ => formal.ty,
             };
             Parameter { name: formal.sym.name(), ty, flags: Flags::SYNTHETIC, span }
         };
         let result = signature.map_or_else(Type::wildcard, |(_, result)| result);
-        let function =
-            self.function(&formals.iter().enumerate().map(parameter).collect::<Vec<_>>(), span, |inner, params| {
-                method.tree.change_owner(self.owner, inner.owner);
-                let pass = |(&param, formal): (&Sym, &Param)| Argument {
-                    is_splat: is_repeated(formal.ty),
-                    ..Argument::typed(Tree::ident(param, span))
-                };
-                match inner.apply(
-                    Head::One(method),
-                    &params.iter().zip(formals).map(pass).collect::<Vec<_>>(),
-                    result,
-                    span,
-                )? {
-                    Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => {
-                        inner.convert(inner.eta_expand(rest, result)?, result)
+        let params: Vec<Parameter> = match signature {
+            Some((&[ty], _)) if takes_tuple => {
+                vec![Parameter { name: "x$1".into(), ty, flags: Flags::SYNTHETIC, span }]
+            }
+            _ => formals.iter().enumerate().map(parameter).collect(),
+        };
+        let function = self.function(&params, span, |inner, params| {
+            method.tree.change_owner(self.owner, inner.owner);
+            let mut elements = Vec::new();
+            let mut pass = |(index, formal): (usize, &Param)| {
+                let value = match takes_tuple {
+                    true => {
+                        let element = inner.select(
+                            Tree::ident(params[0], span).into(),
+                            format!("_{}", index + 1).into(),
+                            span,
+                        )?;
+                        let element = inner.adapt(element, Mode::Value, Type::wildcard())?.tree;
+                        inner.hold(formal.sym.name(), Flags::empty(), element, &mut elements)
                     }
-                    call => Ok(inner.adapt(call, Mode::Value, result)?.tree),
-                }
-            })?;
-        Ok(Tree::block(statements, function))
+                    false => Tree::ident(params[index], span),
+                };
+                Ok(Argument { is_splat: is_repeated(formal.ty), ..Argument::typed(value) })
+            };
+            let args = formals.iter().enumerate().map(&mut pass).collect::<Result<Vec<_>>>()?;
+            Ok(Tree::block(elements, inner.expanded_call(method, &args, result)?))
+        })?;
+        Ok(Tree::block(statements, with_expected_result(function, expected)))
+    }
+
+    /// The body of the function that a method becomes.
+    fn expanded_call(&self, method: Typed, args: &[Argument], result: Type) -> Result<Tree> {
+        let (start, span) = (Moment::now(), method.tree.span);
+        if result.as_context_function().is_some() {
+            return self.context_function(result, span, |inner, result| {
+                method.tree.change_owner(self.owner, inner.owner);
+                inner.expanded_call(method, args, result)
+            });
+        }
+        let call = match variables::are_open() {
+            true => self.apply_or_convert(Head::One(method), args, result, span)?,
+            false => self.apply(Head::One(method), args, result, span)?,
+        };
+        let mut call = match call {
+            Head::One(rest) if rest.tree.ty.is_method() && !rest.tree.ty.is_implicit_method() => {
+                self.convert(self.eta_expand(rest, variables::function_bound(result))?, result)?
+            }
+            call => self.adapt(call, Mode::Value, result)?.tree,
+        };
+        call.solve_variables_since(start);
+        Ok(call)
     }
 
     /// What a method has been given so far is evaluated now, not at each call.

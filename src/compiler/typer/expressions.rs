@@ -23,9 +23,10 @@ impl Context {
     }
 
     pub(super) fn typed(&self, expr: &Expr, mode: Mode, expected: Type) -> Result<Typed> {
-        if let Some(signature) = expected.as_context_function().filter(|_| !super::functions::is_context_literal(expr))
-        {
-            return Ok(self.context_function(expr, signature)?.into());
+        let function = super::variables::function_bound(expected);
+        if function.as_context_function().is_some() && !super::functions::is_context_literal(expr) {
+            let literal = self.context_function(function, expr.span, |inner, result| inner.expr(expr, result))?;
+            return Ok(self.convert(literal, expected)?.into());
         }
         let start = Moment::now();
         let head = self.head(expr, mode, expected)?;

@@ -30,8 +30,11 @@ impl Context {
         expected: Type,
         span: Span,
     ) -> Result<Tree> {
-        let expected =
-            if params.iter().any(|param| param.kind.ty.is_none()) { as_function_type(expected) } else { expected };
+        let expected = if params.iter().any(|param| param.kind.ty.is_none()) {
+            as_function_type(expected)
+        } else {
+            variables::function_bound(expected)
+        };
         if self.expects_tuple_of(params.len(), expected) {
             return self.untupled(params, body, expected, span);
         }
@@ -74,8 +77,8 @@ impl Context {
         })?;
         let is_too_wide =
             known.is_some() && !is_partial && function.ty.args().last().is_some_and(|own| !own.conforms_to(result));
-        let function = if is_too_wide { with_expected_result(function, expected) } else { function };
-        Ok(if is_partial { partial(function, result) } else { function })
+        let function = if is_partial { partial(function, result) } else { function };
+        Ok(if is_too_wide { function_with_result(function, result) } else { with_expected_result(function, expected) })
     }
 
     /// The type of a parameter that has none written: what is `known` of it from the expected type, or else what the
@@ -132,8 +135,13 @@ impl Context {
     }
 
     /// Where an `A ?=> B` is expected, `e` becomes `(contextual$1: A) ?=> e`.
-    pub(super) fn context_function(&self, body: &Expr, (types, result): (&[Type], Type)) -> Result<Tree> {
-        let span = body.span;
+    pub(super) fn context_function(
+        &self,
+        expected: Type,
+        span: Span,
+        body: impl FnOnce(&Context, Type) -> Result<Tree>,
+    ) -> Result<Tree> {
+        let (types, result) = expected.as_context_function().expect("the caller has looked");
         if types.iter().any(|ty| ty.has_wildcards()) {
             return Err(self.unsupported(span, "a context function whose parameter type must be inferred"));
         }
@@ -143,7 +151,8 @@ impl Context {
             flags: Flags::IMPLICIT | Flags::GIVEN | Flags::SYNTHETIC,
             span,
         };
-        self.function(&types.iter().map(parameter).collect::<Vec<_>>(), span, |inner, _| inner.expr(body, result))
+        self.function(&types.iter().map(parameter).collect::<Vec<_>>(), span, |inner, _| body(inner, result))
+            .map(|function| with_expected_result(function, expected))
     }
 
     /// In `x => f(x)`, the type of `x` can be read from `f`.
@@ -183,7 +192,10 @@ impl Context {
             let selector = if values.len() == 1 { values.remove(0) } else { tuple(values, span) };
             context.match_on(selector, cases, false, result, span)
         })?;
-        Ok(if is_partial_function(expected) { partial(function, result) } else { function })
+        Ok(with_expected_result(
+            if is_partial_function(expected) { partial(function, result) } else { function },
+            expected,
+        ))
     }
 
     pub(super) fn function(
@@ -244,7 +256,7 @@ fn as_function_type(expected: Type) -> Type {
     if expected.open_variable().is_some_and(|var| var.is_constrained()) {
         variables::force(expected, Unbounded::StaysOpen);
     }
-    expected.solved()
+    variables::function_bound(expected.solved())
 }
 
 impl Type {
@@ -309,18 +321,26 @@ pub(super) fn is_context_literal(expr: &Expr) -> bool {
 }
 
 /// Gives a function literal the result type that is expected of it, once that is fully known.
-pub(super) fn with_expected_result(mut tree: Tree, expected: Type) -> Tree {
-    match &mut *tree.kind {
-        TreeKind::Block(_, result) => *result = with_expected_result(result.take(), expected),
-        TreeKind::Function(Function { sam: None, .. }) => {
-            let is_function =
-                expected.as_function().or(expected.as_context_function()).is_some() || is_partial_function(expected);
-            let wanted = expected.args().last().filter(|result| is_function && !result.has_wildcards());
-            if let (Some(&result), Some(class), [params @ .., _]) = (wanted, tree.ty.class(), tree.ty.args()) {
-                tree.ty = class.applied_to(&[params, &[result]].concat());
-            }
+pub(super) fn with_expected_result(function: Tree, expected: Type) -> Tree {
+    let is_function =
+        expected.as_function().or(expected.as_context_function()).is_some() || is_partial_function(expected);
+    match expected.args().last() {
+        Some(&result)
+            if is_function
+                && target().typing.functions_take_expected_result
+                && function.ty.args().len() == expected.args().len() =>
+        {
+            function_with_result(function, result)
         }
-        _ => {}
+        _ => function,
     }
-    tree
+}
+
+fn function_with_result(mut function: Tree, result: Type) -> Tree {
+    if let (Some(class), [params @ .., _]) = (function.ty.class(), function.ty.args())
+        && !result.has_wildcards()
+    {
+        function.ty = class.applied_to(&[params, &[result]].concat());
+    }
+    function
 }

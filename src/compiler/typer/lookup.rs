@@ -6,7 +6,7 @@ use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, Syms, target};
 use crate::compiler::syntax::ast::{self, Selector, TypeExprKind};
 use crate::compiler::tree::{Import, Tree, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, TypeVar, probe};
 use crate::compiler::{Diagnostic, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -178,7 +178,12 @@ impl Context {
             let wanted = self.outer.as_ref().and_then(|outer| outer.proper_type(written).ok());
             let signature = prefix.member_type(member);
             wanted.is_some_and(|wanted| {
-                super::infer::blurred(signature.final_result(), signature.type_params()).conforms_to(wanted)
+                probe(|| {
+                    signature
+                        .final_result()
+                        .substitute(signature.type_params(), &TypeVar::open_for(signature.type_params()))
+                        .conforms_to(wanted)
+                })
             })
         };
         let is_left_out =

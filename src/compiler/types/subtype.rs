@@ -87,7 +87,7 @@ fn value_conforms(sub: Type, sup: Type) -> bool {
         {
             numbered.conforms_to(sup)
         }
-        (_, Union(left, right)) if sub.conforms_to(left) || sub.conforms_to(right) => true,
+        (_, Union(left, right)) if any_holds(&[left, right], sub, |side| sub.conforms_to(side)) => true,
         (Ref { sym, .. }, Ref { sym: matchable, .. })
             if sym.is_class() && matchable.is(Flags::BUILTIN) && matchable.name() == "Matchable" =>
         {
@@ -108,12 +108,19 @@ fn value_conforms(sub: Type, sup: Type) -> bool {
         (Ref { sym, .. }, _) if sym.builtin() == Some(Builtin::Null) => is_nullable(sup),
         (Ref { sym, .. }, _) if sym.is_abstract_type() => sub.upper_bound().conforms_to(sup),
         (This(_) | Single { .. } | Constant(_), _) => sub.underlying() != sub && sub.underlying().conforms_to(sup),
-        (Refined { parents, .. }, _) if parents.iter().any(|parent| parent.conforms_to(sup)) => true,
+        (Refined { parents, .. }, _) if any_holds(parents, sup, |parent| parent.conforms_to(sup)) => true,
         (Ref { .. } | Refined { .. }, Ref { sym, .. }) if sym.is_class() => {
             sub.base_type(sym).is_some_and(|base| base != sub && (base == sup || same_constructor_conforms(base, sup)))
         }
         _ => false,
     }
+}
+
+/// An option that holds as things stand is better than one that would bound an open variable.
+fn any_holds(options: &[Type], other: Type, holds: impl Fn(Type) -> bool) -> bool {
+    let any = || options.iter().any(|&option| holds(option));
+    let is_open = target().typing.defers_inference && options.iter().chain([&other]).any(|ty| ty.has_variables());
+    is_open && frozen(any) || any()
 }
 
 fn conforms_to_lower_bound(sub: Type, sup: Type) -> bool {
@@ -174,11 +181,16 @@ fn same_constructor_conforms(sub: Type, sup: Type) -> bool {
         return false;
     };
     is_same_member(sym, sup_sym)
-        && (sym.kind() != SymKind::Alias || args.is_empty())
+        && (sym.kind() != SymKind::Alias || args.is_empty() || args.iter().chain(sup_args).any(is_open_constructor))
         && attempt(|| {
             (sym.is(Flags::JAVA) || prefix.conforms_to(sup_prefix))
                 && arguments_conform(args, sup_args, sym.type_params())
         })
+}
+
+/// Expanding an alias would lose track of such an argument.
+fn is_open_constructor(ty: &Type) -> bool {
+    ty.open_variable().is_some() && !ty.type_params().is_empty()
 }
 
 fn arguments_conform(subs: &[Type], sups: &[Type], params: &[Sym]) -> bool {
@@ -235,7 +247,7 @@ fn has_member(ty: Type, declared: Sym) -> bool {
 
 /// `sub <: body forSome { quantified }`.
 fn exists_instance(sub: Type, quantified: &[Sym], body: Type) -> bool {
-    if sub.has_variables() {
+    if sub.widen().has_variables() {
         // Choosing a witness now would decide the variables too early.
         let unknown = |sym: &Sym| {
             let (lower, upper) =

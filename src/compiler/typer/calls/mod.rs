@@ -142,7 +142,17 @@ impl Context {
     pub(super) fn using_application(&self, function: &Expr, args: &[Expr], expected: Type, span: Span) -> Result<Head> {
         let callee = match self.created_class(function) {
             Some(class) => self.instantiation(&class, function.span)?,
-            None => self.head(function, Mode::Open, Type::wildcard())?,
+            None => match &*function.kind {
+                // A context function would be given its arguments before `apply` could be selected from it.
+                ExprKind::Select(value, name)
+                    if *name == "apply"
+                        && let Head::One(value) = self.callee(value)?
+                        && value.tree.ty.as_context_function().is_some() =>
+                {
+                    Head::One(value)
+                }
+                _ => self.callee(function)?,
+            },
         };
         let args = Argument::using(args);
         self.apply(callee, &args, expected, span)
@@ -184,7 +194,7 @@ impl Context {
     }
 
     /// If a member does not take these arguments, a view of its receiver may have one that does (section 7.3).
-    fn apply_or_convert(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
+    pub(super) fn apply_or_convert(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
         let is_about_the_call =
             |error: &Diagnostic| error.span == span || args.iter().any(|arg| ends_together(arg.span, error.span));
         match self.try_apply(self.callee_for(callee, args, span)?, args, expected, span) {
@@ -338,6 +348,13 @@ impl Context {
         };
         let type_args = args.iter().map(|arg| self.type_of_any_kind(arg)).collect::<Result<Vec<_>>>()?;
         match head {
+            Head::One(ref typed) if typed.tree.ty.type_params().len() != args.len()
+                    && target().typing.has_givens
+                    && let TreeKind::Select(receiver, member) = &*typed.tree.kind
+                    && let Some(Head::One(extension)) = self.extension(receiver, member.name(), span)? =>
+            {
+                self.with_type_arguments(extension.filled_with(receiver.clone()), &type_args, span).map(Head::One)
+            }
             Head::One(typed) => self.with_type_arguments(typed, &type_args, span).map(Head::One),
             Head::Overloaded(overloads) if !overloads.applied.is_empty() => {
                 Err(self

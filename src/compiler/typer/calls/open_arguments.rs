@@ -8,7 +8,7 @@ use crate::compiler::typer::Mode;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::blurred;
 use crate::compiler::typer::variables::expect_result;
-use crate::compiler::types::{Type, backtracking};
+use crate::compiler::types::{Type, Variance, backtracking};
 
 impl Context {
     /// The expected type bounds the variables first, and then each argument in turn.
@@ -24,7 +24,13 @@ impl Context {
             expect_result(blurred(signature.result(), &syms), expected);
             let mut trees = typed(0..single)?;
             if let Some(&element) = formals.get(single) {
-                trees.extend(self.harmonized(element, || typed(single..args.len()), |tree| tree)?);
+                // Numbers are harmonized only for the sake of the result's type.
+                let mut shows = false;
+                signature.result().for_each_variable(Variance::Covariant, &mut |var, _| {
+                    shows |= element.open_variable() == Some(var)
+                });
+                let repeated = || typed(single..args.len());
+                trees.extend(if shows { self.harmonized(element, repeated, |tree| tree)? } else { repeated()? });
             }
             Ok(trees)
         };

@@ -10,7 +10,7 @@ use crate::compiler::typer::context::Context;
 use crate::compiler::typer::functions::is_partial_function;
 use crate::compiler::typer::infer::blurred;
 use crate::compiler::typer::{Head, Mode, Overloads, Typed};
-use crate::compiler::types::{Type, Types, lub};
+use crate::compiler::types::{Type, Types, frozen, lub};
 use crate::compiler::{Diagnostic, Span};
 
 /// The outcome for one argument list. It has the arguments too, if they had to be typed.
@@ -238,6 +238,9 @@ impl Context {
         }
         let common = |position: usize| match signatures.iter().map(|params| params[position]).collect::<Types>() {
             column if column.iter().any(|ty| ty.has_wildcards()) => Type::wildcard(),
+            column if target().typing.defers_inference && !frozen(|| column.iter().all(|ty| ty.is_same(column[0]))) => {
+                Type::wildcard()
+            }
             column => lub(&column),
         };
         let params: Types = (0..first.len()).map(common).collect();

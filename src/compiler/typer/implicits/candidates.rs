@@ -22,6 +22,7 @@ pub(super) struct Candidate {
     name: Option<Name>,
     /// How deeply nested that scope is.
     pub depth: u32,
+    pub is_imported: bool,
 }
 
 impl Candidate {
@@ -31,6 +32,13 @@ impl Candidate {
 
     pub fn is_same(&self, other: &Self) -> bool {
         self.sym == other.sym && self.prefix == other.prefix
+    }
+
+    /// A definition hides an import of the same name beside it, and anything further in hides both.
+    pub fn hides(&self, other: &Self) -> bool {
+        self.name.is_some()
+            && self.name == other.name
+            && (self.depth, !self.is_imported) > (other.depth, !other.is_imported)
     }
 
     pub fn describe(&self) -> String {
@@ -89,8 +97,15 @@ impl Context {
     pub(super) fn implicits_in_scope(&self) -> Vec<Candidate> {
         let mut found = Vec::new();
         for frame in self.frames() {
-            let mut add =
-                |sym, prefix, name| found.push(Candidate { sym, prefix, name: Some(name), depth: frame.depth });
+            let mut add = |sym, prefix, name| {
+                found.push(Candidate {
+                    sym,
+                    prefix,
+                    name: Some(name),
+                    depth: frame.depth,
+                    is_imported: matches!(frame.bindings, Bindings::Import(_)),
+                })
+            };
             match &frame.bindings {
                 Bindings::None => {}
                 Bindings::Locals(scope) => {
@@ -120,7 +135,9 @@ impl Context {
     pub(super) fn implicits_of_type(&self, types: &[Type]) -> Vec<Candidate> {
         let mut found = Vec::new();
         for holder in holders_of(types) {
-            for_each_implicit(holder, &mut |sym, prefix| found.push(Candidate { sym, prefix, name: None, depth: 0 }));
+            for_each_implicit(holder, &mut |sym, prefix| {
+                found.push(Candidate { sym, prefix, name: None, depth: 0, is_imported: false })
+            });
         }
         found
     }
@@ -209,6 +226,8 @@ impl Parts {
                 args.iter().for_each(|&arg| self.visit(arg));
                 if sym.is_class() {
                     self.visit_class(ty, prefix, sym);
+                } else if sym.is(Flags::OPAQUE) && ty.dealias() != ty {
+                    self.visit(ty.dealias());
                 } else {
                     if sym.is(Flags::OPAQUE)
                         && let Some(companion) = prefix.member(sym.name()).filter(|term| term.is_module())

@@ -69,7 +69,7 @@ impl Search<'_> {
     fn best_given(&self, candidates: &[Candidate]) -> Result<Option<Found>> {
         let mut best: Option<(&Candidate, Found, Findings)> = None;
         let mut tie: Option<(Diagnostic, Vec<&Candidate>)> = None;
-        for candidate in candidates {
+        for candidate in candidates.iter().filter(|candidate| !candidates.iter().any(|other| other.hides(candidate))) {
             let leader = best.as_ref().map(|(leader, ..)| *leader);
             let standing = leader.map_or(Ordering::Greater, |leader| self.compare(candidate, leader));
             let breaks_tie =

@@ -11,10 +11,16 @@ use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::Solution;
 use crate::compiler::typer::variables;
-use crate::compiler::types::{Primitive, Type, TypeKind, probe};
+use crate::compiler::types::{Primitive, Side, Type, TypeKind, probe};
 
 impl Context {
     pub(super) fn made_by_the_compiler(&self, wanted: Type, undetermined: &[Sym], span: Span) -> Result<Option<Found>> {
+        let bound = wanted.open_variable().and_then(|var| var.proper_bounds(Side::Upper).first().copied());
+        if let Some(bound) = bound {
+            return Ok(self
+                .made_by_the_compiler(bound, &[], span)?
+                .filter(|made| made.typed.tree.ty.conforms_to(wanted)));
+        }
         let is_synthesized = |class: &Sym| {
             [
                 "scala.deriving.Mirror",

@@ -15,6 +15,7 @@ mod forcing;
 pub(super) use finishing::write_solutions;
 pub(super) use forcing::{Unbounded, force, force_for_implicits, force_parameter};
 
+use super::functions::is_partial_function;
 use super::infer::as_value;
 use crate::compiler::symbols::target;
 use crate::compiler::tree::Tree;
@@ -31,10 +32,20 @@ pub(super) fn conforms_widely(ty: Type, expected: Type) -> bool {
         || ty.conforms_to(expected)
 }
 
-/// What a number must become to be an `expected`.
-pub(super) fn number_for(expected: Type) -> Type {
-    let Some(var) = expected.open_variable() else { return expected };
-    var.proper_bounds(Side::Upper).into_iter().find(|bound| bound.primitive().is_some()).unwrap_or(expected)
+/// The primitive that a value must become first, if `expected` is a variable below one.
+pub(super) fn number_for(expected: Type) -> Option<Type> {
+    let var = expected.open_variable()?;
+    var.proper_bounds(Side::Upper).into_iter().find(|bound| bound.primitive().is_some())
+}
+
+/// A variable that must be some kind of function expects that function.
+pub(super) fn function_bound(expected: Type) -> Type {
+    let is_function =
+        |bound: &Type| bound.as_function().or(bound.as_context_function()).is_some() || is_partial_function(*bound);
+    expected
+        .open_variable()
+        .and_then(|var| var.proper_bounds(Side::Upper).into_iter().find(is_function))
+        .unwrap_or(expected)
 }
 
 /// Lets the expected type bound the variables of a result. If it cannot, a view may yet make the result fit.

@@ -218,6 +218,11 @@ impl Rules {
 
     fn value(self, ty: Type) -> Type {
         match ty.kind() {
+            TypeKind::Union(left, right)
+                if left.is_unit() != right.is_unit() && !left.is_null() && !right.is_null() =>
+            {
+                Type::object()
+            }
             TypeKind::Union(left, right) => union(self.value(left), self.value(right)),
             TypeKind::Ref { sym, .. } if sym.is_class() => self.class(sym, ty),
             TypeKind::Ref { sym, .. } if sym.is(Flags::OPAQUE | Flags::COMPUTED) && ty.dealias() != ty => {

@@ -96,8 +96,7 @@ impl TypeVar {
 
     fn add(self, side: Side, bound: Type) -> bool {
         let opposite = self.bounds(side.opposite());
-        let is_pinned = opposite.contains(&bound) || side == Side::Lower && bound.is_any();
-        if is_pinned && !self.occurs_in(bound) {
+        if opposite.contains(&bound) && !self.occurs_in(bound) {
             return self.solve_as(bound);
         }
         self.record(side, bound);
@@ -222,18 +221,23 @@ impl Type {
         self.for_each_place(&mut |part, place| part.for_each_variable(variance.then(place.variance()), visit));
     }
 
-    /// Replaces each unsolved variable by a wildcard that keeps the plainest of its bounds.
+    /// Replaces each unsolved variable by a wildcard that keeps a bound on each side.
     pub fn without_variables(self) -> Type {
+        self.blurred_inside(&[])
+    }
+
+    fn blurred_inside(self, outer: &[TypeVar]) -> Type {
         match self.kind() {
-            TypeKind::Var { var, args: [] } if var.is_open() && var.solution().is_none() => {
-                let plain = |side| var.bounds(side).into_iter().find(|bound| !bound.has_variables());
-                let (lower, upper) = (plain(Side::Lower), plain(Side::Upper));
+            TypeKind::Var { var, args: [] } if var.is_open() && var.solution().is_none() && !outer.contains(&var) => {
+                let bound =
+                    |side| var.proper_bounds(side).first().map(|it| it.blurred_inside(&[outer, &[var]].concat()));
+                let (lower, upper) = (bound(Side::Lower), bound(Side::Upper));
                 let (lower, upper) = (lower.unwrap_or_else(Type::nothing), upper.unwrap_or_else(Type::any));
                 Type::new(TypeKind::Wildcard { lower, upper })
             }
             TypeKind::Var { var, .. } if var.solution().is_none() => Type::wildcard(),
-            TypeKind::Var { .. } => self.solved().without_variables(),
-            _ if self.has_variables() => self.dealias().map_parts(Type::without_variables),
+            TypeKind::Var { .. } => self.solved().blurred_inside(outer),
+            _ if self.has_variables() => self.dealias().map_parts(|part| part.blurred_inside(outer)),
             _ => self,
         }
     }
