@@ -12,9 +12,8 @@ pub(super) fn check(class: Sym, report: &mut Report) {
     let signatures = written.map(|member| (member, member.info()));
     for (definition, ty) in class.parents().iter().map(|&parent| (class, parent)).chain(signatures) {
         if let Some(hidden) = escaping(ty, definition) {
-            // The typer may have hidden it, as nothing outside its block can name it.
-            if hidden.is_module() && hidden.owner().is_local() {
-                report.decline(definition, "an object of a local class in a member's type");
+            if hidden.is(Flags::HIDDEN) {
+                report.decline(definition, "a member of a local class in another member's type");
                 continue;
             }
             let message = format!("the private {} escapes through {}", describe(hidden), describe(definition));

@@ -112,7 +112,9 @@ bitflags::bitflags! {
         const UNCHECKED_VARIANCE = 1 << 39;
         /// The author left its type to be inferred.
         const INFERRED = 1 << 40;
-        /// A member that its class's specialised subclasses replace with an unboxed one.
+        /// Written public, and made [`Flags::PRIVATE`] because nothing outside its local class can name it.
+const HIDDEN = 1 << 117;
+/// A member that its class's specialised subclasses replace with an unboxed one.
         const SPECIALIZED = 1 << 52;
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Case, DefDef, Function, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::diagnostic::{Diagnostic, Result};
-use crate::compiler::symbols::{Sym, SymKind};
+use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::types::{Param, Type, TypeKind};
 
 #[derive(Default)]
@@ -82,6 +82,9 @@ impl Copier {
                 class.decls().into_iter().filter_map(|member| Some((member, *self.copies.get(&member)?)))
             {
                 member.alias().into_iter().for_each(|alias| copy.set_alias(self.sym(alias)));
+                if copy.is(Flags::HIDDEN) && copy.is_method() {
+                    copy.remove_flags(Flags::PRIVATE | Flags::HIDDEN);
+                }
                 own.enter(copy);
             }
         }

@@ -229,7 +229,7 @@ fn hide_unreachable_members(class: Sym, expected: Type) {
             && expected.member(member.name()).is_none()
             && member.overridden().is_empty()
         {
-            member.add_flags(Flags::PRIVATE);
+            member.add_flags(Flags::PRIVATE | Flags::HIDDEN);
         }
     }
 }

@@ -3,7 +3,8 @@
 use super::choice::{relevant_params, requested, specialized_params};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym};
-use crate::compiler::types::Type;
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{Primitive, Type};
 
 pub(super) fn check(sym: Sym) -> Result<()> {
     let params = if sym.is_class() || sym.is_method() { specialized_params(sym) } else { Vec::new() };
@@ -22,12 +23,16 @@ pub(super) fn check(sym: Sym) -> Result<()> {
         Some("`@specialized` for `AnyRef`, beside another `@specialized` parameter")
     } else if params.iter().any(|&param| is_bounded(param)) {
         Some("a bound on a `@specialized` type parameter")
+    } else if sym.is_method() && has_loose_bound(sym, &params) {
+        Some("this bounded type parameter beside a `@specialized` one")
     } else if has_parameter_below(sym, &params) {
         Some(BELOW)
     } else if sym.is_method()
         && sym.overridden().into_iter().any(|other| !relevant_params(other.owner(), other).is_empty())
     {
         Some("a `@specialized` method that overrides one of a `@specialized` class")
+    } else if sym.owner().is_value_class() {
+        Some("a `@specialized` method of a value class")
     } else if sym.is_local() {
         Some("`@specialized` on a local definition")
     } else if sym.is_class() {
@@ -36,6 +41,42 @@ pub(super) fn check(sym: Sym) -> Result<()> {
         None
     };
     construct.map_or(Ok(()), |construct| Err(Diagnostic::unsupported(sym.span().unwrap_or_default(), construct)))
+}
+
+/// Among these is what a subclass cannot reach in another instance, on which scalac itself fails.
+pub(super) fn check_tree(tree: &Tree) -> Result<()> {
+    let (receiver, member) = match &*tree.kind {
+        TreeKind::Select(receiver, member) => (receiver, member),
+        TreeKind::ClassDef(class, _) if class.owners().any(is_generic_in_specialized_class) => {
+            return Err(Diagnostic::unsupported(
+                tree.span,
+                "a class inside a generic method of a `@specialized` class",
+            ));
+        }
+        _ => return Ok(()),
+    };
+    let is_own = matches!(*receiver.kind, TreeKind::This(_) | TreeKind::Super { .. });
+    let is_specialized = || !specialized_params(member.owner()).is_empty();
+    let is_opened = || {
+        member.is(Flags::PRIVATE) && !member.is_constructor() && !relevant_params(member.owner(), *member).is_empty()
+    };
+    match !is_own && member.span().is_some() && (member.is(Flags::PROTECTED) && is_specialized() || is_opened()) {
+        true => Err(Diagnostic::unsupported(tree.span, "a hidden member of another `@specialized` instance")),
+        false => Ok(()),
+    }
+}
+
+fn is_generic_in_specialized_class(method: Sym) -> bool {
+    method.is_method()
+        && !method.type_params().is_empty()
+        && method.owner().is_class()
+        && !relevant_params(method.owner(), method).is_empty()
+}
+
+/// scalac finds no variant for a call if the arguments leave such a parameter open, or tie it to a specialised one.
+fn has_loose_bound(method: Sym, specialized: &[Sym]) -> bool {
+    let is_passed = |param: Sym| method.info().params().iter().any(|it| it.ty.mentions(&[param]));
+    method.type_params().iter().any(|&it| is_bounded(it) && (!is_passed(it) || it.info().mentions(specialized)))
 }
 
 const BELOW: &str = "a type parameter with a `@specialized` one as its upper bound";
@@ -52,7 +93,7 @@ fn with_those_of_class(sym: Sym) -> Vec<Sym> {
 }
 
 /// A caller of the overridden method may go to any of its variants.
-fn dropped_primitive(method: Sym) -> Option<crate::compiler::types::Primitive> {
+fn dropped_primitive(method: Sym) -> Option<Primitive> {
     let own = if method.is_method() { method.type_params() } else { return None };
     let inherited = if own.is_empty() { return None } else { method.overridden() };
     let offered = |param: Sym| if super::choice::is_specialized(param) { requested(param) } else { Vec::new() };

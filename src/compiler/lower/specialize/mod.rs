@@ -51,7 +51,7 @@ struct Specializer {
     inspected: FxHashSet<Sym>,
     /// The classes whose variants are entered.
     declared: FxHashSet<Sym>,
-    /// The anonymous classes in the copies of methods.
+    /// The subclasses, and the anonymous classes in the copies of methods.
     copied_classes: Vec<Sym>,
     /// The methods that must call exactly what they do.
     forwarders: FxHashSet<Sym>,
@@ -66,8 +66,16 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 fn follow_annotations(unit: &mut Unit) -> Result<()> {
-    let mut definitions = Vec::new();
-    unit.trees.iter().for_each(|tree| tree.walk(&mut |tree| definitions.extend(tree.defined())));
+    let (mut definitions, mut access) = (Vec::new(), Ok(()));
+    for tree in &unit.trees {
+        tree.walk(&mut |tree| {
+            definitions.extend(tree.defined());
+            if access.is_ok() {
+                access = limits::check_tree(tree);
+            }
+        });
+    }
+    access?;
     definitions.iter().try_for_each(|&sym| limits::check(sym))?;
     definitions.retain(|sym| sym.is_class());
 
@@ -86,10 +94,17 @@ impl Specializer {
         let mut specialize = |class: &Sym| -> Types {
             // scalac finds no subclass for a literal type.
             let is_plain = |parent: Type| !parent.args().iter().any(|arg| arg.is_singleton());
+            // Nor has it looked for those of a compiled parent, if the class is generic and not specialised itself.
+            let is_generic = !class.type_params().is_empty() && specialized_params(*class).is_empty();
+            let is_unseen = |parent: Type| {
+                is_generic && parent.class().is_some_and(|it| it.span().is_some() && !classes.contains(&it))
+            };
             class
                 .parents()
                 .iter()
-                .map(|&parent| self.specialized_type(parent).filter(|_| is_plain(parent)).unwrap_or(parent))
+                .map(|&parent| {
+                    self.specialized_type(parent).filter(|_| is_plain(parent) && !is_unseen(parent)).unwrap_or(parent)
+                })
                 .collect()
         };
         let parents: Vec<_> = classes.iter().map(&mut specialize).collect();
@@ -106,7 +121,7 @@ impl Specializer {
         self.declare_variants(class);
         if class.linearization()[1..].iter().any(|&ancestor| !specialized_params(ancestor).is_empty()) {
             self.declare_overrides(class);
-            if class.type_params().is_empty() {
+            if class.type_params().is_empty() || !specialized_params(class).is_empty() {
                 self.inspected.extend(class.linearization());
             }
         }
@@ -148,6 +163,7 @@ impl Specializer {
         let mut subclasses = self.define_subclasses(*class, body, tree.span)?;
         self.define_in(body)?;
         for subclass in &mut subclasses {
+            self.copied_classes.extend(subclass.defined());
             subclass.try_each_child_mut(&mut |member| self.define(member).map(drop))?;
         }
         self.define_overrides(body);

@@ -20,7 +20,8 @@ impl Specializer {
 
     pub(super) fn known_override(&self, method: Sym) -> Option<Sym> {
         let known = self.overrides.get(&method).copied();
-        known.or_else(|| self.inspected.contains(&method.owner()).then(|| unboxed_override(method))?)
+        let is_known = self.inspected.contains(&method.owner()) && !self.generics.contains_key(&method.owner());
+        known.or_else(|| is_known.then(|| unboxed_override(method))?)
     }
 
     pub(super) fn define_overrides(&mut self, body: &mut Vec<Tree>) {
