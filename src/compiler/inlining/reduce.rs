@@ -26,6 +26,7 @@ pub fn fold_through_ascription(tree: &mut Tree) {
     // An ascription that changes no type has done its job, unless it keeps a constant or a concatenation apart.
     if let TreeKind::Typed(inner) = &mut *tree.kind
         && inner.last_expression().constant().is_none()
+        && !(tree.ty.is_unit() && inner.last_expression().is_path())
         && !(matches!(*inner.kind, TreeKind::Apply(..)) && inner.ty.is_class("java.lang.String"))
         && inner.ty.widen().is_same(tree.ty.widen())
     {
@@ -71,7 +72,7 @@ fn apply(function: &Tree, args: &[&Tree], owner: Sym) -> Result<Tree> {
     let mut bindings = Bindings::new(owner);
     for (&param, &arg) in function.params.iter().zip(args) {
         match arg.constant().is_some()
-            || matches!(*arg.kind, TreeKind::Ident(sym) if sym.is_local() && sym.is_stable() && !sym.is(Flags::LAZY))
+            || matches!(*arg.kind, TreeKind::Ident(sym) if sym.is_local() && sym.name() != "$this" && sym.is_stable() && !sym.is(Flags::LAZY))
         {
             true => bindings.substitute(param, arg.clone()),
             false => bindings.evaluate(param, param.name(), arg.clone()),

@@ -80,7 +80,9 @@ impl Context {
                 || prefix.member_type(term).value_type().class().is_none_or(|class| !class.is_module_class())
         };
         let is_concrete = class.own_type().class().is_some_and(|class| !class.is(Flags::ABSTRACT | Flags::TRAIT));
-        (is_concrete && !terms.iter().any(is_applicable)).then(|| TypeExpr::new(written, span))
+        // An alias needs a value beside it that stands for the companion, as an exported class has.
+        let has_name = class.is_class() || !terms.is_empty() || class.is(Flags::EXPORTED);
+        (is_concrete && has_name && !terms.iter().any(is_applicable)).then(|| TypeExpr::new(written, span))
     }
 }
 

@@ -86,6 +86,9 @@ impl Eraser<'_> {
                 span,
             ),
             _ if depth == 1 => is_array(receiver_of(function)),
+            _ if target().members.arrays_follow_any_bound && depth > 1 => {
+                return Err(Diagnostic::unsupported(span, "a test for an array of arrays of any type"));
+            }
             _ if depth > 1 => self.evaluated_once(receiver_of(function), |value| {
                 value.clone().is_instance_of(erasure::erase(tested)).and(is_array(value))
             }),

@@ -215,6 +215,10 @@ impl<'a, 't> Layout<'a, 't> {
             _ if token.is_opener() => self.open(),
             _ if token.is_closer() => self.close()?,
             "," => self.comma(),
+            ";" if self.region.delimiter == Delimiter::RestOfLine => {
+                self.outdent();
+                self.word();
+            }
             ":" => self.colon(),
             "case" => self.case(),
             "given" if self.region.part != Part::Import => self.given()?,

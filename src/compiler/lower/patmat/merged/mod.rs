@@ -62,6 +62,9 @@ pub(super) struct Matcher<'a> {
 
 impl Matcher<'_> {
     pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>, is_unchecked: bool) -> Tree {
+        // A constant condition may have left only a branch that throws.
+        let declared = cases.first().map(|case| case.pattern.ty).filter(|_| selector.ty.is_nothing());
+        let selector = declared.into_iter().fold(selector, Tree::with_type);
         let value = self.value("x", self.result, Flags::PARAM);
         let end = self.label("matchResult", &[value]);
         let scrutinee = self.temporary(
