@@ -186,3 +186,14 @@ fn a_function_is_not_taken_for_the_wrappers_self_type() {
     assert!(Book::of(&["(n: Int) => n + 1"]).entries()[0].contains("$anonfun$"));
     Book::of(&["x => x.toString"]).has_statuses("error");
 }
+
+#[test]
+fn an_import_of_givens_by_type_carries_no_others() {
+    let blocks = [
+        "class Box[A]\nobject Extra:\n  given Box[Int] = Box()\n  given Char = 'c'",
+        "import Extra.given Box[?]",
+        "summon[Box[Int]]",
+        "summon[Char]",
+    ];
+    Book::of(&blocks).with("version = '3'").has_statuses("compiled compiled compiled error");
+}

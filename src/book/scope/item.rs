@@ -37,8 +37,8 @@ pub enum Kind {
     Wildcard {
         qualifier: String,
         hidden: Vec<String>,
-        /// `_`, `given` or both.
-        selectors: &'static str,
+        /// Such as `_`, `given` or `_, given Ordering[?]`.
+        selectors: String,
     },
 }
 
@@ -205,11 +205,12 @@ fn declared_type(signature: &str, modifiers: Modifiers) -> Option<String> {
 
 fn import_parts(clause: &ImportClause, text: &str) -> Vec<Item> {
     let qualifier: String = text[clause.qualifier.clone()].lines().map(str::trim).collect();
-    let part = |selector: String, kind, names| {
+    let part = |selector: &str, kind, names| {
         let mut code = Mapped::default();
         code.push_ours(&format!("import {qualifier}.{{{selector}}}"));
         let head = qualifier.split('.').next().unwrap_or_default().trim().trim_matches('`').to_owned();
-        Item { code, kind, names, mentions: vec![head], ..Item::default() }
+        let types = words(selector).filter(|_| kind != Kind::Import).map(str::to_owned);
+        Item { code, mentions: types.chain([head]).collect(), kind, names, ..Item::default() }
     };
     let written = |name: &String| {
         Some(format!("`{name}`")).filter(|quoted| text.contains(quoted)).unwrap_or_else(|| name.clone())
@@ -218,18 +219,13 @@ fn import_parts(clause: &ImportClause, text: &str) -> Vec<Item> {
         let (name, visible) = (name.decode(), (*visible_as)?.decode());
         let selector =
             if name == visible { written(&name) } else { format!("{} => {}", written(&name), written(&visible)) };
-        Some(part(selector, Kind::Import, vec![visible]))
+        Some(part(&selector, Kind::Import, vec![visible]))
     };
     let hidden = clause.selectors.iter().map(|selector| selector.name.decode()).collect();
-    let selectors = match (clause.has_wildcard, clause.has_givens) {
-        (true, true) => Some("_, given"),
-        (true, false) => Some("_"),
-        (false, true) => Some("given"),
-        (false, false) => None,
-    };
-    let wildcard = selectors.map(|selectors| {
-        part(selectors.to_owned(), Kind::Wildcard { qualifier: qualifier.clone(), hidden, selectors }, Vec::new())
-    });
+    let givens = clause.givens.iter().map(|given| &text[given.clone()]);
+    let selectors = clause.has_wildcard.then_some("_").into_iter().chain(givens).collect::<Vec<_>>().join(", ");
+    let kind = Kind::Wildcard { qualifier: qualifier.clone(), hidden, selectors: selectors.clone() };
+    let wildcard = (!selectors.is_empty()).then(|| part(&selectors, kind, Vec::new()));
     clause.selectors.iter().filter_map(named).chain(wildcard).collect()
 }
 

@@ -99,7 +99,7 @@ impl Plan {
     /// The names that a carried wildcard import might bring as well.
     pub fn possible_clashes(&self, table: &Table, items: &Items) -> Vec<(Id, String)> {
         let is_wildcard =
-            |id: &&Id| matches!(table[**id].item.kind, Kind::Wildcard { selectors, .. } if selectors.contains('_'));
+            |id: &&Id| matches!(&table[**id].item.kind, Kind::Wildcard { selectors, .. } if selectors.starts_with('_'));
         let visible =
             self.used.iter().chain(&self.borrowed).map(|&id| &table[id]).filter(|it| !it.item.kind.is_import());
         let own = items.loose_names_that_classes_need();

@@ -15,7 +15,8 @@ pub struct Clause {
     pub last: usize,
     pub selectors: Vec<Selector>,
     pub has_wildcard: bool,
-    pub has_givens: bool,
+    /// The bytes of each `given` selector, with its type if it has one.
+    pub givens: Vec<Range<usize>>,
 }
 
 /// `range` holds all that follows the keyword.
@@ -42,12 +43,13 @@ fn clause(tokens: &[Token], qualifier: Range<usize>, outer: &[usize]) -> Result<
     let last = tokens[outer[outer.len() - 1]].partner;
     let indices = if tokens[outer[0]].is("{") { same_depth(tokens, outer[0] + 1).collect() } else { outer.to_vec() };
     let selectors: Vec<Token> = indices.into_iter().map(|index| tokens[index]).collect();
-    let mut clause = Clause { qualifier, last, selectors: Vec::new(), has_wildcard: false, has_givens: false };
+    let mut clause = Clause { qualifier, last, selectors: Vec::new(), has_wildcard: false, givens: Vec::new() };
     for selector in selectors.split(|token| token.is(",")) {
         let (name, visible_as) = match selector {
             [] => continue,
             [given, ..] if given.is("given") => {
-                clause.has_givens = true;
+                let end = selector[selector.len() - 1].partner;
+                clause.givens.push(given.span.start as usize..tokens[end].span.end as usize);
                 continue;
             }
             [first, ..] if clause.has_wildcard => {

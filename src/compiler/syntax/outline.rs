@@ -61,7 +61,8 @@ pub struct ImportClause {
     pub qualifier: Range<usize>,
     pub selectors: Vec<Selector>,
     pub has_wildcard: bool,
-    pub has_givens: bool,
+    /// Each `given` selector, with its type if it has one.
+    pub givens: Vec<Range<usize>>,
 }
 
 /// Fails only on bad tokens, unpaired brackets and input past a limit.
@@ -153,7 +154,7 @@ fn import_clauses(tokens: &[Token], range: Range<usize>) -> Vec<ImportClause> {
         qualifier: bytes(tokens, clause.qualifier),
         selectors: clause.selectors,
         has_wildcard: clause.has_wildcard,
-        has_givens: clause.has_givens,
+        givens: clause.givens,
     };
     imports::clauses(tokens, range).into_iter().flatten().map(convert).collect()
 }

@@ -138,13 +138,13 @@ impl Converter<'_> {
     }
 
     fn import(&mut self, node: &Concrete, clause: imports::Clause) -> Result<Node<Import>> {
-        let imports::Clause { qualifier: range, last, selectors, has_wildcard, has_givens } = clause;
+        let imports::Clause { qualifier: range, last, selectors, has_wildcard, givens } = clause;
         let parts = node.children.iter().flat_map(|part| {
             if part.rule == "namespace_selectors" { &part.children } else { std::slice::from_ref(part) }
         });
         let bounds: Vec<_> =
             parts.filter(|part| (range.end..=last).contains(&part.first) && self.before(part) == "given").collect();
-        let givens = Some(self.each(bounds, Self::ty)?).filter(|_| has_givens);
+        let givens = Some(self.each(bounds, Self::ty)?).filter(|_| !givens.is_empty());
         let start = self.tokens[range.start].span;
         if range.len() > MAX_NESTING {
             return Err(too_deep(start));
