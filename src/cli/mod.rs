@@ -4,7 +4,7 @@ mod books;
 mod check;
 mod files;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -97,7 +97,8 @@ fn run(arguments: Arguments) -> anyhow::Result<Exit> {
 
 /// A reader that stops early, such as `head`, is no failure.
 fn print(text: impl std::fmt::Display) -> anyhow::Result<Exit> {
-    match io::stdout().write_all(text.to_string().as_bytes()) {
+    let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write!(output, "{text}").and_then(|()| output.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(Exit::Success),
     }

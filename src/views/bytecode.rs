@@ -83,7 +83,8 @@ fn instruction(code: &Code, index: usize, this_class: &str) -> Result<String> {
         Insn::LookupSwitch { cases, .. } => format!("{{ // {}", cases.len()),
         _ => javap::operands(insn, op)?,
     };
-    let mut text = String::with_capacity(USUAL_LENGTH);
+    let entry = javap::pool_operand(insn, this_class);
+    let mut text = String::with_capacity(if entry.is_some() { USUAL_LENGTH } else { COMMENT_COLUMN });
     _ = write!(text, "    {:4}: ", code.offsets[index]);
     let operand_column = text.len() + MNEMONIC_WIDTH;
     text.extend([op.mnemonic(), if is_wide { "_w" } else { "" }]);
@@ -91,7 +92,7 @@ fn instruction(code: &Code, index: usize, this_class: &str) -> Result<String> {
         pad(&mut text, operand_column);
         text += &operands;
     }
-    if let Some(entry) = javap::pool_operand(insn, this_class) {
+    if let Some(entry) = entry {
         pad(&mut text, COMMENT_COLUMN.max(operand_column + 1));
         _ = write!(text, "// {entry}");
     }

@@ -60,6 +60,7 @@ pub fn render_classes(view: View, classes: &[RawClass]) -> anyhow::Result<Listin
     let parts =
         if view == View::Java { java::units(&parsed, &program)? } else { bytecode::classes(&parsed, &program)? };
     let mut whole = Listing::default();
+    whole.lines.reserve_exact(parts.iter().map(|part| part.lines.len() + 1).sum());
     for part in parts {
         // javap puts nothing between two classes.
         if view == View::Java && !whole.lines.is_empty() {
