@@ -37,7 +37,7 @@ pub use universe::{SignatureSource, Universe, builtins, known_class, known_modul
 
 use super::Span;
 use super::name::Name;
-use super::types::{Type, Work, erasure};
+use super::types::{Type, TypeKind, Work, erasure};
 use arena::{keep, keep_slice};
 use class::ClassData;
 use journal::assign;
@@ -275,7 +275,13 @@ impl Sym {
                 self.complete();
                 self.0.type_params.get().unwrap_or_default()
             }
-            None => self.info().type_params(),
+            None => match self.info() {
+                // A corrupt library can have a type that stands for itself.
+                other if matches!(other.kind(), TypeKind::Ref { .. }) => {
+                    Work::deeper(|| other.type_params()).unwrap_or_default()
+                }
+                info => info.type_params(),
+            },
         }
     }
 

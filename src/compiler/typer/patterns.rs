@@ -333,14 +333,23 @@ impl PatternTyper<'_> {
         if ordered.is_some() && args.len() == 1 {
             return Err(context.unsupported(span, "a named pattern for an extractor of one field"));
         }
+        if method.name() == "unapplySeq" && whole.tuple_elements().is_some() && whole.member("_1").is_none() {
+            return Err(context.unsupported(span, "an `unapplySeq` that gives a tuple made with `*:`"));
+        }
         let components =
-            components_of(call.ty.without_names(), method.name() == "unapplySeq", args.len()).ok_or_else(|| {
+            components_of(call.ty.without_names(), method.name() == "unapplySeq", args).ok_or_else(|| {
                 Diagnostic::error(
                     "not-an-extractor",
                     span,
                     format!("`{}` cannot be the result of `{}`", call.ty.widen(), method.name()),
                 )
             })?;
+        if components.rest.is_some()
+            && whole.array_element().is_some()
+            && matches!(args, [_, .., last] if is_star(last))
+        {
+            return Err(context.unsupported(span, "`_*` for the rest of an array that an extractor gives"));
+        }
         let args = self.subpatterns(args, &components, span)?;
         placeholder.set_info(parameter_type(&call));
         let ty = both(scrutinee, input);
@@ -417,8 +426,21 @@ fn parameter_type(call: &Tree) -> Type {
     }
 }
 
+/// Scala 2 asks a sequence only for the members that these patterns need.
+fn can_be_spread(sequence: Type, patterns: &[ast::Pattern]) -> bool {
+    let has = |name: &str| sequence.member(name).is_some();
+    let has_length = has("lengthCompare") || has("length");
+    match patterns {
+        _ if target().typing.case_classes_are_their_own_extractors => has_length && has("drop") && has("toSeq"),
+        [only] if matches!(*only.kind, ast::PatternKind::Rest) => true,
+        [only] if is_star(only) => has("toSeq") || !target().matching.rest_is_immutable_seq,
+        _ => has_length,
+    }
+}
+
 /// An extractor's result is read by the names of its members (section 8.1.8).
-fn components_of(result: Type, is_sequence: bool, count: usize) -> Option<Components> {
+fn components_of(result: Type, is_sequence: bool, args: &[ast::Pattern]) -> Option<Components> {
+    let count = args.len();
     let read = |ty: Type, name: &str| {
         ty.members(name)
             .into_iter()
@@ -445,7 +467,7 @@ fn components_of(result: Type, is_sequence: bool, count: usize) -> Option<Compon
     if !is_sequence {
         return Some(Components { fixed, rest: None });
     }
-    let sequence = fixed.pop()?;
+    let sequence = fixed.pop().filter(|&last| can_be_spread(last, args.get(fixed.len()..).unwrap_or_default()))?;
     let indexing = sequence
         .members("apply")
         .into_iter()

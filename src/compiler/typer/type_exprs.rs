@@ -49,7 +49,12 @@ impl Context {
             TypeExprKind::Project(prefix, name) => {
                 proper(prefix).and_then(|prefix| self.type_member(prefix, prefix, *name, span))
             }
-            TypeExprKind::Singleton(path) => Ok(self.path(path)?.ty),
+            TypeExprKind::Singleton(path) => match self.path(path)? {
+                path if path.symbol().is_some_and(Sym::is_package) => {
+                    Err(self.unsupported(span, "the type of a package"))
+                }
+                path => Ok(path.ty),
+            },
             TypeExprKind::Literal(value) => Ok(Type::constant(*value)),
             TypeExprKind::Apply(constructor, args) => self.applied_type(constructor, args, variables, span),
             TypeExprKind::Compound(parents, members) => {

@@ -109,7 +109,8 @@ fn least_upper(types: &[Type], depth: u32) -> Type {
         [] => Type::nothing(),
         [only] => only,
         _ if types.iter().any(|ty| ty.is_singleton()) => {
-            least_upper(&types.iter().map(|ty| ty.underlying()).collect::<Types>(), depth)
+            let wider: Types = types.iter().map(|ty| ty.underlying()).collect();
+            super::Work::deeper(|| least_upper(&wider, depth)).unwrap_or_else(Type::error)
         }
         [first, ..] if !first.type_params().is_empty() => {
             let args = Type::references(first.type_params());

@@ -275,7 +275,7 @@ fn unapply_body(class: Sym, method: Sym, span: Span) -> Tree {
             (Tree::ident(known_module("scala.None"), span), some)
         }
     };
-    let test = if class.is_value_class() { "$eq$eq" } else { target().typing.unapply_null_test };
+    let test = if !class.own_type().conforms_to(Type::object()) { "$eq$eq" } else { target().typing.unapply_null_test };
     let is_null = instance().select_named(test).apply(vec![Tree::literal(Constant::Null, span)]);
     Tree::if_else(is_null, failure, success, result)
 }
