@@ -27,6 +27,12 @@ pub struct Job<'a> {
     pub earlier: &'a [&'a Exports],
 }
 
+impl Job<'_> {
+    fn inline_bodies(&self) -> Vec<&inlining::Bodies> {
+        self.earlier.iter().map(|exports| &exports.inline_bodies).collect()
+    }
+}
+
 /// The top-level definitions of one compilation. They belong to the thread that compiled them.
 pub struct Exports {
     symbols: Vec<Sym>,
@@ -71,7 +77,7 @@ fn parse(job: &Job<'_>) -> Outcome<Vec<ast::File>> {
 }
 
 fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
-    let typed = typer::type_files(&files)?;
+    let typed = typer::type_files(&files, &job.inline_bodies())?;
     let unit = |((source, file), trees): ((&Source, ast::File), _)| Unit {
         target: job.target,
         file_name: source.name.clone(),
@@ -90,8 +96,10 @@ fn translate(job: &Job<'_>, mut units: Vec<Unit>, watch: &mut Watcher<'_>) -> Ou
     let defined = units.iter().flat_map(|unit| &unit.trees).filter_map(Tree::defined);
     let symbols = defined.map(|class| class.module().unwrap_or(class)).collect();
     units.iter().for_each(|unit| watch(TYPER, unit));
-    let earlier: Vec<_> = job.earlier.iter().map(|exports| &exports.inline_bodies).collect();
-    let exports = Exports { symbols, inline_bodies: inlining::run(&mut units, &earlier).map_err(|error| vec![error])? };
+    let exports = Exports {
+        symbols,
+        inline_bodies: inlining::run(&mut units, &job.inline_bodies()).map_err(|error| vec![error])?,
+    };
     let mut classes = Vec::new();
     for mut unit in units {
         let _journal = Journal::open();

@@ -16,6 +16,8 @@ const PLACE: &str = "what is inlined";
 pub struct Bindings {
     pub owner: Sym,
     pub copier: Copier,
+    /// Whether the receiver's local stays although nothing uses it.
+    pub keeps_receiver: bool,
     values: FxHashMap<Sym, Tree>,
     definitions: Vec<Tree>,
 }
@@ -23,7 +25,13 @@ pub struct Bindings {
 impl Bindings {
     /// `owner` is to own the definitions.
     pub fn new(owner: Sym) -> Self {
-        Self { owner, copier: Copier::default(), values: FxHashMap::default(), definitions: Vec::new() }
+        Self {
+            owner,
+            copier: Copier::default(),
+            keeps_receiver: false,
+            values: FxHashMap::default(),
+            definitions: Vec::new(),
+        }
     }
 
     /// A constant or a path stands for its parameter. Anything else gets a proxy, unless the parameter is `inline`.
@@ -138,6 +146,7 @@ impl Bindings {
         let mut kept = Vec::new();
         for definition in self.definitions {
             if let TreeKind::ValDef(proxy, value) = &*definition.kind
+                && !(self.keeps_receiver && proxy.name().ends_with("_this"))
                 && !result.any(&mut |tree| matches!(*tree.kind, TreeKind::Ident(sym) if sym == *proxy))
                 && is_idle(value)?
             {

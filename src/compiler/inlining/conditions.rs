@@ -25,7 +25,7 @@ pub fn mark_in(tree: &mut Tree, marked: &[Span]) {
             _ => return,
         };
         let starts = if name == MARK { tree.span.start } else { tree.span.start.min(operand.span.start) };
-        if marked.iter().any(|token| token.start == starts) {
+        if marked.iter().any(|token| (token.file, token.start) == (tree.span.file, starts)) {
             let marker = declare::method(name, universe().root, flags, &[Type::any()], operand.ty.widen());
             *operand = Tree::ident(marker, operand.span).apply(vec![operand.take()]);
         }

@@ -1,6 +1,8 @@
 //! Replaces each call by the method's body, outermost first, so that a branch which a constant rules out is never
 //! expanded and a recursion can end.
 
+use std::rc::Rc;
+
 use super::arguments::Bindings;
 use super::opaque::{Mentions, Proxies};
 use super::{Bodies, boundary, conditions, is_inline, library, matching, projections, reduce};
@@ -10,8 +12,8 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::library::inline_body;
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, universe};
-use crate::compiler::tree::{DefDef, Match, Pattern, Tree, TreeKind, Unit};
-use crate::compiler::types::{Type, TypeKind, Work};
+use crate::compiler::tree::{Copier, DefDef, Match, Pattern, Tree, TreeKind, Unit};
+use crate::compiler::types::{Type, TypeKind, Work, union_of};
 
 /// scalac's default for `-Xmax-inlines`.
 const MAX_DEPTH: u32 = 32;
@@ -19,15 +21,8 @@ const MAX_EXPANSIONS: u32 = 2_000;
 
 /// `local` are the bodies that the unit itself defines.
 pub fn unit(unit: &mut Unit, local: &Bodies, all: &[&Bodies]) -> Result<()> {
-    let mut expander = Expander {
-        local,
-        all,
-        fresh: &mut unit.fresh,
-        expansions: 0,
-        only_transparent: true,
-        mentions: Mentions::default(),
-        sees_opaque: false,
-    };
+    let mut find = |method| Ok(all.iter().find_map(|bodies| bodies.get(&method).cloned()));
+    let mut expander = Expander::new(local, &mut find, &mut unit.fresh);
     // scalac expands transparent methods while it types, so their proxies are numbered first.
     for only_transparent in [true, false] {
         expander.only_transparent = only_transparent;
@@ -39,9 +34,20 @@ pub fn unit(unit: &mut Unit, local: &Bodies, all: &[&Bodies]) -> Result<()> {
     Ok(())
 }
 
+/// What a call of a `transparent inline` method will become, for the typer to take its type from.
+pub fn preview(call: &Tree, owner: Sym, find: &mut Finder<'_>) -> Result<Tree> {
+    let mut copy = Copier::default().copy(call, "what is inlined")?;
+    Expander::new(&Bodies::default(), &mut |method| find(method), &mut FreshNames::default())
+        .expand(&mut copy, owner, 0)?;
+    Ok(copy)
+}
+
+/// Gives the definition of a method that is not a library's.
+type Finder<'a> = dyn FnMut(Sym) -> Result<Option<Rc<DefDef>>> + 'a;
+
 struct Expander<'a> {
     local: &'a Bodies,
-    all: &'a [&'a Bodies],
+    find: &'a mut Finder<'a>,
     fresh: &'a mut FreshNames,
     expansions: u32,
     only_transparent: bool,
@@ -50,7 +56,12 @@ struct Expander<'a> {
     sees_opaque: bool,
 }
 
-impl Expander<'_> {
+impl<'a> Expander<'a> {
+    fn new(local: &'a Bodies, find: &'a mut Finder<'a>, fresh: &'a mut FreshNames) -> Self {
+        let mentions = Mentions::default();
+        Self { local, find, fresh, expansions: 0, only_transparent: true, mentions, sees_opaque: false }
+    }
+
     /// `depth` counts the expansions that `tree` is inside.
     fn expand(&mut self, tree: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
         if matches!(*tree.kind, TreeKind::ValDef(value, _) if is_inline(value)) {
@@ -71,7 +82,10 @@ impl Expander<'_> {
         if let TreeKind::If(condition, then, otherwise) = &mut *tree.kind
             && depth > 0
         {
-            self.expand(condition, owner, depth)?;
+            match condition.calls(conditions::MARK) {
+                true => self.expand_all(condition, owner, depth)?,
+                false => self.expand(condition, owner, depth)?,
+            }
             let Some(Constant::Boolean(holds)) = condition.foreseen_value() else {
                 return [then, otherwise].into_iter().try_for_each(|branch| self.expand(branch, owner, depth));
             };
@@ -84,7 +98,7 @@ impl Expander<'_> {
         {
             let mut scrutinee = selector.arguments()[0].clone();
             if !scrutinee.calls("erasedValue") {
-                self.expand(&mut scrutinee, owner, depth)?;
+                self.expand_all(&mut scrutinee, owner, depth)?;
             }
             *tree = matching::reduce(scrutinee, cases, owner, depth, &mut |part| self.expand(part, owner, depth))?;
             return Ok(());
@@ -103,6 +117,14 @@ impl Expander<'_> {
             projections::reduce(tree)?;
         }
         Ok(())
+    }
+
+    /// What an `inline if` or an `inline match` tests cannot wait for the second pass.
+    fn expand_all(&mut self, tree: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
+        let outer = std::mem::replace(&mut self.only_transparent, false);
+        let outcome = self.expand(tree, owner, depth);
+        self.only_transparent = outer;
+        outcome
     }
 
     /// Expands a call's receiver and arguments. The proxies of a receiver that is inlined too are lifted out.
@@ -140,7 +162,7 @@ impl Expander<'_> {
         }
         let mut bindings = Bindings::new(owner);
         let mut proxies = Proxies::new(method, owner, call.span)?;
-        let known = self.all.iter().find_map(|bodies| bodies.get(&method).cloned());
+        let known = (self.find)(method)?;
         let mut body = match known.or_else(|| (!library::is_intrinsic(method)).then(|| inline_body(method))?) {
             Some(definition) => self.instantiate(call, &definition, &mut bindings, &mut proxies)?,
             None if method.name() == conditions::MARK => conditions::reduce(call, depth)?,
@@ -157,6 +179,9 @@ impl Expander<'_> {
         self.sees_opaque |= proxies.is_some();
         self.expand(&mut body, owner, depth + 1)?;
         self.sees_opaque = outer;
+        if method.is(Flags::TRANSPARENT) {
+            narrow(&mut body);
+        }
         *call = bindings.around(body)?;
         if let Some(proxies) = proxies {
             *call = Tree::block(proxies.definitions(call), call.take());
@@ -172,10 +197,18 @@ impl Expander<'_> {
         proxies: &mut Option<Proxies>,
     ) -> Result<Tree> {
         let owner = bindings.owner;
+        if proxies.is_some() && definition.sym.is(Flags::TRANSPARENT) {
+            return Err(Diagnostic::unsupported(
+                call.span,
+                "a `transparent inline` method that can see into an opaque type",
+            ));
+        }
         let DefDef { sym: method, params, body } = definition;
         check_call(call, *method)?;
         if let Some(receiver) = call.receiver() {
             bind_receiver(receiver, method.owner(), body, bindings, owner)?;
+            // scalac casts the receiver to reach a private method, and then never drops its local.
+            bindings.keeps_receiver = method.is(Flags::PRIVATE);
         }
         for (param, ty) in type_params(method.info()).into_iter().zip(type_args(call)) {
             bindings.copier.substitute(param, ty);
@@ -194,8 +227,24 @@ impl Expander<'_> {
         }
         let is_foreign = !self.local.contains_key(method);
         let body = bindings.instantiate(body, |copy| relocate(copy, is_foreign.then_some(call.span)))?;
-        Ok(body.ascribed(call.ty).at(call.span))
+        let casts_to_nothing = |tree: &Tree| tree.calls("asInstanceOf") && tree.ty.is_nothing();
+        if body.any(&mut |tree| casts_to_nothing(tree)) && !definition.body.any(&mut |tree| casts_to_nothing(tree)) {
+            return Err(Diagnostic::unsupported(call.span, "an `inline` method that casts to an inferred `Nothing`"));
+        }
+        Ok(if method.is(Flags::TRANSPARENT) { body } else { body.ascribed(call.ty).at(call.span) })
     }
+}
+
+/// Gives a body the type of what is left of it, in place of the declared one.
+fn narrow(body: &mut Tree) {
+    let mut branches: Vec<&mut Tree> = match &mut *body.kind {
+        TreeKind::Block(_, result) => vec![result],
+        TreeKind::If(_, then, otherwise) => vec![then, otherwise],
+        TreeKind::Match(Match { cases, .. }) => cases.iter_mut().map(|case| &mut case.body).collect(),
+        _ => return,
+    };
+    branches.iter_mut().for_each(|branch| narrow(branch));
+    body.ty = union_of(&branches.iter().map(|branch| branch.ty.widen()).collect::<Vec<_>>());
 }
 
 /// A use of an `inline val` that the typer has left.
@@ -212,9 +261,6 @@ fn check_call(call: &Tree, method: Sym) -> Result<()> {
     let is_variadic = |list: &&[_]| Type::method_with(list, Type::unit()).is_variadic();
     let construct = match method.name().as_str() {
         "unapply" | "unapplySeq" => "an `inline` extractor",
-        _ if method.is(Flags::TRANSPARENT) && !method.owner().is_named("scala.Predef") => {
-            "a `transparent inline` method"
-        }
         _ if method.info().param_lists().iter().any(is_variadic) => "an `inline` method with repeated parameters",
         _ if call.receiver().is_some_and(|it| matches!(*it.kind, TreeKind::Super { .. })) => {
             "`super` before an `inline` method"

@@ -27,6 +27,9 @@ pub fn reduce(scrutinee: Tree, cases: &[Case], owner: Sym, depth: u32, expand: &
             return attempt.body(&case.body, expand);
         }
     }
+    if !scrutinee.ty.widen().is_closed() || cases.iter().any(|case| !case.pattern.ty.is_closed()) {
+        return Err(Diagnostic::unsupported(span, "an `inline match` on these type arguments"));
+    }
     let message = format!("no case of this `inline match` is sure to match a `{}`", scrutinee.ty.widen());
     Err(Diagnostic::error("inline", span, message))
 }

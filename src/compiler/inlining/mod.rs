@@ -21,6 +21,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use conditions::mark_in;
+pub use expand::preview;
+
 use super::diagnostic::Result;
 use super::symbols::{Flags, Sym};
 use super::tree::{DefDef, Tree, Unit};

@@ -100,7 +100,11 @@ impl Proxies {
             return Err(refusal(self.span));
         }
         let local = self.local(&format!("{}$_this", class.name()));
-        let held = if self.owner.is_inside(class) { self.object } else { self.proxy(self.object, fresh) };
+        let held = if self.owner.is_inside(class) && !self.object.is_package_object() {
+            self.object
+        } else {
+            self.proxy(self.object, fresh)
+        };
         let value = Tree::reference(held, self.span);
         bindings.substitute(class, Tree::ident(local, self.span));
         self.this = Some((Tree::val_def(local, value, self.span), is_in_type));

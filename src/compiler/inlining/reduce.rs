@@ -2,9 +2,10 @@
 
 use super::arguments::Bindings;
 use crate::compiler::constant::Constant;
-use crate::compiler::diagnostic::Result;
+use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::TypeKind;
 
 /// `2 * 3` is `6`.
 pub fn fold(tree: &mut Tree) {
@@ -69,6 +70,9 @@ fn apply(function: &Tree, args: &[&Tree], owner: Sym) -> Result<Tree> {
         TreeKind::Function(function) => function,
         _ => unreachable!("the caller found a literal"),
     };
+    if function.params.iter().any(|param| matches!(param.info().kind(), TypeKind::ByName(_))) {
+        return Err(Diagnostic::unsupported(function.body.span, "an inlined function with a by-name parameter"));
+    }
     let mut bindings = Bindings::new(owner);
     for (&param, &arg) in function.params.iter().zip(args) {
         match arg.constant().is_some()

@@ -205,6 +205,7 @@ impl Tree {
     pub fn arguments(&self) -> Vec<&Tree> {
         match &*self.kind {
             TreeKind::Apply(function, args) => function.arguments().into_iter().chain(args).collect(),
+            TreeKind::TypeApply(function, _) => function.arguments(),
             _ => Vec::new(),
         }
     }

@@ -84,6 +84,8 @@ impl Context {
     fn finished(&self, tree: Tree) -> Result<Tree> {
         let span = tree.span;
         Ok(match &*tree.kind {
+            _ if self.is_transparent_call(&tree) => self.with_expanded_type(tree)?,
+            _ if tree.ty.awaits_reduction() => tree.with_reduced_type(),
             TreeKind::Select(..)
                 if tree.is_path()
                     && let TypeKind::Single { sym, .. } = tree.ty.underlying().kind()

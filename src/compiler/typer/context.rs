@@ -4,11 +4,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::implicits::Searches;
 use super::namer::ClassPlan;
 use crate::compiler::diagnostic::Result;
+use crate::compiler::inlining::Bodies;
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Scope, Sym, SymKind, known_module, target, universe};
 use crate::compiler::syntax::ast::{self, Node};
@@ -59,11 +60,23 @@ pub(super) struct Shared {
     pub method_scopes: RefCell<FxHashMap<Sym, Context>>,
     pub classes: RefCell<FxHashMap<Sym, Rc<ClassPlan>>>,
     pub searches: Searches,
+    /// The `inline` methods whose bodies have been typed.
+    pub inline_definitions: RefCell<Bodies>,
+    /// The `inline` methods that a call needed before their turn.
+    pub typed_early: RefCell<FxHashSet<Sym>>,
+    /// The token after the `inline` of each `inline if` and `inline match`.
+    pub inline_marks: Vec<Span>,
     /// scalac counts afresh in each outermost member.
     fresh: RefCell<FxHashMap<Sym, FreshNames>>,
 }
 
 impl Shared {
+    pub fn new(files: &[ast::File], earlier: &[&Bodies]) -> Self {
+        let inline_marks = files.iter().flat_map(|file| &file.inline_ifs).copied().collect();
+        let known = earlier.iter().copied().flatten().map(|(&method, body)| (method, body.clone()));
+        Self { inline_marks, inline_definitions: RefCell::new(known.collect()), ..Self::default() }
+    }
+
     pub fn report(&self, error: Diagnostic) {
         self.errors.borrow_mut().push(error);
     }

@@ -38,7 +38,11 @@ impl Item {
                 if sym.is(Flags::DEFAULT) && !sym.overridden().is_empty() {
                     sym.add_flags(Flags::OVERRIDE);
                 }
-                Ok(Tree::def_def(*sym, context.method_scope(*sym)?.body(body.as_ref())?, span))
+                let definition = Tree::def_def(*sym, context.method_scope(*sym)?.body(body.as_ref())?, span);
+                if sym.is(Flags::INLINE) {
+                    context.remember_inline(&definition);
+                }
+                Ok(definition)
             }
             ItemKind::Synthetic(sym, body) => Ok(Tree::def_def(*sym, body(*sym), span)),
             ItemKind::Type(sym) => Ok(Tree::new(TreeKind::TypeDef(*sym), Type::none(), span)),

@@ -4,6 +4,7 @@ use super::context::Context;
 use super::sam::without_wildcard_arguments;
 use super::variables::{self, Unbounded};
 use super::{Head, Mode};
+use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, known_module, target};
@@ -117,10 +118,15 @@ impl Context {
     fn untupled(&self, params: &[Node<ValDef>], body: &Expr, expected: Type, span: Span) -> Result<Tree> {
         let header = ast::Header { modifiers: Modifiers::SYNTHETIC, ..Default::default() };
         let whole = ValDef { header, name: Name::new("x$1"), ty: None, value: None };
-        let fields = self.expected_signature(expected).and_then(|(params, _)| params[0].as_named_tuple()?.fields());
+        let is_plain = self.expected_signature(expected).is_some_and(|(params, _)| params[0].as_tuple().is_some());
         let element = |(index, param): (usize, &Node<ValDef>)| {
-            let name = fields.as_ref().map_or_else(|| format!("_{}", index + 1).into(), |fields| fields[index].0);
-            let value = ExprKind::Select(Expr::new(ExprKind::Ident(whole.name), param.span), name);
+            let tuple = Expr::new(ExprKind::Ident(whole.name), param.span);
+            let value = match is_plain {
+                true => ExprKind::Select(tuple, format!("_{}", index + 1).into()),
+                false => {
+                    ExprKind::Apply(tuple, vec![Expr::new(ExprKind::Literal(Constant::Int(index as i32)), param.span)])
+                }
+            };
             ast::Statement::Val(Node::new(
                 ValDef { value: Some(Expr::new(value, param.span)), ..(*param.kind).clone() },
                 param.span,

@@ -31,12 +31,14 @@ mod patterns;
 mod purity;
 mod sam;
 mod select;
+mod transparent;
 mod tuples;
 mod type_exprs;
 mod variables;
 
 use std::rc::Rc;
 
+use super::inlining::Bodies;
 use super::symbols::{Sym, Syms, universe};
 use super::syntax::ast;
 use super::tree::Tree;
@@ -44,9 +46,9 @@ use super::types::{Moment, Type};
 use super::{Diagnostic, Fault, Span};
 use context::{Context, Shared};
 
-/// Types files that may refer to one another, and returns the trees of each.
-pub fn type_files(files: &[ast::File]) -> Result<Vec<Vec<Tree>>, Vec<Diagnostic>> {
-    let shared = Rc::new(Shared::default());
+/// Types files that may refer to one another, and returns the trees of each. `earlier` are other jobs' `inline` methods.
+pub fn type_files(files: &[ast::File], earlier: &[&Bodies]) -> Result<Vec<Vec<Tree>>, Vec<Diagnostic>> {
+    let shared = Rc::new(Shared::new(files, earlier));
     let (root, start) = (Context::root(&shared), Moment::now());
     let entered: Vec<_> = files.iter().map(|file| root.enter_file(file)).collect();
     let mut trees: Vec<_> = entered.iter().map(|items| root.define_each(items)).collect();

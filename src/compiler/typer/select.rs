@@ -95,11 +95,7 @@ impl Context {
         if !members.is_empty() {
             return self.members_of(qualifier, members, span);
         }
-        let was_open = !qualifier.undetermined.is_empty();
         let qualifier = Typed::from(self.settle(qualifier, Type::wildcard())?);
-        if was_open && target().typing.has_givens && qualifier.tree.ty.member(name).is_some() {
-            return self.select_directly(qualifier, name, span);
-        }
         if let Some(tuple) = qualifier.tree.ty.as_named_tuple()
             && let Some(position) = tuple.position(name)
         {
@@ -193,9 +189,6 @@ impl Context {
             && qualifier.ty.base_classes().iter().all(|&class| member.matching_in(class, qualifier.ty).is_none())
         {
             return Err(self.unsupported(span, "structural calls"));
-        }
-        if member.is(Flags::TRANSPARENT) && member.is(Flags::INLINE) && member.span().is_some() {
-            return Err(self.unsupported(span, "`transparent inline`"));
         }
         if member.name() == "summonFrom" && member.span().is_none() {
             return Err(self.unsupported(span, "`summonFrom`"));

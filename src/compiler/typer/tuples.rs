@@ -66,3 +66,15 @@ pub(super) fn in_order(patterns: &[Pattern], ty: Type, span: Span) -> Result<Vec
     }
     Ok(ordered)
 }
+
+impl Tree {
+    /// Solves the variables that keep a match type such as `Head[?This]` from being reduced.
+    pub(super) fn with_reduced_type(self) -> Tree {
+        fn reduced(ty: Type) -> Type {
+            ty.simplified().map_parts(reduced)
+        }
+        let tree = self.forced();
+        let ty = reduced(tree.ty);
+        tree.with_type(ty)
+    }
+}

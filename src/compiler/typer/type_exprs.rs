@@ -125,7 +125,11 @@ impl Context {
             TypeExprKind::Ident { name, quoted: false }
                 if variables.is_some() && name.starts_with(char::is_lowercase) =>
             {
-                self.type_variable(name, &ast::Bounds::default(), variables, arg.span)
+                let variable = self.type_variable(name, &ast::Bounds::default(), variables, arg.span)?;
+                if let Some(sym) = variable.symbol().filter(|_| param.info().is_closed()) {
+                    sym.set_info(param.info());
+                }
+                Ok(variable)
             }
             _ if param.type_params().is_empty() => require_proper(self.written_type(arg, variables)?, arg.span),
             _ => self.written_type(arg, variables),

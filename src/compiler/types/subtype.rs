@@ -81,11 +81,8 @@ fn value_conforms(sub: Type, sup: Type) -> bool {
     use TypeKind::*;
     match (sub.kind(), sup.kind()) {
         (Union(left, right), _) => left.conforms_to(sup) && right.conforms_to(sup),
-        (Ref { .. }, Ref { .. })
-            if sup.as_tuple().is_some()
-                && let Some(numbered) = sub.numbered_tuple() =>
-        {
-            numbered.conforms_to(sup)
+        (Ref { .. }, Ref { .. }) if sup.as_tuple().is_some() && sub.is_cons() => {
+            sub.class().and_then(|cons| sup.base_type(cons)).is_some_and(|consed| sub.conforms_to(consed))
         }
         (_, Union(left, right)) if any_holds(&[left, right], sub, |side| sub.conforms_to(side)) => true,
         (Ref { sym, .. }, Ref { sym: matchable, .. })

@@ -76,7 +76,10 @@ impl Eraser<'_> {
             _ if tested.builtin() == Some(Builtin::Singleton) => {
                 return Err(Diagnostic::unsupported(span, "a test for `Singleton`"));
             }
-            _ if target().members.casts == Casts::ByErasedTypes && is_never(found, tested) => {
+            _ if target().members.casts == Casts::ByErasedTypes
+                && tuple_kind(tested).is_none()
+                && is_never(found, tested) =>
+            {
                 self.after(receiver_of(function), Tree::boolean(false, span))
             }
             _ if let Some(kind) = tuple_kind(tested) => Tree::call_static(

@@ -25,6 +25,7 @@ pub(super) fn recognise(tokens: &mut [Token]) -> Result<()> {
                         || matches!(next.reserved(), "@" | "=>" | "[" | "inline"))
             }
             _ if previous.is_some_and(|previous| matches!(previous.reserved(), "@" | ".")) => false,
+            "as" => next.is_name() && is_in_context_bound(tokens, index),
             "inline" if next.is_name() && tokens.get(index + 2).is_some_and(|colon| colon.is(":")) => true,
             "inline" | "transparent" | "opaque" | "open" | "infix" => {
                 begins_definition(next) && next.gap == Gap::SameLine
@@ -64,4 +65,13 @@ fn declined(previous: Option<&Token>, token: &Token, next: &Token) -> Option<&'s
         }
         _ => return None,
     })
+}
+
+/// Whether this stands after the colon of `[A: Show]` or `[A: {Show, Eq}]`, and a name after it ends a bound.
+fn is_in_context_bound(tokens: &[Token], index: usize) -> bool {
+    let step = |&at: &usize| (if tokens[at].is_closer() { tokens[at].partner } else { at }).checked_sub(1);
+    let mut before = std::iter::successors(Some(index), step).map(|at| tokens[at].reserved());
+    tokens.get(index + 2).is_some_and(|after| matches!(after.reserved(), "," | "]" | "}" | ":"))
+        && before.find(|word| matches!(*word, ":" | "[" | "(" | "=" | ";" | "import" | "export")) == Some(":")
+        && before.find(|word| matches!(*word, "[" | "(" | "=" | ";" | "def" | "val")) == Some("[")
 }

@@ -235,14 +235,8 @@ impl<'a, 't> Layout<'a, 't> {
 
     fn is_contextual_keyword(&self) -> bool {
         let (token, part) = (self.token(), self.region.part);
-        let follows_bound = || {
-            self.region.delimiter == Delimiter::Parentheses
-                && self.out[self.region.start..].iter().any(|token| token.is(":"))
-        };
         token.is_plain("derives") && matches!(part, Part::Template | Part::Enum)
-            || token.is_plain("as")
-                && !self.previous().is(".")
-                && (part == Part::Import || part == Part::Type && follows_bound())
+            || token.is_plain("as") && !self.previous().is(".") && part == Part::Import
     }
 
     fn unsupported(&self, construct: &str) -> Diagnostic {

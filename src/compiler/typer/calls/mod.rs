@@ -348,7 +348,8 @@ impl Context {
         };
         let type_args = args.iter().map(|arg| self.type_of_any_kind(arg)).collect::<Result<Vec<_>>>()?;
         match head {
-            Head::One(ref typed) if typed.tree.ty.type_params().len() != args.len()
+            Head::One(ref typed)
+                if typed.tree.ty.type_params().len() != args.len()
                     && target().typing.has_givens
                     && let TreeKind::Select(receiver, member) = &*typed.tree.kind
                     && let Some(Head::One(extension)) = self.extension(receiver, member.name(), span)? =>

@@ -71,7 +71,8 @@ impl Context {
             }
             _ => ty.alternatives().into_iter().all(is_concrete).then(|| {
                 // A union is erased now, before its case objects gain the parent `Mirror.Singleton`.
-                let class = if ty.alternatives().len() > 1 { crate::compiler::types::erasure::boxed(ty) } else { ty.widen() };
+                let class =
+                    if ty.alternatives().len() > 1 { crate::compiler::types::erasure::boxed(ty) } else { ty.widen() };
                 factory.select_named("apply").apply_types(&[ty]).apply(vec![Tree::class_of(class, span)])
             }),
         })

@@ -183,7 +183,7 @@ impl TypeVar {
         let precise = self.bounds(Side::Lower);
         let upper = self.bounds(Side::Upper);
         let fits = |ty: &Type| attempt(|| upper.iter().all(|&bound| ty.conforms_to(bound)));
-        let wide: Types = precise.iter().map(|bound| bound.widen()).collect();
+        let wide: Types = precise.iter().map(|bound| bound.widen().without_object_alias()).collect();
         let is_written_union = wide.iter().any(|bound| bound.alternatives().len() > 1);
         let union = frozen(|| union_of(&wide));
         let joined = || {
@@ -199,6 +199,13 @@ impl TypeVar {
 }
 
 impl Type {
+    /// `EmptyTuple` is inferred as `EmptyTuple.type`, which makes a difference to erasure.
+    fn without_object_alias(self) -> Type {
+        let is_alias =
+            matches!(self.kind(), TypeKind::Ref { args: [], .. }) && matches!(self.dealias().kind(), TypeKind::This(_));
+        if is_alias { self.plain() } else { self }
+    }
+
     /// The unsolved open variable that this type is, if it is one.
     pub fn open_variable(self) -> Option<TypeVar> {
         match self.kind() {
