@@ -63,6 +63,8 @@ impl Context {
                 .unwrap_or_default();
             let is_in_parameters = |param: &Sym| ty.params().iter().any(|formal| formal.ty.mentions(&[*param]));
             let mut kept = retract_nothings(solution, None);
+            // An expected `(=> A) => B` cannot make a type argument of `=> A`.
+            kept.args.iter_mut().for_each(|arg| *arg = arg.value_type());
             for param in params
                 .into_iter()
                 .filter(is_in_parameters)

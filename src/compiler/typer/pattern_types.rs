@@ -23,10 +23,17 @@ impl Drop for Narrowing {
 
 impl Narrowing {
     /// Chooses the widest arguments for `params` with which `pattern` can match a `scrutinee`.
-    pub fn instantiate(&mut self, pattern: Type, params: &[Sym], scrutinee: Type, span: Span) -> Result<Type> {
+    /// What is widest goes by how the parameters occur in `guide`.
+    pub fn instantiate(
+        &mut self,
+        (pattern, guide): (Type, Type),
+        params: &[Sym],
+        scrutinee: Type,
+        span: Span,
+    ) -> Result<Type> {
         let (inference, scrutinee) = (Inference::new(params), relevant_part(scrutinee, pattern));
         if attempt(|| inference.open(pattern).conforms_to(opened(scrutinee))) {
-            let is_contravariant = |index: usize| pattern.variance_in(params[index]) == Variance::Contravariant;
+            let is_contravariant = |index: usize| guide.variance_in(params[index]) == Variance::Contravariant;
             if attempt(|| TypeVar::solve(&inference.vars, |index| !is_contravariant(index))) {
                 let solution = Solution {
                     params: params.to_vec(),

@@ -152,27 +152,49 @@ impl PatternTyper<'_> {
         };
         let variable = self
             .context
-            .bind(Sym::new(SymKind::Value, name, self.context.owner, Flags::empty()).at(span).with_info(ty));
+            .bind(Sym::new(SymKind::Value, name, self.context.owner, Flags::INFERRED).at(span).with_info(ty));
         Ok(Pattern::new(PatternKind::Bind(variable, inner), ty, span))
     }
 
     fn type_test(&mut self, written: &TypeExpr, scrutinee: Type, span: Span) -> Result<Pattern> {
         let (tested, variables) = self.context.pattern_type(written)?;
         self.narrowing.bound_variables(tested, &variables, scrutinee, span)?;
-        let is_known = target().typing.has_givens && scrutinee.is_same(tested);
+        let is_known = target().typing.has_givens && scrutinee.is_same(tested) || self.is_unchecked(written)?;
         let tag = self.class_tag(tested, span).filter(|_| !is_known).unwrap_or_else(Tree::empty);
-        let is_ground = |ty: Type| super::pattern_types::method_parameters_in(ty).is_empty();
-        let ty = match target().typing.ground_patterns_keep_their_type && is_ground(tested) && !is_ground(scrutinee) {
-            true if tested.conforms_to(scrutinee) => tested,
-            _ if !variables.is_empty() && is_refined_existential(scrutinee) => Type::intersection(&[tested, scrutinee]),
-            _ => both(scrutinee, tested),
+        let ty = match target().typing.ground_patterns_keep_their_type {
+            true => self.known_after_test(tested, scrutinee, span)?,
+            false => both(scrutinee, tested),
         };
         Ok(Pattern::new(PatternKind::Typed { tested, tag }, ty, span))
     }
 
+    fn is_unchecked(&self, written: &TypeExpr) -> Result<bool> {
+        let ast::TypeExprKind::Annotated(_, annotation) = &*written.kind else { return Ok(false) };
+        Ok(self.context.annotation(annotation)?.ty.is_class("scala.unchecked"))
+    }
+
+    /// Of two types that the case makes the same, one that names no method's type parameter is preferred.
+    fn known_after_test(&self, tested: Type, scrutinee: Type, span: Span) -> Result<Type> {
+        let named = super::pattern_types::method_parameters_in(tested);
+        let is_repeated = |param: &Sym| tested.args().iter().filter(|arg| arg.symbol() == Some(*param)).count() > 1;
+        let is_unrelated = || !tested.conforms_to(scrutinee) && !scrutinee.conforms_to(tested);
+        if tested.class() == scrutinee.class()
+            && tested.class().is_some()
+            && tested != scrutinee
+            && named.iter().any(|it| !it.is(Flags::EXISTENTIAL) && (is_repeated(it) || is_unrelated()))
+        {
+            return Err(self.context.unsupported(span, "a type pattern that constrains the type parameters in it"));
+        }
+        let is_preferred = named.is_empty() && !super::pattern_types::method_parameters_in(scrutinee).is_empty();
+        Ok(if is_preferred && tested.conforms_to(scrutinee) { tested } else { both(scrutinee, tested) })
+    }
+
     /// What can test for an abstract type at run time.
     fn class_tag(&self, tested: Type, span: Span) -> Option<Tree> {
-        let is_erased = tested.symbol().is_some_and(Sym::is_abstract_type) && !tested.is_singleton();
+        let is_structural = target().typing.infers_structural_types
+            && tested != tested.dealias()
+            && matches!(tested.dealias().kind(), TypeKind::Refined { members: [_, ..], .. });
+        let is_erased = is_structural || tested.symbol().is_some_and(Sym::is_abstract_type) && !tested.is_singleton();
         let tag = || known_class("scala.reflect.ClassTag").applied_to(&[tested]);
         is_erased.then(|| self.context.implicit_value(tag(), span).ok())?
     }
@@ -270,9 +292,13 @@ impl PatternTyper<'_> {
         let constructor = Type::reference(companion.ty.widen().prefix(), class, &[]);
         let params = fresh_parameters(constructor);
         let generic = constructor.applied_to(&Type::references(&params));
-        let ty = self.narrowing.instantiate(generic, &params, scrutinee, span)?;
         let constructor = class.constructors()[0];
         self.context.require_signature(constructor, span)?;
+        let parts: Vec<Type> =
+            generic.member_type(constructor).params().iter().map(|param| param.ty.value_type()).collect();
+        let guide =
+            if target().typing.case_classes_are_their_own_extractors { generic } else { Type::intersection(&parts) };
+        let ty = self.narrowing.instantiate((generic, guide), &params, scrutinee, span)?;
         let fields: Vec<Type> = ty.member_type(constructor).params().iter().map(|param| param.ty).collect();
         let components = match fields.split_last() {
             Some((last, fixed)) if let TypeKind::Repeated(element) = last.kind() => {
@@ -308,13 +334,20 @@ impl PatternTyper<'_> {
             .without_views()
             .fit(None, unapply.ty, &[super::calls::ArgumentType::plain(scrutinee)], Type::wildcard())
             .is_some()
-            && scrutinee.weakly_conforms_to(super::infer::blurred(generic, &params));
+            && scrutinee.conforms_to(super::infer::blurred(generic, &params));
+        if !is_always_applicable
+            && scrutinee.weakly_conforms_to(generic)
+            && !scrutinee.conforms_to(generic)
+            && !target().typing.widens_numbers_by_views
+        {
+            return Err(context.unsupported(span, "an extractor for a wider kind of number"));
+        }
         let input = if is_always_applicable {
             scrutinee
         } else if generic.array_element().is_some() || params.iter().any(|param| param.info() != Type::unbounded()) {
             self.narrowing.leave_open(generic, &params, scrutinee, span)?
         } else {
-            self.narrowing.instantiate(generic, &params, scrutinee, span)?
+            self.narrowing.instantiate((generic, generic), &params, scrutinee, span)?
         };
         let placeholder =
             Sym::new(SymKind::Value, "<unapply-selector>", context.owner, Flags::SYNTHETIC).at(span).with_info(input);
@@ -392,10 +425,6 @@ fn is_star(pattern: &ast::Pattern) -> bool {
         ast::PatternKind::Bind(_, inner) => is_star(inner),
         kind => matches!(kind, ast::PatternKind::Rest),
     }
-}
-
-fn is_refined_existential(ty: Type) -> bool {
-    matches!(ty.kind(), TypeKind::Existential { body, .. } if matches!(body.kind(), TypeKind::Refined { .. }))
 }
 
 /// The type of what has both types. Of an abstract scrutinee, only its bound is remembered.

@@ -199,6 +199,7 @@ pub(super) fn merge_instances(instances: &[Type], direction: Variance, depth: u3
             (Variance::Contravariant, Some(depth)) => greatest_lower(&column, depth),
             (Variance::Contravariant, None) => Type::nothing(),
             (_, _) if direction == Variance::Contravariant => return None,
+            (_, None) if !target().typing.has_union_types => return None,
             (_, depth) => {
                 let bounds = |depth| Type::bounds(greatest_lower(&column, depth), least_upper(&column, depth));
                 let unknown = Sym::new(SymKind::AbstractType, "_", param, Flags::EXISTENTIAL);

@@ -122,8 +122,13 @@ impl Context {
     }
 
     fn as_argument(&self, reference: Tree, ty: Type, undetermined: &[Sym], vague: Type) -> Option<Found> {
-        let typed =
-            self.adapt(reference.into(), Mode::Value, if vague.is_unit() { Type::wildcard() } else { vague }).ok()?;
+        let candidate = Typed::from(reference).instantiated();
+        if !has_fitting_constructors(&candidate, vague) {
+            return None;
+        }
+        let typed = self
+            .adapt(Head::One(candidate), Mode::Value, if vague.is_unit() { Type::wildcard() } else { vague })
+            .ok()?;
         let inference = Inference::new(undetermined);
         if !typed.tree.ty.conforms_to(inference.open(ty)) {
             return None;
@@ -196,6 +201,17 @@ impl Context {
     }
 }
 
+/// A signature with `CC[T]` in it looks like any type, so it is put to the test before its own arguments are searched for.
+fn has_fitting_constructors(candidate: &Typed, wanted: Type) -> bool {
+    let params = &candidate.undetermined;
+    let is_within_bound = |(param, &arg): (&Sym, &Type)| {
+        param.type_params().is_empty() || param.info().mentions(params) || arg.conforms_to(param.info().upper_bound())
+    };
+    params.iter().all(|param| param.type_params().is_empty())
+        || crate::compiler::typer::infer::infer_expression(params, candidate.tree.ty, wanted)
+            .is_some_and(|solution| params.iter().zip(&solution.args).all(is_within_bound))
+}
+
 /// False only if the classes alone show that `sub` cannot conform to `sup`.
 fn could_derive(sub: Type, sup: Type) -> bool {
     match (sub.class(), sup.class()) {
@@ -215,5 +231,19 @@ fn dominates(ty: Type, earlier: Type) -> bool {
             _ => 1 + ty.args().iter().map(|&arg| complexity(arg)).sum::<usize>(),
         }
     }
-    ty.symbol() == earlier.symbol() && (ty == earlier || complexity(ty) > complexity(earlier))
+    let is_growing = || {
+        complexity(ty) > complexity(earlier)
+            && (!target().syntax.by_name_implicits || constructors(ty) == constructors(earlier))
+    };
+    ty.symbol() == earlier.symbol() && (ty == earlier || is_growing())
+}
+
+/// Where implicits can be recursive, a type that brings in a new class counts as progress.
+fn constructors(ty: Type) -> rustc_hash::FxHashSet<Sym> {
+    let parts = match ty.plain().kind() {
+        _ if !Work::spend(1) => &[],
+        TypeKind::Refined { parents, .. } => parents,
+        _ => ty.args(),
+    };
+    parts.iter().flat_map(|&part| constructors(part)).chain(ty.class()).collect()
 }

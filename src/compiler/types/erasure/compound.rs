@@ -29,7 +29,14 @@ pub(super) fn least_parent(parents: &[Type], rule: Intersections) -> Type {
         let extends = |other: &Type, class| other.symbol() != Some(class) && other.derives_from(class);
         let is_below =
             |other: &Type| other.symbol().is_some_and(Sym::is_abstract_type) && other.upper_bound() == parent;
-        parents.iter().any(|other| is_below(other) || parent.class().is_some_and(|class| extends(other, class)))
+        parents.iter().any(|other| {
+            is_below(other)
+                || parent
+                    .base_classes()
+                    .first()
+                    .filter(|_| parent.symbol().is_none_or(Sym::is_class))
+                    .is_some_and(|&class| extends(other, class) && *other != parent)
+        })
     };
     let mut candidates = parents.iter().copied().filter(|&parent| !is_shadowed(parent));
     let is_refinement = |parent: Type| matches!(parent.dealias().kind(), TypeKind::Refined { .. });
