@@ -66,7 +66,7 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         class,
         own_params: &own_params,
         is_constructor: member.is_constructor(),
-        outer_params: Vec::new(),
+        outer_params: mentioned_class_params(class, info),
         text: String::new(),
     };
     if member.is_method() {
@@ -86,6 +86,12 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     let text = signature.text;
     let is_needless = text.is_empty() || style().are_everywhere && text == names.member(class, member).descriptor;
     (!is_needless).then(|| interned(&text))
+}
+
+/// They count even where they are erased, as `A` is in `F[A]`.
+fn mentioned_class_params(class: Sym, info: Type) -> Vec<Sym> {
+    let candidates = class.type_params().iter().filter(|_| !info.type_params().is_empty());
+    candidates.copied().filter(|&param| info.mentions(&[param]) && !info.type_params().contains(&param)).collect()
 }
 
 /// Whether anything in a member's type is generic, or has type arguments.
@@ -378,9 +384,23 @@ impl<'a> Signature<'a> {
         if !args.is_empty() {
             self.text.push('<');
             for (&arg, param) in args.iter().zip(class.type_params()) {
-                self.argument(arg, !param.is(Flags::COVARIANT), context);
+                self.argument(arg, *param, context);
             }
             self.text.push('>');
+        }
+    }
+
+    /// A type lambda stands for the head of its result, if Java can name that.
+    fn type_lambda(&mut self, lambda: Type, result: Type) {
+        match (result.kind(), result.primitive()) {
+            (_, Some(primitive)) => self.boxed(erasure::box_class(primitive)),
+            (TypeKind::Ref { sym, args: [_, ..], .. }, _) if !sym.is_class() && !sym.is(Flags::OPAQUE) => {
+                self.text.push('*')
+            }
+            (TypeKind::Ref { sym, .. }, _) if self.is_in_scope(sym) && !lambda.type_params().contains(&sym) => {
+                self.variable(sym)
+            }
+            _ => self.boxed(lambda),
         }
     }
 
@@ -399,9 +419,20 @@ impl<'a> Signature<'a> {
     }
 
     /// A parameter whose type depends on an earlier one, as in `Box[key.type]`, gets a wildcard in that one's place.
-    fn argument(&mut self, arg: Type, is_invariant: bool, context: Context) {
+    fn argument(&mut self, arg: Type, param: Sym, context: Context) {
+        let is_invariant = !param.is(Flags::COVARIANT);
+        let is_higher = !param.type_params().is_empty() && style().are_everywhere;
         match arg.kind() {
+            TypeKind::Ref { sym, .. } if context.wildcards.contains(&sym) && is_higher && !sym.is(Flags::ARTIFACT) => {
+                self.text.push_str("+Ljava/lang/Object;")
+            }
             TypeKind::Ref { sym, .. } if context.wildcards.contains(&sym) => self.wildcard(arg.bounds_of()),
+            _ if !style().prefer_wildcards
+                && style().are_everywhere
+                && let Some(result) = lambda_result(arg) =>
+            {
+                self.type_lambda(arg, result)
+            }
             _ if !style().prefer_wildcards => self.boxed(arg),
             TypeKind::Single { sym, .. } if is_invariant && context.is_parameter && sym.is(Flags::PARAM) => {
                 self.wildcard((Type::nothing(), arg.underlying()));
@@ -420,6 +451,17 @@ fn expanded(ty: Type) -> Type {
             if style().simplify_wildcards_of_aliases { body.dealias().hiding(quantified) } else { ty }
         }
         _ => ty,
+    }
+}
+
+/// The right side of a type lambda, or of an alias that has parameters and is given no arguments.
+fn lambda_result(ty: Type) -> Option<Type> {
+    match ty.kind() {
+        TypeKind::Poly { result, .. } => Some(result.dealias()),
+        TypeKind::Ref { prefix, sym, args: [] } if sym.kind() == SymKind::Alias => {
+            lambda_result(sym.info().seen_from(prefix, sym.owner()))
+        }
+        _ => None,
     }
 }
 

@@ -39,7 +39,7 @@ fn fit(block: &mut Tree, local: Option<Sym>) {
         return;
     }
     // The body of a by-name argument is not an artifact, and its closure is never specialized.
-    let is_function = function.sam.is_none() && body.is(Flags::ARTIFACT);
+    let is_function = function.sam.is_none() && body.is(Flags::ARTIFACT | Flags::ERASED);
     match delambdafy::specialized_method(body).or_else(|| misfit.procedure()).filter(|_| is_function) {
         Some(method) => (function.sam, closure.ty) = (Some(method), erased::class_type(method.owner())),
         None => statements.push(misfit.bridge(function, local.unwrap_or(body.owner()))),

@@ -59,7 +59,9 @@ impl Context {
         let has_defaults =
             |method: Sym| method.info().param_lists().concat().iter().any(|it| it.sym.is(Flags::DEFAULT));
         if let TreeKind::Select(receiver, method) = &mut *member.kind
-            && (hazard == Hazard::Repeated || has_defaults(*method) || !receiver.is_safe_to_inline())
+            && (hazard == Hazard::Repeated
+                || has_defaults(*method) && !receiver.is_path()
+                || !receiver.is_safe_to_inline())
             && !(receiver.span == span && receiver.is_path())
         {
             self.hoist(receiver, hazard, None, usual, statements);

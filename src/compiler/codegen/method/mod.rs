@@ -296,7 +296,9 @@ impl<'c, 'u> MethodGen<'c, 'u> {
                 Insn::Field(of_object, self.owner.names.member(class.unwrap_or(field.owner()), field))
             }
             _ => {
-                self.evaluate_if_impure(qualifier);
+                // An object's own fields become static too late for a stable qualifier to be kept.
+                let is_late = field.owner().is_module_class() && !field.is(Flags::JAVA | Flags::ENUM);
+                self.evaluate_if_impure(qualifier.filter(|qualifier| !is_late || !qualifier.is_safe_to_inline()));
                 Insn::Field(of_class, self.owner.names.member(field.owner(), field))
             }
         }

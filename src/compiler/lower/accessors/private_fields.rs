@@ -15,26 +15,33 @@ pub(super) fn drop_accessors(unit: &mut Unit) {
     for tree in &unit.trees {
         tree.walk(&mut |tree| match &*tree.kind {
             TreeKind::ValDef(getter, _) if may_be_plain_field(*getter) => getters.push(*getter),
-            TreeKind::Select(receiver, member)
-                if member.is(Flags::PRIVATE) && receiver.ty != Type::this(member.owner()) =>
-            {
+            TreeKind::Select(receiver, member) if member.is(Flags::PRIVATE) && !is_this(receiver, member.owner()) => {
                 shared.insert(*member);
             }
             _ => {}
         });
     }
-    getters.retain(|&getter| [Some(getter), setter_of(getter)].iter().flatten().all(|it| !shared.contains(it)));
+    let is_shared = |getter: Sym| [Some(getter), setter_of(getter)].iter().flatten().any(|it| shared.contains(it));
+    // An object's name is as good as its `this`.
+    getters.retain(|&getter| getter.owner().is_module_class() || !is_shared(getter));
     for &getter in &getters {
+        if !is_shared(getter) {
+            getter.add_flags(Flags::THIS_ONLY);
+        }
         setter_of(getter).into_iter().for_each(|setter| {
             setter.set_alias(getter);
             getter.owner().remove(setter);
         });
         getter.become_field();
-        getter.add_flags(Flags::THIS_ONLY);
     }
     if !getters.is_empty() {
         unit.trees.iter_mut().for_each(|tree| tree.rewrite(&mut assign_directly));
     }
+}
+
+/// A static object's name has the type of its `this`, but may stand in another class.
+fn is_this(receiver: &Tree, class: Sym) -> bool {
+    receiver.ty == Type::this(class) && receiver.symbol().is_none_or(|named| !named.is_module())
 }
 
 fn may_be_plain_field(getter: Sym) -> bool {

@@ -127,9 +127,7 @@ impl Accessors {
         let TreeKind::Super { class, mix } = *qualifier.kind else { return Ok(()) };
         let is_elsewhere = class != place.class || place.is_moved;
         let needs_accessor = match mix {
-            Some(mix) if target().members.reaches_any_parent_through_accessors => {
-                is_elsewhere || class.is_trait() && !mix.is_trait()
-            }
+            Some(_) if target().members.reaches_any_parent_through_accessors => is_elsewhere,
             Some(mix) if mix.is_trait() && class != place.class => {
                 return Err(Diagnostic::unsupported(
                     tree.span,

@@ -45,8 +45,10 @@ impl Members {
 
     /// Declares `type MirroredMonoType = C[?]`.
     fn mirrored_type(&self, mirrored: Sym) -> Type {
-        let unknown =
-            |_| Sym::new(SymKind::AbstractType, "_", self.class, Flags::EXISTENTIAL).with_info(Type::unbounded());
+        let unknown = |_| {
+            Sym::new(SymKind::AbstractType, "_", self.class, Flags::EXISTENTIAL | Flags::ARTIFACT)
+                .with_info(Type::unbounded())
+        };
         let unknowns: Vec<_> = mirrored.type_params().iter().map(unknown).collect();
         let ty = Type::existential(&unknowns, mirrored.applied_to(&Type::references(&unknowns)));
         let alias = Sym::new(SymKind::Alias, "MirroredMonoType", self.class, Flags::SYNTHETIC).with_info(ty);

@@ -179,6 +179,8 @@ impl Context {
         match &mut *method.kind {
             TreeKind::Select(_, member) if !member.is_constructor() => {
                 let hazard = hazard_of(*member);
+                // A path is written again, even if it leads through a lazy value.
+                let hazard = if method.receiver().is_some_and(Tree::is_path) { Hazard::Moved } else { hazard };
                 self.hoist_receiver(method, hazard, ("qual$", Flags::ARTIFACT), statements);
             }
             TreeKind::TypeApply(function, _) => self.lift_parts(function, statements)?,

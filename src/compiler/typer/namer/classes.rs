@@ -236,7 +236,7 @@ impl ClassPlan {
         }
         self.outside.shared.completed(parent)?;
         if parent.builtin() == Some(Builtin::AnyVal)
-            && ty.symbol() != Some(parent)
+            && matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym != parent)
             && target().checks.any_val_must_be_spelled_out
         {
             return Err(Diagnostic::error(
