@@ -177,6 +177,8 @@ pub struct Typing {
     pub imports_can_be_cyclic: bool,
     /// An implicit object further down the file is passed over, like a value with no written type, unless something has named it.
     pub later_objects_are_unusable: bool,
+    /// A literal takes its parameter types from an expected subclass of a function, which a view must then supply.
+    pub functions_see_through_subclasses: bool,
 }
 
 /// What is rejected after typing.
@@ -224,4 +226,6 @@ pub struct Checks {
     pub inferred_kinds_are_checked: bool,
     /// Whether overloads of `applyDynamic` must differ in their number of type parameters.
     pub dynamic_overloads_are_restricted: bool,
+    /// Whether the constructs are declined whose code depends on an accident of the Scala 2 compiler.
+    pub declines_accidents: bool,
 }

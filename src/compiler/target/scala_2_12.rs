@@ -90,6 +90,7 @@ pub static SCALA_2_12: Target = Target {
         restores_pattern_variables: true,
         imports_can_be_cyclic: true,
         later_objects_are_unusable: true,
+        functions_see_through_subclasses: true,
     },
     // What is then rejected.
     checks: Checks {
@@ -114,6 +115,7 @@ pub static SCALA_2_12: Target = Target {
         implicits_need_types: false,
         inferred_kinds_are_checked: true,
         dynamic_overloads_are_restricted: true,
+        declines_accidents: true,
     },
     // How matches are expanded.
     matching: Matching {

@@ -90,6 +90,7 @@ pub static SCALA_3: Target = Target {
         restores_pattern_variables: false,
         imports_can_be_cyclic: false,
         later_objects_are_unusable: false,
+        functions_see_through_subclasses: false,
     },
     // What is then rejected.
     checks: Checks {
@@ -114,6 +115,7 @@ pub static SCALA_3: Target = Target {
         implicits_need_types: true,
         inferred_kinds_are_checked: false,
         dynamic_overloads_are_restricted: false,
+        declines_accidents: false,
     },
     // How matches are expanded.
     matching: Matching {
