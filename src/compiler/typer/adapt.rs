@@ -85,6 +85,7 @@ impl Context {
         let span = tree.span;
         Ok(match &*tree.kind {
             _ if self.is_transparent_call(&tree) => self.with_expanded_type(tree)?,
+            _ if super::structural::is_call(&tree) => self.structural_call(&tree)?,
             _ if tree.ty.awaits_reduction() => tree.with_reduced_type(),
             TreeKind::Select(..)
                 if tree.is_path()

@@ -31,6 +31,7 @@ mod patterns;
 mod purity;
 mod sam;
 mod select;
+mod structural;
 mod transparent;
 mod tuples;
 mod type_exprs;

@@ -44,7 +44,9 @@ impl Context {
             Some(param) => (self.fresh_name(&format!("{param}$")), Flags::SYNTHETIC),
             None => (self.fresh_name("$").append("$"), Flags::SYNTHETIC),
         };
-        *operand = self.hold(name, flags, operand.take(), statements);
+        let (known, span) = (operand.foreseen_value().filter(|_| target().typing.stores_only_effects), operand.span);
+        let local = self.hold(name, flags, operand.take(), statements);
+        *operand = known.map_or(local, |value| Tree::literal(value, span));
     }
 
     /// An imported name has no receiver that its author wrote, so there is none to store.

@@ -184,12 +184,6 @@ impl Context {
         {
             return Err(self.unsupported(span, "signature-polymorphic methods"));
         }
-        if member.owner().is(Flags::REFINEMENT)
-            && !target().typing.infers_structural_types
-            && qualifier.ty.base_classes().iter().all(|&class| member.matching_in(class, qualifier.ty).is_none())
-        {
-            return Err(self.unsupported(span, "structural calls"));
-        }
         if member.name() == "summonFrom" && member.span().is_none() {
             return Err(self.unsupported(span, "`summonFrom`"));
         }
@@ -366,6 +360,9 @@ impl Tree {
 
 /// `x.getClass` is a `Class[_ <: X]`.
 fn class_of_instance(receiver: Type, owner: Sym) -> Type {
+    if let Some(primitive) = receiver.primitive() {
+        return Type::known("java.lang.Class", &[primitive.ty()]);
+    }
     let parents = match receiver.plain().kind() {
         TypeKind::Refined { parents, .. } => Some(parents),
         _ => receiver.class().filter(|class| class.owners().any(|it| !it.is_root() && it.is_local())).map(Sym::parents),

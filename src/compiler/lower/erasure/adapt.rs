@@ -16,6 +16,9 @@ pub(super) fn to(tree: Tree, expected: Type) -> Tree {
     match (tree.ty.primitive(), expected.primitive()) {
         _ if conforms(tree.ty, expected) => tree,
         _ if matches!(*tree.kind, TreeKind::Label { .. }) => inside_label(tree, |body| to(body, expected)),
+        _ if target().members.casts == Casts::ByErasedTypes && has_conforming_content(tree.ty, expected) => {
+            cast(tree, expected)
+        }
         _ if is_marked(tree.ty) => to(boxed(tree), expected),
         _ if is_marked(expected) => unboxed(tree, expected),
         (Some(_), None) => to(boxed(tree), expected),
@@ -24,6 +27,13 @@ pub(super) fn to(tree: Tree, expected: Type) -> Tree {
         (Some(_), Some(_)) => unboxed(boxed(tree), expected),
         (None, None) => cast(with_boxed_elements(tree, expected), expected),
     }
+}
+
+/// Whether both are the same value class, and what the first wraps can stand for what the second does.
+fn has_conforming_content(ty: Type, expected: Type) -> bool {
+    matches!((ty.kind(), expected.kind()),
+        (TypeKind::ErasedValue { class, underlying }, TypeKind::ErasedValue { class: other, underlying: wanted })
+        if class == other && conforms(underlying, wanted))
 }
 
 /// Subtyping on the JVM, where an array is invariant and an interface extends no class.
@@ -116,6 +126,9 @@ pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
     match (ty.kind(), ty.primitive()) {
         (TypeKind::ErasedValue { underlying, .. }, _) if tree.ty.is_null() && underlying.primitive().is_some() => {
             cast(unboxed(tree, underlying), ty)
+        }
+        (TypeKind::ErasedValue { .. }, _) if tree.ty.is_null() && target().members.unboxing_checks_null => {
+            cast(tree, ty)
         }
         (TypeKind::ErasedValue { class, .. }, _) => {
             let may_be_null = target().members.unboxing_checks_null && tree.ty.class() != Some(class);

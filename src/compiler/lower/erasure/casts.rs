@@ -15,6 +15,12 @@ impl Eraser<'_> {
         let value = receiver_of(function);
         match target().members.casts {
             Casts::BySourceTypes => self.cast_by_source_types(value, ty),
+            // A cast that a phase made has its operand's span, and is never known to fail.
+            Casts::ByErasedTypes if ty.is_nothing() && value.span == function.span && !value.ty.is_nothing() => {
+                let mut value = value;
+                self.erase_to(&mut value, Type::object())?;
+                Ok(erased::cast(value, ty))
+            }
             Casts::ByErasedTypes => self.cast_by_erased_types(value, ty),
         }
     }

@@ -71,6 +71,9 @@ impl Eraser<'_> {
     fn compound_test(&mut self, function: &mut Tree, tested: Type) -> Result<Option<Tree>> {
         let (depth, span) = (erasure::generic_array_depth(tested), function.span);
         let found = function.receiver().map_or(Type::any(), |value| value.ty);
+        let found = Some(erasure::erase(found))
+            .filter(|it| it.primitive().is_some() && found.class().is_none())
+            .unwrap_or(found);
         let is_array = |value| Tree::call_static(RUNTIME, "isArray", vec![value, Tree::int(depth as i32, span)], span);
         Ok(Some(match tested.dealias().kind() {
             _ if tested.builtin() == Some(Builtin::Singleton) => {
@@ -145,7 +148,10 @@ fn is_never(found: Type, tested: Type) -> bool {
         let is_related =
             is_top(found) || is_top(tested) || found.is_subclass_of(tested) || tested.is_subclass_of(found);
         let is_closed = |class: Sym| class.is(Flags::FINAL) || class.is_module_class();
-        !is_related && (is_closed(found) || is_closed(tested) || !found.is_trait() && !tested.is_trait())
+        let is_made_serializable = found.is_module_class() && tested.is_named("java.io.Serializable");
+        !is_related
+            && !is_made_serializable
+            && (is_closed(found) || is_closed(tested) || !found.is_trait() && !tested.is_trait())
     };
     found.is_nothing()
         || found.is_null()

@@ -96,6 +96,9 @@ impl Eraser<'_> {
             return self.array_member(receiver, member);
         }
         if owner.is(Flags::REFINEMENT) {
+            if !target().typing.infers_structural_types {
+                return Err(Diagnostic::unsupported(receiver.span, "this use of a structural member"));
+            }
             // Reflection takes and gives objects.
             self.erase_to(receiver, Type::object())?;
             return Ok(with_types(self.signature(member), std::iter::repeat(Type::object()), Type::object()));

@@ -26,6 +26,8 @@ struct Binding {
 enum Check {
     /// It need not be, or is already.
     None,
+    /// By a `withFilter` that is yet to be made, since the pattern may still gain a name.
+    Unfiltered,
     /// By a `withFilter` before it.
     Filtered,
     /// By the pattern's type, or else it is an error.
@@ -85,6 +87,7 @@ impl Converter<'_> {
         Ok(match self.rules.for_filters_only_on_case {
             _ if arrow.is("=") => Enumerator::Definition(binding),
             true if !is_marked => Enumerator::Generator(Binding { check: Check::Irrefutable, ..binding }),
+            true => Enumerator::Generator(Binding { check: Check::Unfiltered, ..binding }),
             false if always_matches(&binding.pattern) => Enumerator::Generator(binding),
             _ => Enumerator::Generator(self.filtered(binding)),
         })
@@ -124,7 +127,8 @@ impl Converter<'_> {
             }
             [Enumerator::Guard(condition), rest @ ..] => {
                 let value = self.traverse(&generator, "withFilter", condition.clone());
-                self.expand(Binding { value, ..generator }, rest, body)
+                let check = if generator.check == Check::Unfiltered { Check::Filtered } else { generator.check };
+                self.expand(Binding { value, check, ..generator }, rest, body)
             }
             _ if self.rules.for_filters_only_on_case
                 && !matches!(after_definitions(rest), [Enumerator::Guard(_), ..]) =>
@@ -167,6 +171,10 @@ impl Converter<'_> {
     }
 
     fn traverse(&mut self, generator: &Binding, method: &str, body: Expr) -> Expr {
+        if generator.check == Check::Unfiltered {
+            let filtered = self.filtered(generator.clone());
+            return self.traverse(&filtered, method, body);
+        }
         let Binding { pattern, value, span, check } = generator;
         let is_always_matched = *check == Check::Filtered && self.rules.for_filters_only_on_case;
         let demand = if *check == Check::Irrefutable { Modifiers::IRREFUTABLE } else { Modifiers::empty() };

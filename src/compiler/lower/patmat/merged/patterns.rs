@@ -60,7 +60,7 @@ impl Matcher<'_> {
             PatternKind::Value(expected) if matches!(*expected.kind, TreeKind::This(_)) => success,
             PatternKind::Value(expected) => Plan::test(equality(expected.clone(), value), success),
             PatternKind::Constructor { args, .. }
-                if pattern.ty.as_tuple().is_some() && value.ty.as_tuple().is_none() =>
+                if pattern.ty.as_tuple().is_some() && value.ty.class_bound().as_tuple().is_none() =>
             {
                 let element = |index| vec![value.clone(), Tree::int(index, value.span)];
                 let read = |index| Tree::call_static("scala.runtime.Tuples", "apply", element(index), value.span);
@@ -176,7 +176,7 @@ impl Matcher<'_> {
 }
 
 fn unless_null(value: Tree, plan: Plan) -> Plan {
-    let is_never_null = value.ty.primitive().is_some()
+    let is_never_null = value.ty.class_bound().primitive().is_some()
         || value.ty.class().is_some_and(|class| class.is_value_class() || class.is_module_class())
         || value.ty.underlying().is_singleton();
     if is_never_null { plan } else { Plan::test(value.is_not_null(), plan) }
