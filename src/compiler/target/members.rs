@@ -149,6 +149,8 @@ pub struct Members {
     pub bridges_call_extensions: bool,
     /// Whether the branch that a constant condition chooses takes no shortcut itself, though its parts do.
     pub skips_chosen_branch: bool,
+    /// Inside an object that is a member of a class, its own name means its `this`.
+    pub objects_name_themselves_as_this: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -245,6 +245,7 @@ pub static SCALA_2_12: Target = Target {
         has_opaque_types: false,
         bridges_call_extensions: true,
         skips_chosen_branch: false,
+        objects_name_themselves_as_this: false,
     },
     // How classes are lowered.
     classes: Classes {

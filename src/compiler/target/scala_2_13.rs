@@ -246,6 +246,7 @@ pub static SCALA_2_13: Target = Target {
         has_opaque_types: false,
         bridges_call_extensions: true,
         skips_chosen_branch: true,
+        objects_name_themselves_as_this: false,
     },
     // How classes are lowered.
     classes: Classes {

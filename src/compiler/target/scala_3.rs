@@ -245,6 +245,7 @@ pub static SCALA_3: Target = Target {
         has_opaque_types: true,
         bridges_call_extensions: false,
         skips_chosen_branch: false,
+        objects_name_themselves_as_this: true,
     },
     // How classes are lowered.
     classes: Classes {
