@@ -179,6 +179,8 @@ pub struct Typing {
     pub later_objects_are_unusable: bool,
     /// A literal takes its parameter types from an expected subclass of a function, which a view must then supply.
     pub functions_see_through_subclasses: bool,
+    /// A member that a subclass declares again without a body is found there, and not where its body is.
+    pub redeclarations_hide_bodies: bool,
 }
 
 /// What is rejected after typing.

@@ -91,6 +91,7 @@ pub static SCALA_2_13: Target = Target {
         imports_can_be_cyclic: true,
         later_objects_are_unusable: true,
         functions_see_through_subclasses: true,
+        redeclarations_hide_bodies: false,
     },
     // What is then rejected.
     checks: Checks {

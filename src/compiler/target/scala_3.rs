@@ -91,6 +91,7 @@ pub static SCALA_3: Target = Target {
         imports_can_be_cyclic: false,
         later_objects_are_unusable: false,
         functions_see_through_subclasses: false,
+        redeclarations_hide_bodies: true,
     },
     // What is then rejected.
     checks: Checks {
