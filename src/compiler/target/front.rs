@@ -181,6 +181,8 @@ pub struct Typing {
     pub functions_see_through_subclasses: bool,
     /// A member that a subclass declares again without a body is found there, and not where its body is.
     pub redeclarations_hide_bodies: bool,
+    /// In `T#M`, `T` cannot be abstract.
+    pub projects_only_classes: bool,
 }
 
 /// What is rejected after typing.

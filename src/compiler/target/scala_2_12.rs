@@ -92,6 +92,7 @@ pub static SCALA_2_12: Target = Target {
         later_objects_are_unusable: true,
         functions_see_through_subclasses: true,
         redeclarations_hide_bodies: false,
+        projects_only_classes: false,
     },
     // What is then rejected.
     checks: Checks {

@@ -92,6 +92,7 @@ pub static SCALA_3: Target = Target {
         later_objects_are_unusable: false,
         functions_see_through_subclasses: false,
         redeclarations_hide_bodies: true,
+        projects_only_classes: true,
     },
     // What is then rejected.
     checks: Checks {
