@@ -42,8 +42,7 @@ impl Context {
             let args: Vec<_> = call.arguments().into_iter().cloned().map(Argument::typed).collect();
             head = self.apply(head, &args, Type::wildcard(), span)?;
         }
-        let result = self.adapt(head, Mode::Value, Type::wildcard())?.tree;
-        Ok(if call.ty.is_unit() { Tree::block(vec![result], Tree::unit(span)) } else { result.cast(call.ty) })
+        Ok(self.adapt(head, Mode::Value, Type::wildcard())?.tree.cast(call.ty))
     }
 
     fn as_selectable(&self, receiver: Tree) -> Result<Tree> {

@@ -203,6 +203,7 @@ fn is_never_null(tree: &Tree) -> bool {
     match *tree.kind {
         TreeKind::Literal(_) | TreeKind::ClassOf(_) => true,
         TreeKind::This(class) => class.is_module_class() && is_delegated,
+        TreeKind::Select(ref qualifier, _) if is_delegated && !super::is_static_path(qualifier) => false,
         _ => tree.symbol().is_some_and(is_object),
     }
 }

@@ -130,6 +130,12 @@ pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
         (TypeKind::ErasedValue { .. }, _) if tree.ty.is_null() && target().members.unboxing_checks_null => {
             cast(tree, ty)
         }
+        (TypeKind::ErasedValue { class, underlying }, _)
+            if target().members.casts == Casts::ByErasedTypes && underlying != wrapped(class) =>
+        {
+            let content = unboxed(tree, Type::new(TypeKind::ErasedValue { class, underlying: wrapped(class) }));
+            cast(to(content.ascribed(wrapped(class)), underlying), ty)
+        }
         (TypeKind::ErasedValue { class, .. }, _) => {
             let may_be_null = target().members.unboxing_checks_null && tree.ty.class() != Some(class);
             match tree.is_safe_to_inline() {
@@ -162,9 +168,7 @@ pub(super) fn unboxed_unless_null(value: Tree, ty: Type) -> Tree {
 }
 
 fn unwrapped(tree: Tree, class: Sym, ty: Type) -> Tree {
-    let content = erased::call(to(tree, class.type_constructor()), erasure::wrapped_getter(class), Vec::new());
-    let is_kept = target().members.casts == Casts::ByErasedTypes;
-    cast(if is_kept { to(content, erasure::unmarked(ty)) } else { content }, ty)
+    cast(erased::call(to(tree, class.type_constructor()), erasure::wrapped_getter(class), Vec::new()), ty)
 }
 
 fn wrapped(class: Sym) -> Type {

@@ -57,7 +57,7 @@ impl Eraser<'_> {
         }
         self.retype(&mut value, found.primitive().map(|_| found))?;
         Ok(match () {
-            () if ty.is_unit() => Tree::block(vec![value], adapt::as_reference(Tree::unit(span))),
+            () if ty.is_unit() => adapt::unboxed(value, Type::unit()),
             () if is_number(found) && is_number(wanted) => adapt::number_conversion(value, wanted),
             () if wanted.primitive().is_some() => adapt::unboxed(adapt::as_reference(value), wanted),
             () if wanted.is_nothing() => Tree::block(vec![value], failed_cast(span)),

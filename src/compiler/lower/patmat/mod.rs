@@ -45,10 +45,12 @@ pub(super) fn takes_everything(case: &Case) -> bool {
     case.guard.is_empty() && matches!(*without_binders(&case.pattern).kind, PatternKind::Wildcard)
 }
 
+fn is_fallback(case: &Case) -> bool {
+    matches!(*case.pattern.kind, PatternKind::Bind(sym, _) if sym.name() == FALLBACK)
+}
+
 fn take_fallback(cases: &mut Vec<Case>) -> Option<Tree> {
-    let is_fallback =
-        |case: &mut Case| matches!(*case.pattern.kind, PatternKind::Bind(sym, _) if sym.name() == FALLBACK);
-    cases.pop_if(is_fallback).map(|case| case.body)
+    cases.pop_if(|last| is_fallback(last)).map(|case| case.body)
 }
 
 fn run(unit: &mut Unit) -> Result<()> {

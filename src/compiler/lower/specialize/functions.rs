@@ -64,8 +64,10 @@ fn redirect(function: &mut Tree, args: &[Tree], result: Type) {
     let (Some(method), Some(receiver)) = (function.symbol(), function.receiver()) else { return };
     let params = || -> Types { function.ty.params().iter().map(|param| param.ty).collect() };
     let variant = |suffix: String, params: &[Type]| {
-        let variant =
-            declare::method(method.name().append(suffix), method.owner(), Flags::empty(), params, result.widen());
+        // A library's collection only inherits the variant.
+        let is_inherited = method.span().is_none() && method.name() == "apply";
+        let owner = if is_inherited { known_class(&format!("scala.Function{}", args.len())) } else { method.owner() };
+        let variant = declare::method(method.name().append(suffix), owner, Flags::empty(), params, result.widen());
         receiver.clone().select(variant)
     };
     let replacement = match method.name().as_str() {

@@ -4,11 +4,17 @@
 //! boxes once, after the match, and a union that erases to less than the expected type costs a cast.
 
 use crate::compiler::Span;
+use crate::compiler::lower::patmat::{is_fallback, takes_everything};
 use crate::compiler::tree::{Case, Tree, TreeKind};
 use crate::compiler::types::Type;
 
 /// `whole` is the type that the typer gave the match at `span`.
 pub(in crate::compiler::lower::patmat) fn result_type(whole: Type, cases: &[Case], span: Span) -> Type {
+    // A partial function that is total gets no fallback.
+    let cases = match cases {
+        [.., total, last] if takes_everything(total) && is_fallback(last) => &cases[..cases.len() - 1],
+        _ => cases,
+    };
     let union = union(&cases.iter().map(|case| own_type(&case.body, span)).collect::<Vec<_>>());
     if whole.primitive().is_some() && !union.is_nothing() { whole } else { union.widen() }
 }

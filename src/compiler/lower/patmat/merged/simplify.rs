@@ -167,7 +167,9 @@ fn is_same(first: &Tree, second: &Tree) -> bool {
         (TreeKind::Typed(ours), TreeKind::Typed(theirs)) => is_same(ours, theirs),
         (TreeKind::Select(ours, member), TreeKind::Select(theirs, other)) => {
             member == other
-                && (is_same(ours, theirs) || first.selects_from_implicit_this() && second.selects_from_implicit_this())
+                && (is_same(ours, theirs)
+                    || member.is(Flags::PARAM_ACCESSOR)
+                        && [first, second].map(Tree::selects_from_implicit_this) == [true; 2])
         }
         // The type test before it decides which outer instance is expected.
         (TreeKind::Apply(..), TreeKind::Apply(..)) if is_outer_test(first) => is_outer_test(second),
