@@ -33,7 +33,7 @@ pub fn of_method(method: Sym) -> Access {
     let is_native = method.annotation("scala.native").is_some();
     let is_abstract = method.is(Flags::DEFERRED) && !is_native;
     let is_strict = || method.owners().any(|owner| owner.annotation("scala.annotation.strictfp").is_some());
-    let is_private = method.is(Flags::PRIVATE) && method.annotation("scala.annotation.publicInBinary").is_none();
+    let is_private = method.is(Flags::PRIVATE) && !method.is_public_in_binary();
     of_member(method, is_private || makes_top_level_object)
         | varargs(method)
         | collect([

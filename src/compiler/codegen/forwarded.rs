@@ -58,7 +58,7 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let name = method.name().decode();
     if let Some((owner, value)) = name.split_once("$_setter_$") {
         let holder = value.rsplit_once("$$$").and_then(|(_, number)| number.trim_end_matches("_=").parse().ok());
-        return (4, holder.unwrap_or_default(), format!("{value} {owner}"));
+        return (5, holder.unwrap_or_default(), format!("{value} {owner}"));
     }
     if let Some(number) = name.strip_prefix("_$").and_then(|number| number.parse().ok()) {
         return (1, number, String::new());
@@ -68,7 +68,8 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let (base, index) =
         default.map_or((original.unwrap_or(&name), 0), |(base, index)| (base, index.parse().unwrap_or_default()));
     let kind = match () {
-        () if original.is_some() => 3,
+        () if original.is_some() => 4,
+        () if name.starts_with("protected$") => 3,
         () if default.is_some() => 2,
 
         () if method.is_pattern_holder() => 1,

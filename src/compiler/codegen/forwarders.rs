@@ -139,7 +139,7 @@ impl ClassGen<'_> {
 /// copy of an accessor.
 fn info_through(module: Sym, method: Sym) -> Option<Type> {
     if method.is(Flags::MIXED_IN | Flags::ERASED) {
-        return None;
+        return (!method.is(Flags::ERASED) && target().members.mixes_in_erased_accessors).then(|| method.erased());
     }
     let info = Type::this(module).member_type(method);
     let erased =

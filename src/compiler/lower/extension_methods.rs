@@ -58,7 +58,9 @@ fn move_methods(siblings: &mut [Tree]) -> Result<()> {
             move_methods(body)?;
         } else if class.is_value_class() {
             let wrapped = erasure::wrapped_getter(*class).info().final_result();
-            if wrapped.is_unit() || wrapped.is_nothing() || wrapped.is_null() {
+            let is_generic_union =
+                matches!(wrapped.kind(), TypeKind::Union(..)) && wrapped.mentions(class.type_params());
+            if wrapped.is_unit() || wrapped.is_nothing() || wrapped.is_null() || is_generic_union {
                 return Err(Diagnostic::unsupported(span, format!("a value class around `{wrapped}`")));
             }
             let companion = class.companion().expect("the namer gives every value class a companion");

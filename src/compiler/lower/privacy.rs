@@ -1,5 +1,6 @@
 //! Opens up private members. Each takes its owner's name, so that it overrides nothing: `x` of `p.C` is `p$C$$x`.
 
+use super::super_arguments::is_thunk;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, target};
 
@@ -65,7 +66,8 @@ fn renamed_with(member: Sym) -> Vec<Sym> {
 /// Packages and classes count. Methods do not, nor does a package object around a class.
 pub(super) fn qualified_name(class: Sym) -> String {
     if target().members.expanded_names_show_nesting {
-        return nested_name(class) + if class.is_module_class() { "$" } else { "" };
+        // A pattern names an outer accessor before by-name arguments become methods.
+        return nested_name(class, !class.is(Flags::OUTER_COMPARED)) + if class.is_module_class() { "$" } else { "" };
     }
     let is_named = |owner: &Sym| match owner.is_package() {
         true => !owner.is_root() && !owner.is_empty_package(),
@@ -76,9 +78,10 @@ pub(super) fn qualified_name(class: Sym) -> String {
     names.join("$")
 }
 
-fn nested_name(sym: Sym) -> String {
-    let depth = sym.owner().owners().take_while(|owner| !owner.is_class() && !owner.is_package()).count();
-    let host = sym.owner().owners().nth(depth).filter(|host| !host.is_root() && !host.is_empty_package());
-    let prefix = host.map(|host| nested_name(host) + "$").unwrap_or_default();
+fn nested_name(sym: Sym, counts_thunks: bool) -> String {
+    let terms: Vec<_> = sym.owner().owners().take_while(|owner| !owner.is_class() && !owner.is_package()).collect();
+    let host = sym.owner().owners().nth(terms.len()).filter(|host| !host.is_root() && !host.is_empty_package());
+    let prefix = host.map(|host| nested_name(host, counts_thunks) + "$").unwrap_or_default();
+    let depth = terms.into_iter().filter(|&term| counts_thunks || !is_thunk(term)).count();
     format!("{prefix}{}{}", "_$".repeat(depth), sym.name())
 }

@@ -83,7 +83,12 @@ impl Accessors {
 
 /// The subclass around `owner` that must use `member` on its behalf, if the JVM might not let it do so itself.
 fn host(member: Sym, receiver: &Tree, owner: Sym, span: Span) -> Result<Option<Sym>> {
-    if !member.is(Flags::PROTECTED) || member.is_constructor() || member.owner().is_trait() || member.is_type() {
+    if !member.is(Flags::PROTECTED)
+        || member.is_constructor()
+        || member.owner().is_trait()
+        || member.is_type()
+        || member.is_public_in_binary()
+    {
         return Ok(None);
     }
     let package = member.enclosing_package();

@@ -36,10 +36,17 @@ fn run_if(rule: Release, unit: &mut Unit) -> Result<()> {
 
 /// A transient one is computed again after serialization.
 fn computes_lazy_val(method: Sym) -> bool {
+    if is_thread_unsafe(method) {
+        return method.annotation("scala.transient").is_none();
+    }
     let name = method.name();
     let field = name.strip_suffix("$lzycompute").map_or_else(|| name.replace("$lzyINIT", "$lzy"), str::to_owned);
     let field = field_named(method.owner(), field.into()).filter(|field| field.is(Flags::LAZY) && field.name() != name);
     field.is_some_and(|field| field.annotation("scala.transient").is_none())
+}
+
+fn is_thread_unsafe(getter: Sym) -> bool {
+    getter.is(Flags::LAZY) && getter.is_method() && getter.annotation("scala.annotation.threadUnsafe").is_some()
 }
 
 struct Uses {
@@ -101,7 +108,8 @@ fn release_in(member: &mut Tree, releasable: &[(Sym, Sym)]) {
     for &(field, _) in releasable.iter().filter(|(_, user)| user == sym && computes_lazy_val(*user)) {
         field.add_flags(Flags::MUTABLE);
         let release = erased::select(erased::this(field.owner(), span), field).assign(Tree::null(span));
-        after_computing(body).into_iter().for_each(|statements| statements.push(release.clone()));
+        let computation = if is_thread_unsafe(*sym) { guarded(body) } else { Some(&mut *body) };
+        computation.and_then(after_computing).into_iter().for_each(|statements| statements.push(release.clone()));
     }
 }
 
@@ -111,6 +119,12 @@ fn after_computing(body: &mut Tree) -> Option<&mut Vec<Tree>> {
         return after_computing(attempted(body)?);
     }
     if let TreeKind::Block(statements, _) = &mut *body.kind { Some(statements) } else { None }
+}
+
+/// The `a` of `{ if (c) a; b }`.
+fn guarded(body: &mut Tree) -> Option<&mut Tree> {
+    let TreeKind::Block(statements, _) = &mut *body.kind else { return None };
+    if let TreeKind::If(_, then, _) = &mut *statements.first_mut()?.kind { Some(then) } else { None }
 }
 
 /// The body of the first `try`.

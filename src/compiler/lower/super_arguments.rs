@@ -157,8 +157,11 @@ fn is_generic_function(arg: &Tree, class: Sym) -> bool {
     matches!(*arg.last_expression().kind, TreeKind::Function(_)) && arg.ty.mentions(class.type_params())
 }
 
-/// The method that holds such an argument is synthetic, where a lambda's is an artifact.
+/// The method that holds a by-name argument is synthetic, where a lambda's is an artifact.
+pub(super) fn is_thunk(method: Sym) -> bool {
+    is_lambda_body(method) && !method.is(Flags::ARTIFACT | Flags::ERASED)
+}
+
 fn is_by_name(arg: &Tree) -> bool {
-    let is_thunk = |body: &Tree| body.defined().is_some_and(|sym| is_lambda_body(sym) && !sym.is(Flags::ARTIFACT));
-    matches!(&*arg.kind, TreeKind::Block(definitions, _) if definitions.iter().any(is_thunk))
+    matches!(&*arg.kind, TreeKind::Block(definitions, _) if definitions.iter().filter_map(Tree::defined).any(is_thunk))
 }

@@ -80,6 +80,8 @@ bitflags::bitflags! {
         const NEEDS_FIELD = 1 << 47;
         /// An inner class that turns out to need no outer instance.
         const NO_OUTER = 1 << 91;
+        /// An inner class whose outer instance a pattern compares.
+        const OUTER_COMPARED = 1 << 111;
         /// A class's copy of a trait's accessor.
         const MIXED_IN = 1 << 48;
         /// A method whose last parameter, an array, is variadic for Java.

@@ -41,7 +41,10 @@ impl Purity<'_> {
     }
 
     fn is_at_hand(&self, sym: Sym) -> bool {
-        let is_ready = |class| self.owner.is_inside(class) || (self.runs_nothing)(class);
+        // The arguments of an object's parents come before the object.
+        let is_within =
+            |class| self.owner.is_inside(class) && !(self.owner.is_constructor() && self.owner.owner() == class);
+        let is_ready = |class| is_within(class) || (self.runs_nothing)(class);
         sym.is_stable()
             && !sym.is(Flags::LAZY)
             && (!sym.is_module() || sym.is(Flags::JAVA) || is_ready(sym.module_class()))

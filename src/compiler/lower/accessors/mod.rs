@@ -29,7 +29,19 @@ fn run(unit: &mut Unit) -> Result<()> {
                 TreeKind::ValDef(sym, value) if let Some(construct) = exotic_constant(sym, &value) => {
                     return Err(Diagnostic::unsupported(member.span, construct));
                 }
-                TreeKind::ValDef(sym, value) if is_uninitialized(&value) => {
+                TreeKind::ValDef(sym, _)
+                    if only_value(sym, member.span).is_some()
+                        && sym.info().final_result().class().is_some_and(Sym::is_value_class) =>
+                {
+                    return Err(Diagnostic::unsupported(
+                        member.span,
+                        "a field of a value class that can only wrap `null`",
+                    ));
+                }
+                TreeKind::ValDef(sym, _) if is_half_renamed(sym) => {
+return Err(Diagnostic::unsupported(member.span, "`@targetName` on a variable, or a private or lazy value"));
+}
+TreeKind::ValDef(sym, value) if is_uninitialized(&value) => {
                     expand(class, sym, Tree::empty(), member.span, body)
                 }
                 TreeKind::ValDef(sym, value) => expand(class, sym, value, member.span, body),
@@ -56,6 +68,11 @@ pub(super) fn only_value(getter: Sym, span: Span) -> Option<Tree> {
         () if erasure::erase(ty).is_nothing() => Some(Tree::null(span).throw()),
         () => erasure::erase(ty).is_null().then(|| Tree::null(span)),
     }
+}
+
+/// scalac gives only some of the members behind these their target name.
+fn is_half_renamed(value: Sym) -> bool {
+value.target_name() != value.name() && (value.is(Flags::MUTABLE | Flags::PRIVATE) || value.is(Flags::LAZY) && !value.owner().is_trait())
 }
 
 /// Gives a getter its `@targetName` before other names are made from it.

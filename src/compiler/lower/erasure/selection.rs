@@ -1,11 +1,11 @@
 //! Types names, selections, calls and casts.
 
 use super::{Eraser, adapt, erased_class};
-use crate::compiler::constant::Constant;
+
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::{declare, erased};
-use crate::compiler::name::Name;
-use crate::compiler::symbols::{AnnotationArg, Builtin, Flags, Sym, target};
+
+use crate::compiler::symbols::{Builtin, Flags, Sym, target};
 use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind, erasure};
@@ -185,9 +185,9 @@ fn on_the_jvm(member: Sym) -> Sym {
 
 /// Gives a method the name that its `@targetName` asks for.
 pub(in crate::compiler::lower) fn use_target_name(method: Sym) {
-    let argument = method.annotation("scala.annotation.targetName").and_then(|annotation| annotation.args.first());
-    if let Some(AnnotationArg::Constant(Constant::String(name))) = argument.filter(|_| method.is_method()) {
-        method.set_name(Name::encode(name));
+    let name = method.target_name();
+    if method.is_method() && name != method.name() {
+        method.set_name(name);
     }
 }
 

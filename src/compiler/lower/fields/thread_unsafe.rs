@@ -15,12 +15,14 @@ pub(super) fn lazy_value(getter: Sym, value: Tree, fresh: &mut FreshNames, span:
     let [field, flag] = [("$lzy", ty), ("bitmap$", Type::boolean())].map(|(suffix, ty)| {
         let flags = PRIVATE_THIS | Flags::MUTABLE | Flags::LAZY | Flags::ERASED | (getter.flags() & Flags::MIXED_IN);
         let field = declare::value(fresh.next(&getter.name().append(suffix)), class, flags, ty);
-        field.set_annotations(getter.annotation("scala.transient").copied().as_slice());
+
         getter.alias().into_iter().for_each(|inherited| field.set_alias(inherited));
         class.enter(field)
     });
+    field.set_annotations(getter.annotation("scala.transient").copied().as_slice());
     let own = |member| Tree::this(class, span).select(member);
-    let compute = Tree::block(vec![own(field).assign(value)], own(flag).assign(Tree::boolean(true, span)));
+    let compute =
+        Tree::block(vec![own(field).assign(value), own(flag).assign(Tree::boolean(true, span))], Tree::unit(span));
     let ensure = Tree::if_else(own(flag).negated().apply(Vec::new()), compute, Tree::unit(span), Type::unit());
     [
         Tree::val_def(field, Tree::empty(), span),

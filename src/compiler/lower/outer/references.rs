@@ -8,18 +8,17 @@ use crate::compiler::types::{Type, TypeKind, erasure};
 
 /// A class whose outer instance a pattern compares keeps it.
 pub(super) fn mark_self_contained(unit: &mut Unit) -> Result<()> {
-    let mut compared = Vec::new();
     for tree in &unit.trees {
         tree.walk(&mut |tree| {
             if let TreeKind::Select(_, accessor) = *tree.kind
                 && accessor.name() == "<outer>"
             {
-                compared.push(accessor.owner());
+                accessor.owner().add_flags(Flags::OUTER_COMPARED);
             }
         });
     }
     for_each_class(unit, &mut |class, body| {
-        if !compared.contains(&class) && is_self_contained(class, body) {
+        if !class.is(Flags::OUTER_COMPARED) && is_self_contained(class, body) {
             class.add_flags(Flags::NO_OUTER);
         }
         Ok(())

@@ -127,7 +127,15 @@ impl Accessors {
         let TreeKind::Super { class, mix } = *qualifier.kind else { return Ok(()) };
         let is_elsewhere = class != place.class || place.is_moved;
         let needs_accessor = match mix {
-            Some(_) if target().members.reaches_any_parent_through_accessors => is_elsewhere,
+            Some(_)
+                if target().members.reaches_any_parent_through_accessors
+                    && !(is_elsewhere && (class.is_trait() || class.is_module_class())) =>
+            {
+                is_elsewhere
+            }
+            Some(_) if target().members.reaches_any_parent_through_accessors => {
+                return Err(Diagnostic::unsupported(tree.span, "`super[T]` of an enclosing trait or object"));
+            }
             Some(mix) if mix.is_trait() && class != place.class => {
                 return Err(Diagnostic::unsupported(
                     tree.span,
@@ -178,7 +186,7 @@ fn accessor_name(class: Sym, member: Sym, mix: Option<Sym>) -> Name {
         return member.name().append(format_args!("$super${}", mix.name()));
     }
     let name = Name::from(match mix {
-        None => format!("super${}", member.name()),
+        None => format!("super${}", member.target_name()),
         Some(mix) if target().members.reaches_any_parent_through_accessors => {
             format!("{}$super${}", member.name(), mix.name())
         }

@@ -83,7 +83,10 @@ fn is_out_of_reach(member: Sym, class: Sym) -> bool {
 }
 
 fn is_foreign_protected(member: Sym, class: Sym) -> bool {
-    member.is(Flags::PROTECTED) && !member.is_constructor() && member.enclosing_package() != class.enclosing_package()
+    member.is(Flags::PROTECTED)
+        && !member.is_constructor()
+        && !member.is_public_in_binary()
+        && member.enclosing_package() != class.enclosing_package()
 }
 
 /// The enclosing subclass that must access `member` on behalf of the code at `place`.

@@ -100,6 +100,7 @@ impl Members {
             let tested = child
                 .module_class()
                 .module()
+                .filter(|object| !object.is_local())
                 .map_or_else(|| child.own_type(), |object| Type::single(object.own_prefix(), object));
             PatternKind::Typed { tested, tag: Tree::empty() }
         };

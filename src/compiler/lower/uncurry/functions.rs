@@ -17,7 +17,16 @@ impl Uncurry<'_> {
     pub(super) fn function(&mut self, tree: &mut Tree, place: Place) -> Result<()> {
         let Tree { kind, ty, span } = tree.take();
         let TreeKind::Function(mut function) = *kind else { unreachable!("called for functions only") };
-        if function.params.is_empty() && function.sam.is_none() && arguments::is_by_name_reference(&function.body) {
+        // A written `() => x` stays if it drops or boxes what `x` gives.
+        let given = function.body.ty.primitive();
+        let changes_result =
+            function.body.ty.is_unit() || given.is_some() && ty.args().last().and_then(|it| it.primitive()) != given;
+        let stays = target().members.reduces_functions && function.sym.name() != arguments::THUNK && changes_result;
+        if function.params.is_empty()
+            && function.sam.is_none()
+            && arguments::is_by_name_reference(&function.body)
+            && !stays
+        {
             *tree = self.unforced(function.body, place)?;
             return Ok(());
         }

@@ -137,10 +137,7 @@ impl Context {
         sorted.sort_by_key(|(position, _)| **position);
         let sorted: Vec<Argument> = sorted.into_iter().map(|(_, arg)| arg.clone()).collect();
         let (args, solution) = self.typed_arguments(method, &sorted, expected, span)?;
-        let has_effect = |&index: &usize| {
-            !matches!(params[index.min(params.len() - 1)].ty.kind(), TypeKind::ByName(_))
-                && self.needs_local(&args[index], Hazard::Moved)
-        };
+        let has_effect = |&index: &usize| self.needs_local(&args[index], Hazard::Moved);
         let stores = match sparing {
             true => !is_in_order && positions[..names.len()].iter().any(has_effect),
             false => !is_in_order || !statements.is_empty(),

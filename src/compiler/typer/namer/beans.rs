@@ -43,6 +43,7 @@ impl Context {
         let property: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
         let flags =
             field.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::FINAL | Flags::OVERRIDE | Flags::DEFERRED);
+        let flags = if target().typing.bean_accessors_are_hidden { flags - Flags::DEFERRED } else { flags };
         let value_type =
             move |context: &Context| context.require_signature(field, span).map(|()| field.info().value_type().widen());
         let unless_abstract = move |body: Tree| if flags.contains(Flags::DEFERRED) { Tree::empty() } else { body };
