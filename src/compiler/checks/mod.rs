@@ -1,6 +1,7 @@
 //! Rejects typed programs that break a rule which typing alone does not notice. Nothing here changes the tree.
 
 mod abstract_members;
+mod accidents;
 mod annotations;
 mod bounds;
 mod bridges;
@@ -63,6 +64,9 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     }
     if let Some(sym) = tree.defined().filter(|&sym| target().checks.implicits_need_types && lacks_type(sym)) {
         report.at("missing-type", sym, format!("the implicit {} needs its type written out", describe(sym)));
+    }
+    if target().checks.declines_accidents {
+        accidents::check(tree, report);
     }
     bounds::check(tree, report);
     duplicates::check(tree, report);

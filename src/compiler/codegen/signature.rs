@@ -318,7 +318,16 @@ impl<'a> Signature<'a> {
     }
 
     fn is_in_scope(&self, param: Sym) -> bool {
-        let is_of_a_class_around = || self.class.owners().any(|class| class.is_class() && param.is_inside(class));
+        let is_of_a_class_around = || {
+            self.class.owners().any(|class| {
+                // The methods of a value class have moved to its companion.
+                class.is_class()
+                    && (param.is_inside(class)
+                        || class
+                            .companion()
+                            .is_some_and(|it| it.is_value_class() && self.class != class && param.is_inside(it)))
+            })
+        };
         let is_higher_order = param.owner().kind() == SymKind::TypeParam;
         param.kind() == SymKind::TypeParam
             && !is_higher_order

@@ -62,15 +62,15 @@ fn first_call(body: &Tree, method: Sym) -> Option<Span> {
 }
 
 fn can_be_overridden(method: Sym) -> bool {
-    let class = method.owner();
-    let leaves_it = |child: Sym| {
-        let child = child.module_class();
-        outer::is_final(child) && method.matching_in(child, Type::this(child)).is_none()
-    };
-    !(method.is_effectively_final()
-        || target().matching.seals_tail_calls
-            && (class.is(Flags::SEALED) || class.is_local())
-            && class.children().into_iter().all(leaves_it))
+    !(method.is_effectively_final() || target().matching.seals_tail_calls && is_left_alone(method, method.owner()))
+}
+
+/// Whether all the subclasses of `class` are in sight, and none overrides `method`.
+fn is_left_alone(method: Sym, class: Sym) -> bool {
+    let leaves_it = |child: Sym| method.matching_in(child, Type::this(child)).is_none() && is_left_alone(method, child);
+    outer::is_final(class)
+        || (class.is(Flags::SEALED) || class.is_local())
+            && class.children().into_iter().map(Sym::module_class).all(leaves_it)
 }
 
 struct Loop {

@@ -60,6 +60,9 @@ impl Context {
             AnnotationArg::Other if expected.array_element().is_some() && tree.calls("apply") => {
                 Ok(AnnotationArg::Other)
             }
+            AnnotationArg::Other if tree.symbol().is_some_and(|it| it.is(Flags::MACRO)) => {
+                Err(self.unsupported(arg.span, "an interpolated string in a Java annotation"))
+            }
             AnnotationArg::Reference(_) | AnnotationArg::Other => Err(Diagnostic::error(
                 "not-a-constant",
                 arg.span,

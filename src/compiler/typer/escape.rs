@@ -91,7 +91,9 @@ fn outline(ty: Type, class: Sym) -> Type {
     let declare = |member: Sym| {
         let kind = if member.is_module() { SymKind::Method } else { member.kind() };
         let flags = member.flags() & (Flags::STABLE | Flags::ACCESSOR | Flags::IMPLICIT | Flags::MUTABLE);
-        let info = member.info().substitute_this(class, Type::this(owner)).substitute(class.type_params(), ty.args());
+        let info = without_own_aliases(member.info(), class)
+            .substitute_this(class, Type::this(owner))
+            .substitute(class.type_params(), ty.args());
         let flags = if member.is_term() { flags | Flags::DEFERRED } else { flags };
         owner.enter(Sym::new(kind, member.name(), owner, flags).with_info(info))
     };
@@ -103,6 +105,17 @@ fn outline(ty: Type, class: Sym) -> Type {
         .map(declare)
         .collect();
     Type::refined(parents, &members)
+}
+
+/// They would outlive their class.
+fn without_own_aliases(ty: Type, class: Sym) -> Type {
+    match ty.kind() {
+        _ if ty.is_closed() => ty,
+        TypeKind::Ref { sym, .. } if sym.owner() == class && ty.dealias() != ty => {
+            Work::deeper(|| without_own_aliases(ty.dealias(), class)).unwrap_or(ty)
+        }
+        _ => ty.map_parts(|part| without_own_aliases(part, class)),
+    }
 }
 
 /// Whether a member could be declared in a refinement.

@@ -82,7 +82,9 @@ impl Context {
         let vague = formal.substitute(params, lenient);
         let mut typed = self.argument(arg, Mode::Open, vague)?;
         if typed.undetermined.is_empty() {
-            let is_inferred = vague.is_wildcard() && !arg.is_splat && target().typing.opens_existential_arguments;
+            let is_inferred = formal.symbol().is_some_and(|it| params.contains(&it))
+                && !arg.is_splat
+                && target().typing.opens_existential_arguments;
             return Ok(if is_inferred { opened(typed.tree) } else { typed.tree });
         }
         // `Set.empty` may take its element type from the callee's parameter, and be decided with it.

@@ -10,6 +10,7 @@ mod ranking;
 mod tags;
 mod trial;
 
+use crate::compiler::symbols::target;
 use std::cell::{Cell, RefCell};
 
 use rustc_hash::FxHashMap;
@@ -153,7 +154,10 @@ impl Context {
 
     fn missing_implicit(&self, declared: Type, ty: Type, span: Span) -> Diagnostic {
         match declared.kind() {
-            TypeKind::ByName(_) if self.shared.searches.has_diverged.get() => {
+            TypeKind::ByName(_)
+                if self.shared.searches.has_diverged.get()
+                    || !self.shared.searches.open.borrow().is_empty() && !target().typing.has_givens =>
+            {
                 self.unsupported(span, "recursive by-name implicits")
             }
             _ if has_unstable_prefix(ty) => {

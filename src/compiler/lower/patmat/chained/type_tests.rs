@@ -108,7 +108,8 @@ fn outer_tests(tested: Type, subject: &Subject) -> Vec<Tree> {
                 .collect();
         }
         TypeKind::Ref { sym, .. } if sym.is_abstract_type() => {
-            return vacuous(!sym.is_static());
+            let is_beside = subject.ty.class().is_some() && subject.ty.prefix() == tested.prefix();
+            return vacuous(!sym.is_static() && !is_beside);
         }
         TypeKind::Ref { prefix, .. }
             if target().matching.prefixes_settle_outer_tests && subject.ty.prefix().is_same(prefix) =>
