@@ -132,7 +132,10 @@ impl Context {
                 param.span,
             ))
         };
-        let is_named = |(_, param): &(usize, &Node<ValDef>)| param.kind.name != "_";
+        // The parameter behind a placeholder stands in the body, and a `_` before the arrow does not.
+        let is_named = |(_, param): &(usize, &Node<ValDef>)| {
+            !param.kind.header.modifiers.contains(Modifiers::SYNTHETIC) || param.span.start >= body.span.start
+        };
         let block = Expr::new(
             ExprKind::Block(params.iter().enumerate().filter(is_named).map(element).collect(), body.clone()),
             body.span,

@@ -2,7 +2,7 @@
 
 use super::{Type, TypeKind, Types, Work};
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind, Syms, builtins, universe};
+use crate::compiler::symbols::{Flags, Sym, SymKind, Syms, builtins, target, universe};
 
 impl Type {
     /// The terms of this name: several, if it is overloaded. What is overridden is left out.
@@ -44,7 +44,17 @@ impl Type {
             }
         }
         if candidates.len() > 1 {
-            candidates[refined..].sort_by_key(|sym| sym.is(Flags::DEFERRED));
+            let declared = Syms::from(&candidates[refined..]);
+            let is_redeclared = |sym: &Sym| {
+                let redeclares = |other: &Sym| {
+                    other.is(Flags::DEFERRED)
+                        && other.owner() != sym.owner()
+                        && other.owner().is_subclass_of(sym.owner())
+                        && self.members_match(*other, *sym)
+                };
+                target().typing.redeclarations_hide_bodies && declared.iter().any(redeclares)
+            };
+            candidates[refined..].sort_by_key(|sym| sym.is(Flags::DEFERRED) || is_redeclared(sym));
         }
         let mut members = Syms::new();
         for candidate in candidates.into_iter().filter(|&sym| sym.is_type() == is_type && admits(sym)) {

@@ -97,12 +97,22 @@ impl Parts {
         self.statements.push(statement);
     }
 
+    /// In a field that becomes a local, even a lambda inside another local is named after the constructor.
+    fn adopt_methods(&self, tree: &Tree) {
+        match &*tree.kind {
+            TreeKind::DefDef(method) => method.sym.set_owner(self.constructor),
+            TreeKind::ClassDef(..) => {}
+            _ => tree.for_each_child(&mut |child| self.adopt_methods(child)),
+        }
+    }
+
     /// A parameter needs no local, and nor does a `Unit` that is never set.
     fn demote(&mut self, field: Sym, value: Tree, Tree { span, .. }: Tree) {
         self.class.remove(field);
         if !field.is(Flags::PARAM_ACCESSOR) && (!value.is_empty() || field.is(Flags::MUTABLE)) {
             field.set_owner(self.constructor);
             value.give_locals_to(self.constructor);
+            self.adopt_methods(&value);
             let value = if value.is_empty() { Tree::zero(field.erased(), span) } else { value };
             self.statements.push(Tree::val_def(field, value, span));
         }

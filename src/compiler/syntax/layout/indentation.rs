@@ -7,8 +7,12 @@ use crate::compiler::syntax::token::{Gap, Kind, Token, is_operator_character};
 
 /// The indentation of the line that a token is on.
 pub(super) fn width_at(text: &str, token: &Token) -> usize {
+    margin_at(text, token).len()
+}
+
+fn margin_at<'a>(text: &'a str, token: &Token) -> &'a str {
     let line = text[..token.span.start as usize].rsplit('\n').next().unwrap_or_default();
-    line.len() - line.trim_start_matches([' ', '\t']).len()
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
 impl Layout<'_, '_> {
@@ -48,6 +52,7 @@ impl Layout<'_, '_> {
             let is_first = self.out.len() == self.region.start && self.region.delimiter != Delimiter::Condition;
             self.region.width = Some(if is_in_parentheses && !is_first { self.current_width() } else { width });
         }
+        self.compare_margins()?;
         if self.indent(width) {
             return Ok(token.gap);
         }
@@ -77,6 +82,21 @@ impl Layout<'_, '_> {
             () if token.is("{") && !is_body && self.written_before().can_end_statement() => Gap::BlankLine,
             () => token.gap,
         })
+    }
+
+    /// Tabs and spaces have no common measure, so of two margins one must begin with the other.
+    fn compare_margins(&mut self) -> Result<()> {
+        let margin = margin_at(self.text, self.token());
+        let is_first_line = self.out.len() == self.region.start;
+        if let Some(known) = self.margins.get(&self.current_width()).filter(|_| !is_first_line)
+            && !margin.starts_with(known)
+            && !known.starts_with(margin)
+        {
+            let message = "this line and its block are indented with different mixtures of tabs and spaces";
+            return Err(syntax_error(self.token().span, message));
+        }
+        self.margins.insert(margin.len(), margin);
+        Ok(())
     }
 
     /// A line that ends a block must line up with an earlier one, unless it goes on with a dot or an operator.

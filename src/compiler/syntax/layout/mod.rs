@@ -14,6 +14,8 @@ mod givens;
 mod indentation;
 mod keywords;
 
+use rustc_hash::FxHashMap;
+
 use super::token::{Gap, Kind, Token};
 use super::{MAX_NESTING, syntax_error, too_deep};
 use crate::compiler::diagnostic::Result;
@@ -34,6 +36,7 @@ pub fn with_braces<'a>(text: &'a str, mut tokens: Vec<Token<'a>>) -> Result<Vec<
         may_indent: false,
         guard: None,
         enumerators_end: None,
+        margins: FxHashMap::default(),
     };
     while layout.token().kind != Kind::EndOfFile {
         layout.step()?;
@@ -146,6 +149,8 @@ struct Layout<'a, 't> {
     guard: Option<usize>,
     /// The length of the output just after the last brackets of a `for`.
     enumerators_end: Option<usize>,
+    /// For each width, the tabs and spaces before the latest line that has it.
+    margins: FxHashMap<usize, &'a str>,
 }
 
 impl<'a, 't> Layout<'a, 't> {
@@ -214,6 +219,7 @@ impl<'a, 't> Layout<'a, 't> {
         match token.reserved() {
             _ if token.is_opener() => self.open(),
             _ if token.is_closer() => self.close()?,
+            "extends" if self.next().is("{") => return Err(syntax_error(token.span, "`extends` needs a parent")),
             "," => self.comma(),
             ";" if self.region.delimiter == Delimiter::RestOfLine => {
                 self.outdent();

@@ -78,7 +78,7 @@ fn switch(plans: &[Plan]) -> Option<(Tree, Vec<Vec<Constant>>)> {
         }
         arms.push(keys);
     }
-    let selector = match subject.ty.builtin()? {
+    let selector = match subject.ty.class_bound().builtin()? {
         Builtin::String | Builtin::Primitive(Primitive::Int) => subject.clone(),
         Builtin::Primitive(Primitive::Byte | Primitive::Short | Primitive::Char) => {
             subject.clone().select_named("toInt")
