@@ -107,7 +107,12 @@ impl Bootstraps {
             lambdas.retain(|(site, _)| reachable.contains(site));
             lambdas.sort_by_key(|(_, method)| (method.member.name, method.member.descriptor));
         }
-        lambdas.into_iter().map(|(_, method)| method).collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        let methods = lambdas.into_iter().map(|(_, method)| method);
+        match symbols::target().codegen.keeps_unreachable_code {
+            // A lambda in a finalizer is listed for each copy of it.
+            true => methods.collect(),
+            false => methods.collect::<indexmap::IndexSet<_>>().into_iter().collect(),
+        }
     }
 
     pub fn deserializer(&mut self, lambdas: &[MethodHandle<'static>]) -> u16 {

@@ -24,7 +24,11 @@ fn run(unit: &mut Unit) -> Result<()> {
 
 /// `local` is the value being defined. If a phase made it, the lambdas in it still belong to their old owner.
 fn visit(tree: &mut Tree, local: Option<Sym>) {
-    let inner = tree.defined().map_or(local, |sym| (sym.is_local() && sym.kind() == SymKind::Value).then_some(sym));
+    let is_later = |sym: &Sym| sym.name() == super::erasure::HOLDER;
+    let inner = tree
+        .defined()
+        .filter(|sym| !is_later(sym))
+        .map_or(local, |sym| (sym.is_local() && sym.kind() == SymKind::Value).then_some(sym));
     tree.for_each_child_mut(&mut |child| visit(child, inner));
     fit(tree, local);
 }

@@ -39,9 +39,12 @@ fn run(unit: &mut Unit) -> Result<()> {
                     ));
                 }
                 TreeKind::ValDef(sym, _) if is_half_renamed(sym) => {
-return Err(Diagnostic::unsupported(member.span, "`@targetName` on a variable, or a private or lazy value"));
-}
-TreeKind::ValDef(sym, value) if is_uninitialized(&value) => {
+                    return Err(Diagnostic::unsupported(
+                        member.span,
+                        "`@targetName` on a variable, or a private or lazy value",
+                    ));
+                }
+                TreeKind::ValDef(sym, value) if is_uninitialized(&value) => {
                     expand(class, sym, Tree::empty(), member.span, body)
                 }
                 TreeKind::ValDef(sym, value) => expand(class, sym, value, member.span, body),
@@ -72,7 +75,8 @@ pub(super) fn only_value(getter: Sym, span: Span) -> Option<Tree> {
 
 /// scalac gives only some of the members behind these their target name.
 fn is_half_renamed(value: Sym) -> bool {
-value.target_name() != value.name() && (value.is(Flags::MUTABLE | Flags::PRIVATE) || value.is(Flags::LAZY) && !value.owner().is_trait())
+    value.target_name() != value.name()
+        && (value.is(Flags::MUTABLE | Flags::PRIVATE) || value.is(Flags::LAZY) && !value.owner().is_trait())
 }
 
 /// Gives a getter its `@targetName` before other names are made from it.

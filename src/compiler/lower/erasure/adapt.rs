@@ -9,7 +9,7 @@ use crate::compiler::types::erasure::{self, extends, is_unboxed};
 use crate::compiler::types::{Primitive, Type, TypeKind};
 
 /// The local that holds a box while it is compared with `null`.
-pub(super) const HOLDER: &str = "ev$1";
+pub const HOLDER: &str = "ev$1";
 
 pub(super) fn to(tree: Tree, expected: Type) -> Tree {
     let is_marked = |ty: Type| matches!(ty.kind(), TypeKind::ErasedValue { .. });

@@ -18,6 +18,8 @@ use rustc_hash::FxHashMap;
 
 pub(super) use selection::use_target_name;
 
+pub(super) use adapt::HOLDER;
+
 use super::Phase;
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};

@@ -36,6 +36,7 @@ impl Eraser<'_> {
         let TreeKind::Apply(function, args) = &mut *tree.kind else { return Ok(()) };
         if let Some(class) = function.symbol().filter(|it| it.is_constructor()).map(Sym::owner)
             && class.is_value_class()
+            && target().members.casts == Casts::BySourceTypes
         {
             *tree = self.unboxed_instance(args.remove(0), class, tree.ty)?;
             return Ok(());
@@ -61,11 +62,6 @@ impl Eraser<'_> {
 
     /// `new Meter(1)` is only `1`, until something needs the box.
     fn unboxed_instance(&mut self, mut value: Tree, class: Sym, ty: Type) -> Result<Tree> {
-        if target().members.casts == Casts::ByErasedTypes {
-            let underlying = class.constructors()[0].erased().params()[0].ty;
-            self.erase_to(&mut value, underlying)?;
-            return Ok(erased::cast(value, Type::new(TypeKind::ErasedValue { class, underlying })));
-        }
         self.erase_to(&mut value, erasure::erase(ty))?;
         Ok(erased::cast(value, Type::new(TypeKind::ErasedValue { class, underlying: erasure::erase(ty) })))
     }
@@ -121,6 +117,9 @@ impl Eraser<'_> {
         if owner.primitive().is_some() {
             return match receiver.ty.primitive() {
                 Some(_) => receiver,
+                None if receiver.ty.is_nothing() && target().members.casts == Casts::ByErasedTypes => {
+                    receiver.ascribed(owner.type_constructor())
+                }
                 None => adapt::unboxed(adapt::as_reference(receiver), owner.type_constructor()),
             };
         }
