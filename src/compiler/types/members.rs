@@ -45,16 +45,8 @@ impl Type {
         }
         if candidates.len() > 1 {
             let declared = Syms::from(&candidates[refined..]);
-            let is_redeclared = |sym: &Sym| {
-                let redeclares = |other: &Sym| {
-                    other.is(Flags::DEFERRED)
-                        && other.owner() != sym.owner()
-                        && other.owner().is_subclass_of(sym.owner())
-                        && self.members_match(*other, *sym)
-                };
-                target().typing.redeclarations_hide_bodies && declared.iter().any(redeclares)
-            };
-            candidates[refined..].sort_by_key(|sym| sym.is(Flags::DEFERRED) || is_redeclared(sym));
+            let has_body = |sym: Sym| !sym.is(Flags::DEFERRED) && !self.is_redeclared(sym, &declared, &own_classes);
+            candidates[refined..].sort_by_cached_key(|&sym| !has_body(sym));
         }
         let mut members = Syms::new();
         for candidate in candidates.into_iter().filter(|&sym| sym.is_type() == is_type && admits(sym)) {
@@ -65,6 +57,29 @@ impl Type {
             }
         }
         members
+    }
+
+    /// Whether every path from `classes` up to `member` passes one of `namesakes` that declares it again.
+    fn is_redeclared(self, member: Sym, namesakes: &[Sym], classes: &[Sym]) -> bool {
+        let is_below = |class: Sym| class.is_subclass_of(member.owner());
+        let redeclares = |other: &&Sym| {
+            other.is(Flags::DEFERRED)
+                && other.owner() != member.owner()
+                && is_below(other.owner())
+                && self.members_match(**other, member)
+        };
+        if !target().typing.redeclarations_hide_bodies || !namesakes.iter().any(|other| redeclares(&other)) {
+            return false;
+        }
+        let mut closed: Syms = namesakes.iter().filter(redeclares).map(|other| other.owner()).collect();
+        let mut open = Syms::from(classes);
+        while let Some(class) = open.pop() {
+            if is_below(class) && !closed.contains(&class) {
+                closed.push(class);
+                open.extend(class.parents().iter().filter_map(|parent| parent.class()));
+            }
+        }
+        !closed.contains(&member.owner())
     }
 
     /// Visits the members of a compound type's refinements, and collects the classes that it names.
