@@ -26,7 +26,7 @@ struct Binding {
 enum Check {
     /// It need not be, or is already.
     None,
-    /// By a `withFilter` that is yet to be made, since the pattern may still gain a name.
+    /// By a `withFilter` that is made anew before each use, as the pattern then stands.
     Unfiltered,
     /// By a `withFilter` before it.
     Filtered,
@@ -127,8 +127,7 @@ impl Converter<'_> {
             }
             [Enumerator::Guard(condition), rest @ ..] => {
                 let value = self.traverse(&generator, "withFilter", condition.clone());
-                let check = if generator.check == Check::Unfiltered { Check::Filtered } else { generator.check };
-                self.expand(Binding { value, check, ..generator }, rest, body)
+                self.expand(Binding { value, ..generator }, rest, body)
             }
             _ if self.rules.for_filters_only_on_case
                 && !matches!(after_definitions(rest), [Enumerator::Guard(_), ..]) =>
