@@ -40,8 +40,7 @@ impl ClassGen<'_> {
             let mut code = Assembler::default();
             code.emit(Insn::Field(Op::Getstatic, self.names.module_field(module)));
             let call = Insn::Invoke(Op::Invokevirtual, target);
-            let mut attributes =
-                self.attributes(method, info_through(module, method).filter(|_| !forwarded::is_trait_setter(method)));
+            let mut attributes = self.attributes(method, info_through(module, method));
             let params = parameters(method).collect();
             attributes.push(parameter_names(&params));
             let body = self.pass_on(code, &params, call, result_type(method));
@@ -62,7 +61,7 @@ impl ClassGen<'_> {
         let forwarder = self.names.trait_static(method);
         let params = [("$this", self.class.type_constructor())].into_iter().chain(parameters(method)).collect();
         let call = Insn::Invoke(Op::Invokespecial, self.names.member(self.class, method));
-        let receiver = Param { sym: self.class, ty: self.class.type_constructor() };
+        let receiver = Param { sym: self.class, ty: Type::reference(Type::none(), self.class, &[]) };
         let erased = Type::method_with(&[&[receiver], method.erased().params()].concat(), result_type(method));
         let signature = signature::of_erased(&mut self.names, self.class, erased);
         let body = self.pass_on(self.assembler_at(span), &params, call, result_type(method));

@@ -58,7 +58,8 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
     }
     let mentions_generics =
         || !own_params.is_empty() || params.iter().chain([&result]).chain(thrown).any(|&ty| is_generic(ty));
-    if (!style().are_everywhere || !thrown.is_empty() && !result.is_nothing()) && !mentions_generics() {
+    let is_unlike_descriptor = || result.is_nothing() || result.is_null() || member.is_constructor() || says_more(info);
+    if (!style().are_everywhere || !thrown.is_empty() && !is_unlike_descriptor()) && !mentions_generics() {
         return None;
     }
     let mut signature = Signature {
@@ -73,8 +74,9 @@ pub fn of_member(names: &mut Names, class: Sym, member: Sym, info: Type, thrown:
         let is_boxed = style().are_everywhere
             && matches!(result.kind(), TypeKind::Ref { sym, .. } if sym.kind() == SymKind::Alias)
             && says_more(info);
-        let result =
-            (!result_type(member).is_unit() || is_boxed || erasure::is_context_function(result)).then_some(result);
+        let is_void =
+            result_type(member).is_unit() || matches!(result.kind(), TypeKind::ByName(given) if given.is_unit());
+        let result = (!is_void || is_boxed || erasure::is_context_function(result)).then_some(result);
         signature.method(&params, result, thrown);
         if own_params.iter().any(|&param| signature.name_of(param) != param.name()) {
             signature.text.clear();
@@ -114,7 +116,9 @@ fn gives_primitive_parameter(member: Sym, info: Type) -> bool {
 /// Even an erased type has more to say than a descriptor if it is an inner class of a generic one.
 pub fn of_erased(names: &mut Names, class: Sym, erased: Type) -> Option<&'static str> {
     let params: Vec<_> = erased.params().iter().map(|param| param.ty).collect();
-    let is_inner = |ty: &Type| ty.class().is_some_and(|class| class.owner().is_class() && !class.is_static());
+    let is_inner = |ty: &Type| {
+        ty.array_element().unwrap_or(*ty).class().is_some_and(|class| class.owner().is_class() && !class.is_static())
+    };
     if !style().are_everywhere || !params.iter().chain([&erased.result()]).any(is_inner) {
         return None;
     }
@@ -123,7 +127,8 @@ pub fn of_erased(names: &mut Names, class: Sym, erased: Type) -> Option<&'static
         true => signature.method(&params, Some(erased.result()).filter(|result| !result.is_unit()), &[]),
         false => signature.ty(erased, Context::UNBOXED),
     }
-    Some(interned(&signature.text))
+    let text = interned(&signature.text);
+    (text != names.descriptor(erased)).then_some(text)
 }
 
 /// A trait's `$init$` takes the trait, which has more to say than a descriptor if it stands in a generic class.
@@ -378,7 +383,9 @@ impl<'a> Signature<'a> {
         let is_qualified = args.is_empty() || style().qualify_generic_inner_classes;
         // What qualifies it then is its own parent, if it extends the class around it.
         let outer = if is_qualified { outer } else { outer.and_then(|_| class.own_type().base_type(class.owner())) };
-        match outer.map(Type::plain).filter(|&outer| is_generic_prefix(outer)) {
+        let qualifies =
+            |outer: &Type| if style().are_everywhere { !outer.args().is_empty() } else { is_generic_prefix(*outer) };
+        match outer.map(Type::plain).filter(qualifies) {
             Some(outer) if matches!(outer.kind(), TypeKind::Ref { .. }) => {
                 self.class_type(outer, context, true);
                 match self.text.ends_with('>') {

@@ -47,7 +47,8 @@ pub(super) fn open(member: Sym, class: Sym, depth: usize) {
     if member.is_constructor() || member.is_module() || member.is(Flags::EXPANDED_NAME) {
         return;
     }
-    let own = member.name().replace("$init$", &Name::encode("<init>"));
+    let constructor = if class.is_trait() { Name::new("$init$") } else { Name::encode("<init>") };
+    let own = member.name().replace("$init$", &constructor);
     member.set_name(format!("{}$${}{own}", class.binary_name().replace('/', "$"), "_$".repeat(depth)));
     member.add_flags(Flags::EXPANDED_NAME);
 }

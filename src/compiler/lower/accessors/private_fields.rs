@@ -47,7 +47,7 @@ fn is_this(receiver: &Tree, class: Sym) -> bool {
 fn may_be_plain_field(getter: Sym) -> bool {
     getter.is_method()
         && getter.is(Flags::PRIVATE)
-        && !getter.is(Flags::LAZY | Flags::PARAM_ACCESSOR)
+        && !getter.is(Flags::LAZY | Flags::PARAM_ACCESSOR | Flags::ENUM)
         && !getter.owner().is_trait()
 }
 

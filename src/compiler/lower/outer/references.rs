@@ -40,8 +40,11 @@ fn is_self_contained(class: Sym, body: &[Tree]) -> bool {
 }
 
 fn is_only_created_nearby(class: Sym) -> bool {
-    let is_in_block = class.owners().take_while(|owner| !owner.is_static_owner()).any(Sym::is_local);
-    is_in_block || if class.is_module_class() { !class.owner().is_trait() } else { class.is(Flags::PRIVATE) }
+    let is_hidden = |owner: Sym| owner.is_local() || owner.is(Flags::PRIVATE) && !owner.is_top_level();
+    match class.is_module_class() && class.owner().is_trait() {
+        true => class.owners().any(Sym::is_local),
+        false => class.is_module_class() || class.owners().any(is_hidden),
+    }
 }
 
 fn reaches_outside(tree: &Tree, class: Sym) -> bool {

@@ -128,7 +128,9 @@ fn is_sum(class: Sym) -> bool {
         is_visible(child) && (child.module_class().is_module_class() || is_product(child) || is_sum(child))
     };
     let children = class.children();
-    class.is(Flags::ENUM) && !class.is(Flags::CASE)
+    class.is(Flags::ENUM)
+        && !class.is(Flags::CASE)
+        && children.iter().all(|&case| case.is_anonymous_class() || is_product(case))
         || class.is(Flags::SEALED)
             && class.is(Flags::ABSTRACT)
             && !children.is_empty()
