@@ -78,9 +78,9 @@ impl Display for Views<'_> {
             Data("wrapper", wrapper).fmt(f)?;
         }
         f.write_str(if self.collapsed { " data-collapsed>" } else { ">" })?;
-        for (view, listing) in self.main.listings {
+        for (index, (view, listing)) in self.main.listings.iter().enumerate() {
             write!(f, "<div class='ms-view'{}>", Data("view", &format!("{view:?}")))?;
-            self.panes(*view, listing).iter().try_for_each(|pane| pane.fmt(f))?;
+            self.panes(*view, listing).iter().try_for_each(|pane| pane.write(f, index == 0))?;
             f.write_str("</div>")?;
         }
         f.write_str("</div>")

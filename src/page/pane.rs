@@ -1,7 +1,8 @@
 //! One listing, as the script receives it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fmt::{self, Display, Formatter};
+use std::fmt::{self, Formatter};
 
 use serde::Serialize;
 
@@ -50,17 +51,25 @@ impl<'a> Pane<'a> {
 }
 
 impl Row<'_> {
+    /// A name in backticks can hold a tab, which would end the row.
+    fn text(&self) -> Cow<'_, str> {
+        let text = &self.line.text;
+        if text.contains('\t') { text.replace('\t', " ").into() } else { text.into() }
+    }
+
     pub fn is_blank(&self) -> bool {
         self.line.text.trim_ascii_end().is_empty()
     }
 }
 
-impl Display for Pane<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+impl Pane<'_> {
+    /// Only the first view is ever shown without the script. The others have tabs between their rows, since an
+    /// escaped line break costs mdBook as much as a whole row.
+    pub fn write(&self, f: &mut Formatter<'_>, is_first_view: bool) -> fmt::Result {
         if let Some(release) = self.release {
             write!(f, "<div class='ms-release'{}></div>", Data("release", release))?;
         }
-        let text = self.rows.iter().map(|row| row.line.text.as_str()).collect::<Vec<_>>().join("\n");
+        let text = self.rows.iter().map(Row::text).collect::<Vec<_>>().join(if is_first_view { "\n" } else { "\t" });
         write!(f, "<div class='ms-pane'{}{}></div>", Data("text", &text), Data("marks", &json(&self.marks())?))
     }
 }

@@ -21,7 +21,7 @@ import { explain } from "./opcodes.js";
 const marksOf = (pane) => JSON.parse(pane.dataset.marks ?? "");
 
 /** @param {HTMLElement} pane */
-const linesOf = (pane) => (pane.dataset.text ?? "").split("\n");
+export const linesOf = (pane) => (pane.dataset.text ?? "").split(/[\n\t]/);
 
 /**
  * Gives a pane its final height before it is drawn, so that the page does not move later.

@@ -1,7 +1,7 @@
 // Turns each inert panel into tabs. A listing is drawn when it comes near the screen, or before printing.
 
 import { all, followPointer, make, mark, prose, set } from "./dom.js";
-import { draw, reserve } from "./listing.js";
+import { draw, linesOf, reserve } from "./listing.js";
 import { followSource, lightSource } from "./source.js";
 
 /** @typedef {import("./listing.js").Row} Row */
@@ -112,7 +112,7 @@ function tabList(panel, views, id) {
 function copyButton(panel) {
   const button = make("button", { class: "ms-copy", "aria-live": "polite" }, "Copy");
   button.onclick = async () => {
-    const text = all(panel, ".ms-view:not([hidden]) .ms-pane").map((pane) => `${pane.dataset.text}\n`).join("\n");
+    const text = all(panel, ".ms-view:not([hidden]) .ms-pane").map((pane) => `${linesOf(pane).join("\n")}\n`).join("\n");
     try {
       await navigator.clipboard.writeText(text);
       button.textContent = "Copied";
