@@ -17,6 +17,8 @@ pub mod book;
 pub mod classfile;
 pub mod cli;
 pub mod compiler;
+#[cfg(test)]
+mod layers;
 pub mod page;
 pub mod scalac;
 pub mod text;
