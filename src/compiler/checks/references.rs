@@ -1,15 +1,16 @@
 //! Names that look like values and are not.
 
 use super::Report;
-use crate::compiler::symbols::{Builtin, Flags, target};
+use crate::compiler::symbols::{Builtin, Flags};
 use crate::compiler::tree::{Tree, TreeKind};
 
 const CODE: &str = "not-a-value";
+const COMPILE_TIME_ONLY: &str = "scala.annotation.compileTimeOnly";
 
 pub(super) fn check(tree: &Tree, report: &mut Report) {
     match &*tree.kind {
         TreeKind::Ident(sym)
-            if sym.is_module() && sym.is_named("scala.Unit") && target().checks.annotations_are_strict =>
+            if sym.is_module() && sym.is_named("scala.Unit") && sym.annotation(COMPILE_TIME_ONLY).is_some() =>
         {
             report.error(CODE, tree.span, "`Unit` is a type, and its one value is written `()`");
         }
