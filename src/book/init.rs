@@ -3,20 +3,21 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
 use super::Book;
-use super::check::write_atomically;
+use super::atomic::write_atomically;
+use super::evaluation::Evaluation;
 use super::load::manifest;
-use super::outcome::{Evaluation, Status};
+use super::outcome::Status;
 use super::version::{LINES, ScalaVersion};
 
 /// Says what it did.
 pub fn init(root: &Path) -> Result<String> {
     let path = manifest(root);
-    let text = fs::read_to_string(&path)
-        .with_context(|| format!("cannot read {}: `mdbook init` makes a book", path.display()))?;
+    ensure!(path.exists(), "there is no {}\n`mdbook init` makes a new book", path.display());
+    let text = fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
     let mut document: DocumentMut = text.parse().with_context(|| format!("cannot read {}", path.display()))?;
     if document.get("preprocessor").and_then(|all| all.get("scala")).is_some() {
         return Ok(format!("{} has [preprocessor.scala] already", path.display()));
@@ -28,10 +29,8 @@ pub fn init(root: &Path) -> Result<String> {
         written = written.replace("\r\n", "\n").replace('\n', "\r\n");
     }
     write_atomically(&path.canonicalize()?, &written)?;
-    Ok(format!(
-        "added [preprocessor.scala] to {}, with version {version}: {compiled} of {total} blocks compile",
-        path.display()
-    ))
+    let score = if total == 0 { String::new() } else { format!(": {compiled} of {total} blocks compile") };
+    Ok(format!("added [preprocessor.scala] to {}, with version {version}{score}", path.display()))
 }
 
 /// With how many blocks it compiles, and of how many. The default wins a tie.

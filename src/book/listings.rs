@@ -5,7 +5,7 @@ use super::guard::guarded;
 use super::mapped::Mapped;
 use super::scope::Unit;
 use crate::classfile::RawClass;
-use crate::compiler::name::Name;
+use crate::compiler::name;
 use crate::compiler::source::LineIndex;
 use crate::compiler::{Diagnostic, Span};
 use crate::views::{self, ELIDED, Line, Listing, Note, View};
@@ -76,7 +76,7 @@ impl<'a> Listings<'a> {
 
 /// Which of these top-level names a class is, or is nested in.
 fn belonging(class: &str, names: &[String]) -> Option<usize> {
-    let class = Name::new(class).decode();
+    let class = name::decode(class);
     names.iter().position(|name| {
         class.strip_prefix(name.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with(['$', '.']))
     })

@@ -3,14 +3,16 @@
 //! | Step | Modules |
 //! |---|---|
 //! | Find the blocks. | `markdown`, `snippet`, `chapter` |
-//! | Compile each in scope. | `scope`, [`engine`] |
-//! | Make its views. | `listings`, `excerpt`, [`outcome`] |
+//! | Compile each in scope. | `scope`, [`engine`], [`toolbox`] |
+//! | Make its views. | `listings`, `excerpt`, `evaluation`, [`outcome`] |
 //! | Use them. | [`preprocess`], [`check`], [`verify`] |
 
+mod atomic;
 mod chapter;
 pub mod check;
 pub mod config;
 pub mod engine;
+mod evaluation;
 mod excerpt;
 pub mod guard;
 pub mod init;
@@ -26,6 +28,7 @@ mod scope;
 pub mod single;
 mod snippet;
 mod spelling;
+pub mod toolbox;
 pub mod verify;
 pub mod version;
 
@@ -37,7 +40,7 @@ use rayon::prelude::*;
 use crate::compiler::STACK_SIZE;
 use chapter::Chapter;
 use config::Config;
-use engine::Toolbox;
+use toolbox::Toolbox;
 
 pub struct Book {
     pub config: Config,

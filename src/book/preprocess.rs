@@ -7,9 +7,10 @@ use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 use super::chapter::Chapter;
 use super::config::Config;
+use super::evaluation::Evaluation;
 use super::markdown::fence::EXTENSIONS;
 use super::markdown::splice::Splicer;
-use super::outcome::{Evaluation, Outcome, Status};
+use super::outcome::{Outcome, Status};
 use super::report::{Problem, Severity, tally};
 use super::{Book, ChapterText};
 use crate::page::{self, Output, Panel, Views};

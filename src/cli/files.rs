@@ -9,10 +9,11 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, print};
-use crate::book::engine::{Embedded, Toolbox, Verdict};
+use crate::book::engine::{Embedded, Verdict};
 use crate::book::guard::guarded;
 use crate::book::report::{Document, Place, Problem, Severity};
 use crate::book::single;
+use crate::book::toolbox::Toolbox;
 use crate::book::version::ScalaVersion;
 use crate::classfile::{RawClass, read_classes};
 use crate::compiler::{self, Compiled, Diagnostic, Job, Source};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::listing::USUAL_LENGTH;
 use super::roles::{self, Method, Program};
-use super::{Line, Listing, Note};
+use super::{Line, Listing, Note, marks};
 use crate::classfile::{ClassFile, Code, Insn, Label, Result, javap};
 
 /// Where comments start: javap's column, less the room that it gives to pool numbers.
@@ -24,10 +24,10 @@ pub(super) fn classes<'a>(classes: &'a [ClassFile<'a>], program: &Program<'a>) -
 fn class(class: &ClassFile, methods: &[Method]) -> Result<Listing> {
     let mut listing = Listing::default();
     listing.push(javap::class_declaration(class)? + " {", None);
-    listing.lines[0].notes.extend(roles::note_for_class(class));
+    listing.lines[0].notes.extend(marks::note_for_class(class));
     for field in class.fields() {
         let start = declare(&mut listing, javap::field_declaration(&field)?, field.descriptor, None);
-        listing.lines[start].notes.extend(roles::note_for_name(field.name));
+        listing.lines[start].notes.extend(marks::note_for_name(field.name));
         listing.define(start, class.name(), Some(field.name));
     }
     for method in methods {
@@ -64,7 +64,7 @@ fn body(listing: &mut Listing, code: &Code, lines: &[Option<u32>], this_class: &
             index += roles::ELISION_LENGTH;
             continue;
         }
-        let notes = roles::note_for_instruction(&code.instructions, index).into_iter().collect();
+        let notes = marks::note_for_instruction(&code.instructions, index).into_iter().collect();
         listing.lines.push(Line { text: instruction(code, index, this_class)?, source_line, notes });
         switch_table(code, index).into_iter().for_each(|text| listing.push(text, source_line));
         index += 1;

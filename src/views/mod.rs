@@ -5,6 +5,7 @@ pub mod desugared;
 mod java;
 mod listing;
 pub mod lowered;
+mod marks;
 mod narrow;
 mod notes;
 mod roles;

@@ -1,7 +1,7 @@
 //! Narrows any view to the classes and members that an author names, as in `show=IntegerStack.push`.
 
 use super::{Definition, Listing};
-use crate::compiler::name::Name;
+use crate::compiler::name;
 
 impl Listing {
     /// Keeps what the selectors name, inside the first and last lines of its class. No member named is folded.
@@ -87,7 +87,7 @@ impl Definition {
 
 /// The parts of a name, with operators decoded. A setter goes by the name of its variable.
 fn words(name: &str) -> Vec<String> {
-    let decoded = Name::new(name).decode();
+    let decoded = name::decode(name);
     let parts = decoded.split(['.', '$']).filter(|part| !part.is_empty());
     parts.map(|part| part.trim_end_matches("_=").to_owned()).collect()
 }

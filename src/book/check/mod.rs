@@ -10,11 +10,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-pub(super) use snapshot::write_atomically;
-
 use super::chapter::Chapter;
 use super::config::is_within;
-use super::outcome::{Evaluation, Remarks, Status};
+use super::evaluation::{Evaluation, Remarks};
+use super::outcome::Status;
 use super::report::{Place, Problem, Severity, diff, portable};
 use super::{Book, ChapterText};
 use compare::{Filed, Pairing};

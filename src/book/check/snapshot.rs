@@ -11,12 +11,12 @@
 //! ```
 
 use std::fs;
-use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
+use crate::book::atomic::write_atomically;
 use crate::book::outcome::{Outcome, Status};
 use crate::book::spelling::name_of;
 
@@ -138,20 +138,4 @@ impl Snapshot {
 fn is_ours(path: &Path) -> Result<bool> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').starts_with(HEADER))
-}
-
-/// An interruption leaves the old file or the new one, never a part.
-pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
-    let write = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // A file made in the ordinary way gets the ordinary permissions, unlike a temporary one.
-        let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(text.as_bytes())?;
-        if let Ok(old) = fs::metadata(path) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

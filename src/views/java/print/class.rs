@@ -2,12 +2,12 @@
 
 use super::{MethodScope, Printer};
 use crate::classfile::{Access, ClassFile, Constant, Member, Result, javap};
-use crate::views::Note;
 use crate::views::java::expr::{Expr, Node};
 use crate::views::java::names::simple_name;
 use crate::views::java::types::{BOOLEAN, CHAR, MethodType, OBJECT, Type};
 use crate::views::java::{Context, Decompiled, constructors, decompile};
 use crate::views::roles::{self, Method, Program};
+use crate::views::{Note, marks};
 
 impl<'a> Printer<'a> {
     pub(super) fn class(
@@ -50,7 +50,7 @@ impl<'a> Printer<'a> {
             if class.is_interface() { " extends " } else { " implements " },
             class.interfaces().collect(),
         );
-        self.note(roles::note_for_class(class));
+        self.note(marks::note_for_class(class));
         self.end_line(" {", None);
     }
 
@@ -69,7 +69,7 @@ impl<'a> Printer<'a> {
             self.write(" = ");
             self.expression(value);
         }
-        self.note(roles::note_for_name(field.name));
+        self.note(marks::note_for_name(field.name));
         self.end_line(";", initializer.and_then(|it| it.line));
         self.listing.define(start, self.class_name, Some(field.name));
         Ok(())

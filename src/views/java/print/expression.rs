@@ -6,7 +6,7 @@ use super::Printer;
 use crate::classfile::{Constant, Op, javap};
 use crate::views::java::expr::{Call, Expr, Field, Lambda, Node};
 use crate::views::java::types::Type;
-use crate::views::{Note, roles};
+use crate::views::{Note, marks};
 
 /// How tightly an expression binds (JLS chapter 15).
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -174,7 +174,7 @@ impl<'a> Printer<'a> {
 
     fn field_access(&mut self, field: &Field<'a>, operands: &[Expr<'a>]) {
         let member = field.member;
-        self.note(roles::note_for_member(&member));
+        self.note(marks::note_for_member(&member));
         let is_hidden = self.is_visible(member.name);
         if field.is_static && (is_hidden || member.owner != self.class_name) {
             self.write_type(Type::class(member.owner));
@@ -197,7 +197,7 @@ impl<'a> Printer<'a> {
 
     fn call(&mut self, call: &Call<'a>, operands: &[Expr<'a>]) {
         let (method, is_own) = (call.method, call.method.owner == self.class_name);
-        self.note(roles::note_for_member(&method));
+        self.note(marks::note_for_member(&method));
         let (receiver, arguments) = operands.split_at(usize::from(call.has_receiver()));
         match (call.op, receiver) {
             (Op::New, _) => {
