@@ -25,7 +25,7 @@ pub(super) fn inexpressible(ty: Type) -> Option<String> {
         {
             Some(format!("in `{ty}`, an abstract type cannot take a wildcard"))
         }
-        TypeKind::Refined { parents, members } => {
+        TypeKind::Refined { parents, members } if ty.polymorphic_apply().is_none() => {
             let whole = Type::intersection(parents);
             let is_new =
                 |member: Sym| !whole.members(member.name()).iter().any(|&other| ty.members_match(member, other));

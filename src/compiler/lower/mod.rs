@@ -28,6 +28,7 @@ mod opaque_equality;
 mod outer;
 mod partial_functions;
 mod patmat;
+mod polymorphic;
 mod privacy;
 mod protected_accessors;
 mod pure_statements;
@@ -55,6 +56,7 @@ const PHASES: &[Phase] = &[
     synthetics::PHASE,          // Case classes get `equals`, `hashCode` and the methods of `Product`.
     main_methods::PHASE,        // A `@main` method gets a class that the JVM can start.
     partial_functions::PHASE,   // A partial function becomes a class.
+    polymorphic::PHASE,         // A polymorphic function becomes an ordinary one.
     interpolators::PHASE,       // `s"…"` becomes a concatenation, and `f"…"` a call of `format`.
     loops::PHASE,               // `while` becomes a label and a jump.
     patmat::EARLY_PHASE,        // A match becomes tests and jumps, or a switch.

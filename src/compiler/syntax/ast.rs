@@ -98,6 +98,8 @@ pub enum ExprKind {
     /// `{ case … }`.
     Cases(Vec<Case>),
     Function(Vec<Node<ValDef>>, Expr),
+    /// `[A] => function`.
+    Polymorphic(Vec<Node<TypeDef>>, Expr),
     /// A handler that is not a list of cases has been expanded into one.
     Try {
         body: Expr,

@@ -18,7 +18,7 @@ thread_local! {
 }
 
 /// A rule of tree-sitter's grammar, over a range of tokens. Keywords and punctuation have no nodes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Concrete {
     pub rule: &'static str,
     /// The part that it plays in its parent, or nothing.

@@ -10,7 +10,7 @@ use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym, known_class, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, TypeVar, copy_symbols, is_transparent};
+use crate::compiler::types::{Primitive, Side, Type, TypeKind, TypeVar, copy_symbols, is_transparent};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -25,7 +25,10 @@ impl Context {
                 self.adapt(Head::One(self.supply_implicits(typed, expected)?), mode, expected)
             }
             TypeKind::Method { .. } => self.adapt_method(typed, mode, expected),
-            _ if typed.tree.ty.as_context_function().is_some() && expected.as_context_function().is_none() => {
+            _ if typed.tree.ty.as_context_function().is_some()
+                && expected.as_context_function().is_none()
+                && !matches!(*typed.tree.last_expression().kind, TreeKind::Function(_)) =>
+            {
                 self.adapt(Head::One(Typed { tree: typed.tree.select_named("apply"), ..typed }), mode, expected)
             }
             _ if typed.undetermined.is_empty() => Ok(self.convert(self.finished(typed.tree)?, expected)?.into()),
@@ -175,6 +178,9 @@ impl Context {
         if let Some(tuple) = super::tuples::wants_plain_tuple(tree.ty, expected) {
             return Ok(super::tuples::without_names(tree, tuple));
         }
+        if variables::function_bound(expected).as_function().is_some() && is_case_companion(&tree) {
+            return Ok(self.adapt(self.select(tree.into(), "apply".into(), span)?, Mode::Value, expected)?.tree);
+        }
         let tree = match self.as_sam(tree, expected) {
             Ok(converted) => return Ok(converted),
             Err(tree) => tree,
@@ -186,7 +192,19 @@ impl Context {
         {
             return Ok(self.without_views().adapt(Head::One(view.applied_to(tree)), Mode::Value, expected)?.tree);
         }
-        Err(mismatch(tree.ty, expected, span))
+        self.view_of_wider_literal(&tree, expected).ok_or_else(|| mismatch(tree.ty, expected, span))
+    }
+
+    /// Where numbers widen by views, a literal can still widen on its way into another view.
+    fn view_of_wider_literal(&self, tree: &Tree, expected: Type) -> Option<Tree> {
+        let value = tree.constant().filter(|_| self.allows_views && target().typing.widens_numbers_by_views)?;
+        let own = tree.ty.primitive().filter(|own| own.is_numeric())?;
+        let next = [Primitive::Int, Primitive::Long, Primitive::Double]
+            .into_iter()
+            .find(|&to| to != own && own.widens_to(to))?;
+        self.convert(Tree::literal(value.convert(next)?, tree.span), expected)
+            .ok()
+            .filter(|view| view.constant().is_none())
     }
 }
 
@@ -246,7 +264,16 @@ fn keeps_its_name(reference: &Tree) -> bool {
     !target().typing.inlines_declared_literals && reference.symbol().is_some_and(is_declared)
 }
 
+/// Where the companion of a case class is no function, its `apply` stands in for it.
+fn is_case_companion(tree: &Tree) -> bool {
+    let companion =
+        tree.symbol().filter(|sym| sym.is_module() && target().typing.case_classes_are_their_own_extractors);
+    companion.and_then(|object| object.module_class().companion()).is_some_and(|class| class.is(Flags::CASE))
+}
+
 pub(super) fn mismatch(found: Type, expected: Type, span: Span) -> Diagnostic {
+    let bounds = expected.open_variable().map(|var| var.proper_bounds(Side::Upper)).unwrap_or_default();
+    let expected = bounds.last().copied().unwrap_or(expected);
     let found = if expected.is_singleton() { found } else { found.widen() };
     Diagnostic::error("type-mismatch", span, format!("expected `{expected}`, found `{found}`"))
 }

@@ -117,7 +117,7 @@ impl Context {
     ) -> Result<Tree> {
         let condition = self.expr(condition, Type::boolean())?;
         let expected =
-            if otherwise.is_none() && target().typing.missing_else_is_unit { Type::unit() } else { expected };
+            if lacks_last_else(otherwise) && target().typing.missing_else_is_unit { Type::unit() } else { expected };
         let branches = || {
             Ok(vec![
                 self.expr(then, expected)?,
@@ -297,4 +297,9 @@ fn defines_twice(statements: &[Tree]) -> bool {
         .iter()
         .filter_map(Tree::defined)
         .all(|sym| names.insert((sym.name(), sym.is_type() && !sym.is_module_class())))
+}
+
+/// Whether a chain of `else if` ends without an `else`.
+fn lacks_last_else(otherwise: Option<&Expr>) -> bool {
+    otherwise.is_none_or(|next| matches!(&*next.kind, ExprKind::If(_, _, last) if lacks_last_else(last.as_ref())))
 }

@@ -36,8 +36,7 @@ impl Context {
             let name = tree.symbol().map_or_else(|| "super".to_owned(), |sym| sym.name().decode());
             return Err(Diagnostic::error("not-a-value", expr.span, format!("`{name}` is not a value")));
         }
-        let mut typed = self.adapt(head, mode, expected)?;
-        typed.tree.solve_variables_since(start);
+        let mut typed = self.adapt_and_solve(head, start, mode, expected)?;
         if let Some(enumeration) =
             super::adapt::enum_of(&typed.tree).filter(|enumeration| enumeration.conforms_to(expected))
         {
@@ -46,6 +45,15 @@ impl Context {
         if typed.tree.ty.size() > LARGEST_TYPE {
             Work::spend(u64::MAX);
         }
+        Ok(typed)
+    }
+
+    /// A generic method with no parameters leaves its variables to the expression around it, which is why
+    /// `val n: Int = x.asInstanceOf` casts to `Int` and not to `Nothing`.
+    pub(super) fn adapt_and_solve(&self, head: Head, start: Moment, mode: Mode, expected: Type) -> Result<Typed> {
+        let is_bare = matches!(&head, Head::One(it) if it.tree.ty.is_method() && it.tree.ty.param_lists().is_empty());
+        let mut typed = self.adapt(head, mode, expected)?;
+        typed.tree.solve_variables_since(if is_bare { Moment::now() } else { start });
         Ok(typed)
     }
 
@@ -113,6 +121,7 @@ impl Context {
             ExprKind::Match(selector, cases) => self.match_expression(selector, cases, expected, span)?,
             ExprKind::Cases(cases) => self.cases_function(cases, expected, span)?,
             ExprKind::Function(params, body) => self.function_literal(params, body, expected, span)?,
+            ExprKind::Polymorphic(params, function) => self.polymorphic_function(params, function, expected)?,
             ExprKind::Try { body, catches, finalizer } => {
                 self.try_expression(body, catches, finalizer.as_ref(), expected, span)?
             }

@@ -10,7 +10,7 @@ use super::{Head, Typed};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::Tree;
 use crate::compiler::types::{Param, Type};
 
@@ -32,6 +32,23 @@ impl Context {
             found = holders.into_iter().find_map(|holder| call(self.select_directly(holder, name, span).ok()?));
         }
         Ok(found)
+    }
+
+    /// An `unapply` that an extension gives to `object`, applied to it.
+    pub(super) fn extension_extractor(&self, object: &Tree, span: Span) -> Result<Option<Tree>> {
+        for name in ["unapply", "unapplySeq"].into_iter().filter(|_| target().typing.has_givens && object.is_value()) {
+            match self.extension(object, Name::new(name), span)? {
+                Some(Head::One(call)) if call.tree.ty.solved().has_variables() || call.tree.ty.is_implicit_method() => {
+                    return Err(self.unsupported(span, "a generic extractor that an extension provides"));
+                }
+                Some(Head::One(call)) => return Ok(Some(call.filled_with(object.clone()).tree)),
+                Some(Head::Overloaded(_)) => {
+                    return Err(self.unsupported(span, "an overloaded extractor that an extension provides"));
+                }
+                None => {}
+            }
+        }
+        Ok(None)
     }
 
     /// Inside `extension (x: T)`, the simple name of a sibling means that sibling applied to `x`.

@@ -41,6 +41,12 @@ impl Context {
         }
         let is_contextual = params.first().is_some_and(|param| param.kind.header.modifiers.contains(Modifiers::GIVEN));
         let known = if is_contextual { expected.as_context_function() } else { self.expected_signature(expected) };
+        if known.is_none()
+            && target().typing.adapts_functions
+            && matches!(expected.dealias().kind(), TypeKind::Refined { members: [_, ..], .. })
+        {
+            return Err(self.unsupported(span, "a function that implements a refined type"));
+        }
         let known = known.filter(|(types, _)| types.len() == params.len());
         let mut typed = Vec::new();
         for (index, param) in params.iter().enumerate() {

@@ -28,6 +28,7 @@ mod lookup;
 mod namer;
 mod pattern_types;
 mod patterns;
+mod polymorphic;
 mod purity;
 mod sam;
 mod select;

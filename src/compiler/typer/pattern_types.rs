@@ -6,7 +6,7 @@
 use super::infer::{Inference, Solution};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind, target};
-use crate::compiler::types::{Type, TypeKind, TypeVar, Types, Variance, attempt, glb, lub};
+use crate::compiler::types::{Type, TypeKind, TypeVar, Types, Variance, attempt, glb, lub, probe};
 use crate::compiler::{Diagnostic, Span};
 
 /// Bounds of methods' type parameters that hold within one case. Dropping this restores the declared ones.
@@ -33,6 +33,11 @@ impl Narrowing {
     ) -> Result<Type> {
         let (inference, scrutinee) = (Inference::new(params), relevant_part(scrutinee, pattern));
         if attempt(|| inference.open(pattern).conforms_to(opened(scrutinee))) {
+            let is_unknown =
+                |var: &TypeVar| !var.is_constrained() && pattern.variance_in(var.origin()) == Variance::Invariant;
+            if target().typing.casts_where_narrowed && inference.vars.iter().any(is_unknown) {
+                return self.leave_open(pattern, params, scrutinee, span);
+            }
             let is_contravariant = |index: usize| guide.variance_in(params[index]) == Variance::Contravariant;
             if attempt(|| TypeVar::solve(&inference.vars, |index| !is_contravariant(index))) {
                 let solution = Solution {
@@ -62,7 +67,14 @@ impl Narrowing {
     pub fn bound_variables(&mut self, pattern: Type, variables: &[Sym], scrutinee: Type, span: Span) -> Result<()> {
         let scrutinee = opened(scrutinee);
         let own = Inference::new(variables);
-        if !own.open(pattern).conforms_to(scrutinee) {
+        let is_consistent = |var: &TypeVar| {
+            !target().typing.casts_where_narrowed
+                || var
+                    .lower_bounds()
+                    .iter()
+                    .all(|lower| var.upper_bounds().iter().all(|&upper| probe(|| lower.conforms_to(upper))))
+        };
+        if !attempt(|| own.open(pattern).conforms_to(scrutinee) && own.vars.iter().all(is_consistent)) {
             let outer_params = method_parameters_in(scrutinee);
             let outer = Inference::new(&outer_params);
             if !can_overlap(pattern, scrutinee, &own, &outer) {
@@ -112,7 +124,8 @@ pub(super) fn method_parameters_in(ty: Type) -> Vec<Sym> {
     let mut params = Vec::new();
     ty.any_open_part(&mut |part| {
         if let TypeKind::Ref { sym, .. } = part.kind()
-            && (sym.kind() == SymKind::TypeParam && sym.is_local() || sym.is(Flags::EXISTENTIAL))
+            && (sym.kind() == SymKind::TypeParam && (sym.is_local() || target().typing.casts_where_narrowed)
+                || sym.is(Flags::EXISTENTIAL))
             && sym.type_params().is_empty()
             && !params.contains(&sym)
         {
@@ -126,7 +139,18 @@ pub(super) fn method_parameters_in(ty: Type) -> Vec<Sym> {
 /// Whether one value could have both types. The variables learn what that would take.
 fn can_overlap(pattern: Type, scrutinee: Type, own: &Inference<'_>, outer: &Inference<'_>) -> bool {
     let (tested, scrutinee) = (own.open(pattern), outer.open(scrutinee));
-    if tested.conforms_to(scrutinee) || scrutinee.conforms_to(tested) {
+    let equates = || {
+        tested.class().zip(scrutinee.class()).is_some_and(|(_, class)| {
+            tested.base_type(class).is_some_and(|base| {
+                class.type_params().iter().all(|&param| Variance::of(param) == Variance::Invariant)
+                    && scrutinee.is_same(base)
+            })
+        })
+    };
+    if target().typing.casts_where_narrowed && equates()
+        || tested.conforms_to(scrutinee)
+        || scrutinee.conforms_to(tested)
+    {
         return true;
     }
     let is_closed = |ty: Type, other: Type| {

@@ -5,7 +5,7 @@ use super::calls::Argument;
 use super::context::{Bindings, Context};
 use super::escape::avoiding;
 use super::lookup::Namespace;
-use super::pattern_types::Narrowing;
+use super::pattern_types::{Narrowing, needs_narrowing};
 use super::select::fresh_parameters;
 use super::{Head, Mode, Overloads, tuples};
 use crate::compiler::constant::Constant;
@@ -15,6 +15,7 @@ use crate::compiler::symbols::{Flags, Sym, SymKind, known_class, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, TypeExpr};
 use crate::compiler::syntax::is_tuple_class;
 use crate::compiler::tree::{Case, Match, Pattern, PatternKind, Tree, TreeKind};
+use crate::compiler::types::probe;
 use crate::compiler::types::{Primitive, Type, TypeKind, copy_symbols};
 use crate::compiler::{Diagnostic, Span};
 
@@ -76,6 +77,14 @@ impl Context {
             .pattern(&case.pattern, scrutinee)?;
         let guard = case.guard.as_ref().map_or(Ok(Tree::empty()), |guard| self.expr(guard, Type::boolean()))?;
         let mut body = self.expr(&case.body, expected)?;
+        // A pattern's variable loses its narrowing as it leaves the case, unless that makes two types one.
+        if target().typing.casts_where_narrowed
+            && body.ty.mentions(&pattern.variables())
+            && body.ty.is_singleton()
+            && probe(|| needs_narrowing(body.ty, expected) && !expected.conforms_to(body.ty.widen()))
+        {
+            body = body.cast(expected);
+        }
         let ty = avoiding(body.ty.widen(), &pattern.variables());
         if ty != body.ty.widen() {
             let span = body.span;
@@ -149,6 +158,17 @@ impl PatternTyper<'_> {
             },
             PatternKind::Typed { tested, .. } if scrutinee.is_singleton() && scrutinee.conforms_to(tested) => scrutinee,
             _ => inner.ty,
+        };
+        // An earlier part of the pattern may have shown just what a wildcard stands for.
+        let ty = match ty.bounds_of() {
+            (lower, upper)
+                if lower == upper
+                    && target().typing.casts_where_narrowed
+                    && ty.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL)) =>
+            {
+                upper
+            }
+            _ => ty,
         };
         let variable = self
             .context
@@ -243,9 +263,9 @@ impl PatternTyper<'_> {
             ([method], Some(class)) if method.is(Flags::CASE | Flags::SYNTHETIC) && object.is_path() => {
                 self.constructor(class, &object, args, scrutinee, span)
             }
-            ([method], _) => self.extractor(object, *method, args, scrutinee, span),
-            ([], _) if target().typing.has_givens && object.is_value() && !object.is_path() => {
-                Err(context.unsupported(extractor.span, "an extractor that an extension provides"))
+            ([method], _) => self.extractor(context.member(object, *method, span)?, args, scrutinee, span),
+            ([], _) if let Some(unapply) = context.extension_extractor(&object, span)? => {
+                self.extractor(unapply, args, scrutinee, span)
             }
             ([], _) => Err(Diagnostic::error(
                 "not-an-extractor",
@@ -264,7 +284,9 @@ impl PatternTyper<'_> {
                     (method, Some(class)) if method.is(Flags::CASE) => {
                         self.constructor(class, &overloads.qualifier.tree, args, scrutinee, span)
                     }
-                    (method, _) => self.extractor(overloads.qualifier.tree, method, args, scrutinee, span),
+                    (method, _) => {
+                        self.extractor(context.member(overloads.qualifier.tree, method, span)?, args, scrutinee, span)
+                    }
                 }
             }
         }
@@ -311,16 +333,9 @@ impl PatternTyper<'_> {
         Ok(Pattern::new(PatternKind::Constructor { class, fields, args }, ty, span))
     }
 
-    fn extractor(
-        &mut self,
-        object: Tree,
-        method: Sym,
-        args: &[ast::Pattern],
-        scrutinee: Type,
-        span: Span,
-    ) -> Result<Pattern> {
+    fn extractor(&mut self, unapply: Tree, args: &[ast::Pattern], scrutinee: Type, span: Span) -> Result<Pattern> {
         let context = self.context;
-        let unapply = context.member(object, method, span)?;
+        let method = unapply.symbol().expect("it is a method");
         let [param] = unapply.ty.params() else {
             return Err(Diagnostic::error(
                 "not-an-extractor",
@@ -384,7 +399,7 @@ impl PatternTyper<'_> {
             return Err(context.unsupported(span, "`_*` for the rest of an array that an extractor gives"));
         }
         let args = self.subpatterns(args, &components, span)?;
-        placeholder.set_info(parameter_type(&call));
+        placeholder.set_info(parameter_type(&call, placeholder));
         let ty = both(scrutinee, input);
         let pattern = Pattern::new(PatternKind::Extractor { call, scrutinee: placeholder, args }, ty, span);
         Ok(match self.class_tag(input, span).filter(|_| !is_always_applicable) {
@@ -446,11 +461,12 @@ fn is_narrowed_array(scrutinee: Type, tested: Type) -> bool {
         && super::pattern_types::needs_narrowing(scrutinee, tested)
 }
 
-/// The type of the first parameter of the method that `call` calls.
-fn parameter_type(call: &Tree) -> Type {
+/// The type of the parameter for which `call` passes the scrutinee.
+fn parameter_type(call: &Tree, scrutinee: Sym) -> Type {
+    let is_passed = |arg: &Tree| arg.any(&mut |part| part.symbol() == Some(scrutinee));
     match &*call.kind {
-        TreeKind::Apply(function, _) if !matches!(*function.kind, TreeKind::Apply(..)) => function.ty.params()[0].ty,
-        TreeKind::Apply(function, _) => parameter_type(function),
+        TreeKind::Apply(function, args) if args.first().is_some_and(is_passed) => function.ty.params()[0].ty,
+        TreeKind::Apply(function, _) | TreeKind::TypeApply(function, _) => parameter_type(function, scrutinee),
         _ => Type::any(),
     }
 }

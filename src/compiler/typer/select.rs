@@ -49,8 +49,7 @@ impl Context {
     pub(super) fn qualifier(&self, expr: &Expr) -> Result<Typed> {
         let start = Moment::now();
         let head = self.head(expr, super::Mode::Open, Type::wildcard())?;
-        let mut typed = self.adapt(head, super::Mode::Open, Type::wildcard())?;
-        typed.tree.solve_variables_since(start);
+        let mut typed = self.adapt_and_solve(head, start, super::Mode::Open, Type::wildcard())?;
         typed.tree.reveal_class();
         Ok(typed)
     }
@@ -129,7 +128,7 @@ impl Context {
         Err(match qualifier.tree.ty.member(name) {
             Some(hidden) => inaccessible(hidden, span),
             None if name == "isDefinedAt"
-                && qualifier.tree.symbol().is_some_and(|handler| handler.name().starts_with("catchExpr")) =>
+                && qualifier.tree.symbol().is_some_and(|handler| handler.is(Flags::ARTIFACT)) =>
             {
                 self.unsupported(span, "a `catch` handler that is a total function")
             }

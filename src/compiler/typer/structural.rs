@@ -18,6 +18,7 @@ pub(super) fn is_call(tree: &Tree) -> bool {
     tree.symbol().is_some_and(|member| member.is_term() && member.owner().is(Flags::REFINEMENT))
         && !target().typing.infers_structural_types
         && !tree.ty.is_method()
+        && tree.receiver().is_none_or(|receiver| receiver.ty.polymorphic_apply().is_none())
 }
 
 impl Context {

@@ -105,6 +105,9 @@ impl Context {
         {
             return Err(self.unsupported(span, "`scala.compiletime.ops`"));
         }
+        if sym.name() == "into" && sym.is_named("scala.Conversion.into") {
+            return Err(self.unsupported(span, "`into`"));
+        }
         let object = prefix.symbol().and_then(|package| package_object_with(package, sym));
         Ok(Type::reference(object.map_or(prefix, |object| Type::single(prefix, object)), sym, &[]))
     }
@@ -117,6 +120,13 @@ impl Context {
         span: Span,
     ) -> Result<Type> {
         let constructor = self.written_type(constructor, variables)?;
+        // `Curried[A][B]` applies what the alias stands for.
+        let constructor =
+            if constructor.type_params().is_empty() && matches!(constructor.dealias().kind(), TypeKind::Poly { .. }) {
+                constructor.dealias()
+            } else {
+                constructor
+            };
         let params = constructor.type_params();
         if params.len() != args.len() {
             return Err(wrong_type_argument_count(&format!("`{constructor}`"), params.len(), args.len(), span));

@@ -191,6 +191,16 @@ impl Type {
         Some((params, *result))
     }
 
+    /// The method of a polymorphic function type.
+    pub fn polymorphic_apply(self) -> Option<Sym> {
+        match self.plain().kind() {
+            TypeKind::Refined { parents: [parent], members: &[apply] } if parent.is_class("scala.PolyFunction") => {
+                Some(apply)
+            }
+            _ => None,
+        }
+    }
+
     /// The sides of a union. Any other type is its own only alternative.
     pub fn alternatives(self) -> Vec<Type> {
         match self.dealias().kind() {

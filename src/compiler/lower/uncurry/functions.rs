@@ -194,6 +194,7 @@ fn is_plain_interface(ty: Type) -> bool {
 }
 
 /// The JVM bridges only the abstract method, and will not box a parameter or make a result out of nothing for that.
+/// scalac also writes a class if one of the traits implements a method that another only declares.
 fn needs_own_bridges(ty: Type, sam: Sym) -> bool {
     let parts = |method: Sym| {
         let signature = erasure::marked_signature(method);
@@ -203,10 +204,12 @@ fn needs_own_bridges(ty: Type, sam: Sym) -> bool {
     };
     let is_bridged =
         |method: Sym| method.overridden().iter().any(|other| !erased::same_descriptor(other.erased(), method.erased()));
+    let implements = |method: Sym| method.overridden().iter().any(|other| other.is(Flags::DEFERRED));
     let written = ty.class().into_iter().flat_map(Sym::linearization).filter(|class| class.span().is_some());
     let mut concrete = written.flat_map(|class| class.decls()).filter(|it| it.is_method() && !it.is(Flags::DEFERRED));
     target().members.lambdas_implement_concrete_traits
-        && (sam.overridden().into_iter().any(|other| parts(other) != parts(sam)) || concrete.any(is_bridged))
+        && (sam.overridden().into_iter().any(|other| parts(other) != parts(sam))
+            || concrete.any(|method| is_bridged(method) || implements(method)))
 }
 
 fn needs_no_code(class: Sym) -> bool {

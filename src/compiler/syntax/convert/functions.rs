@@ -66,12 +66,28 @@ impl Converter<'_> {
     }
 
     pub(super) fn lambda(&mut self, node: &Concrete) -> Result<Expr> {
+        if let [type_params, first, ..] = &node.children[..]
+            && type_params.rule == "type_parameters"
+            && !self.rules.legacy_constructs
+        {
+            let rest = Concrete { first: first.first, children: node.children[1..].to_vec(), ..*node };
+            let kind = ExprKind::Polymorphic(self.unbounded_by_evidence(type_params)?, self.lambda(&rest)?);
+            return Ok(Node::new(kind, self.span(node)));
+        }
         let params = self.lambda_params(node)?;
         let body = match &node.children[..] {
             [_, body] => self.expression(body)?,
             _ => return Err(self.unexpected(node)),
         };
         Ok(self.function(node, params, body))
+    }
+
+    /// The type parameters of a polymorphic function or of its type.
+    pub(super) fn unbounded_by_evidence(&mut self, params: &Concrete) -> Result<Vec<Node<TypeDef>>> {
+        match self.type_param_list(&params.children)? {
+            list if list.evidence.is_empty() => Ok(list.params),
+            _ => Err(Diagnostic::unsupported(self.span(params), "context bounds in a polymorphic function")),
+        }
     }
 
     /// Whether this is just the `x =>` that begins a statement, whose body is the rest of the block.
@@ -89,7 +105,10 @@ impl Converter<'_> {
     pub(super) fn lambda_params(&mut self, node: &Concrete) -> Result<Vec<Node<ValDef>>> {
         let params = &node.children[0];
         if params.rule == "type_parameters" {
-            return Err(Diagnostic::unsupported(self.span(params), "polymorphic functions"));
+            return Err(Diagnostic::unsupported(
+                self.span(params),
+                "a polymorphic function whose body is the rest of a block",
+            ));
         }
         let is_typed = params.children.first().is_some_and(|only| only.children.len() > 1);
         if is_typed && !self.first(params).is("(") {

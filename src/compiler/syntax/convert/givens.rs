@@ -45,7 +45,9 @@ fn instance(given: &Node<ClassDef>) -> Vec<Statement> {
     }
     class.params.retain(|list| !list.is_empty());
     let factory = factory(&class, span);
-    for param in class.params.iter_mut().flatten().filter(|param| !param.kind.name.starts_with("evidence$")) {
+    let is_context_bound =
+        |param: &ValDef| param.header.modifiers.contains(Modifiers::SYNTHETIC) && !param.name.starts_with("x$");
+    for param in class.params.iter_mut().flatten().filter(|param| !is_context_bound(&param.kind)) {
         let mut member = ValDef::clone(&param.kind);
         member.header.modifiers |= Modifiers::MEMBER | Modifiers::PROTECTED;
         *param = Node::new(member, param.span);

@@ -66,7 +66,9 @@ impl Converter<'_> {
             ("function_type", [params, result]) if params.rule == "parameter_types" => {
                 return self.function_type(node, params, result);
             }
-            ("function_type", _) => return Err(Diagnostic::unsupported(span, "polymorphic function types")),
+            ("function_type", [params, function]) if !self.rules.legacy_constructs => {
+                self.polymorphic_type(params, function, span)?
+            }
             ("named_tuple_type", _) if !self.rules.legacy_constructs => self.named_tuple_type(node)?,
             ("type_lambda", [params @ .., body]) => {
                 TypeExprKind::Lambda(self.type_param_list(params)?.params, self.ty(body)?)
@@ -135,6 +137,36 @@ impl Converter<'_> {
         let family = if self.before(result) == "?=>" { "ContextFunction" } else { "Function" };
         let params = self.each(params, Self::param_type)?;
         Ok(build::arrow_type(family, params, self.ty(result)?, self.span(node)))
+    }
+
+    /// `[A] => A => B` is `PolyFunction { def apply[A](x$1: A): B }`.
+    fn polymorphic_type(&mut self, params: &Concrete, function: &Concrete, span: Span) -> Result<TypeExprKind> {
+        let (type_params, function) = (self.unbounded_by_evidence(params)?, self.ty(function)?);
+        let (result, types) = match &*function.kind {
+            TypeExprKind::Apply(class, args)
+                if build::sugar_behind(class).is_some_and(|name| name.starts_with("Function")) =>
+            {
+                args.split_last()
+            }
+            _ => None,
+        }
+        .ok_or_else(|| Diagnostic::unsupported(span, "this kind of polymorphic function type"))?;
+        let param = |(index, ty): (usize, &TypeExpr)| {
+            build::param(Modifiers::empty(), format!("x${}", index + 1).into(), Some(ty.clone()), ty.span)
+        };
+        let apply = DefDef {
+            header: Header::default(),
+            name: "apply".into(),
+            type_params,
+            params: vec![types.iter().enumerate().map(param).collect()],
+            later_type_params: None,
+            result: Some(result.clone()),
+            body: None,
+        };
+        Ok(TypeExprKind::Compound(
+            vec![build::scala_type("PolyFunction", span)],
+            vec![Statement::Def(Node::new(apply, span))],
+        ))
     }
 
     /// tree-sitter takes the bounds of a wildcard for operators.

@@ -75,11 +75,12 @@ impl Layout<'_, '_> {
     }
 
     fn copy_range(&mut self, range: Range<usize>) {
-        self.out.extend(
-            self.tokens[range]
-                .iter()
-                .map(|token| Token { gap: if token.is_closer() { token.gap } else { Gap::SameLine }, ..*token }),
-        );
+        let mut follows_bound = false;
+        for token in &self.tokens[range] {
+            follows_bound |= token.is(":");
+            let kind = if follows_bound && token.is_plain("as") { Kind::Reserved } else { token.kind };
+            self.out.push(Token { kind, gap: if token.is_closer() { token.gap } else { Gap::SameLine }, ..*token });
+        }
     }
 
     /// What stands before a `=>`: type parameters, or one `using` list.

@@ -195,6 +195,12 @@ impl Context {
 
     /// If a member does not take these arguments, a view of its receiver may have one that does (section 7.3).
     pub(super) fn apply_or_convert(&self, callee: Head, args: &[Argument], expected: Type, span: Span) -> Result<Head> {
+        if let Head::One(value) = &callee
+            && args.is_empty()
+            && drops_java_parentheses(&value.tree)
+        {
+            return Ok(callee);
+        }
         let is_about_the_call =
             |error: &Diagnostic| error.span == span || args.iter().any(|arg| ends_together(arg.span, error.span));
         match self.try_apply(self.callee_for(callee, args, span)?, args, expected, span) {
@@ -236,6 +242,10 @@ impl Context {
     /// Only arguments marked `using` are for a `using` list. Before any others, such a list is searched for.
     fn callee_for(&self, head: Head, args: &[Argument], span: Span) -> Result<Head> {
         let is_using = args.first().is_some_and(|arg| arg.is_using);
+        let head = match head {
+            Head::One(generic) if is_using => Head::One(generic.instantiated()),
+            head => head,
+        };
         let head = match head {
             Head::One(value) if is_using && value.tree.ty.as_context_function().is_some() => {
                 Head::One(Typed { tree: value.tree.select_named("apply"), ..value })
@@ -451,4 +461,9 @@ fn into_receiver(method: Typed) -> Option<(Typed, Name)> {
 
 fn convertible(receiver: Typed, member: Sym) -> Option<(Typed, Name)> {
     (receiver.tree.is_value() && !member.is_constructor()).then(|| (receiver, member.name()))
+}
+
+/// `BigInt.intValue` is declared without the `()` of the Java method that it overrides, yet may be called with them.
+fn drops_java_parentheses(value: &Tree) -> bool {
+    matches!(*value.kind, TreeKind::Select(_, member) if !value.ty.is_method() && member.is_method() && member.overridden().iter().any(|it| it.owner().is(Flags::JAVA)))
 }

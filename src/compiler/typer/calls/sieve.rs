@@ -17,8 +17,14 @@ use crate::compiler::types::{Type, TypeKind};
 impl Context {
     pub(super) fn sift(&self, overloads: &Overloads, args: &[Argument], expected: Type, span: Span) -> Result<Choice> {
         let strict = self.without_views();
-        let all: Vec<_> = overloads.signatures().into_iter().map(through_apply).collect();
+        let mut all: Vec<_> = overloads.signatures().into_iter().map(through_apply).collect();
         let shapes: Vec<_> = args.iter().map(shape_of).collect();
+        // Arguments become a tuple only if every alternative takes one argument.
+        let takes_many =
+            |&(sym, ty): &Alternative| self.fit(Some(sym), ty, &shapes, Type::wildcard()) != Some(Fit::Tupled);
+        if args.len() > 1 && all.iter().any(|(_, ty)| ty.params().len() != 1) {
+            all.retain(takes_many);
+        }
         let candidates = match strict.applicable(&all, &shapes, Type::wildcard(), Fit::WithDefaults) {
             only if only.len() == 1 => return Ok(Choice::One(only[0].0, None)),
             none if none.is_empty() => all,

@@ -22,7 +22,8 @@ pub(super) struct Candidate {
     name: Option<Name>,
     /// How deeply nested that scope is.
     pub depth: u32,
-    pub is_imported: bool,
+    /// How strongly that name is bound.
+    precedence: u8,
 }
 
 impl Candidate {
@@ -34,11 +35,11 @@ impl Candidate {
         self.sym == other.sym && self.prefix == other.prefix
     }
 
-    /// A definition hides an import of the same name beside it, and anything further in hides both.
+    /// Of two with one name, the inner one counts, or else the one with the stronger binding.
     pub fn hides(&self, other: &Self) -> bool {
         self.name.is_some()
             && self.name == other.name
-            && (self.depth, !self.is_imported) > (other.depth, !other.is_imported)
+            && (self.depth, self.precedence) > (other.depth, other.precedence)
     }
 
     pub fn describe(&self) -> String {
@@ -74,6 +75,14 @@ fn implicit_members(class: Sym) -> Rc<[Sym]> {
     })
 }
 
+/// A definition binds more strongly than an import by name, and that more strongly than a wildcard.
+fn precedence(frame: &Context, name: Name) -> u8 {
+    match &frame.bindings {
+        Bindings::Import(scope) => scope.selectors().iter().any(|it| it.visible_as == Some(name)).into(),
+        _ => 2,
+    }
+}
+
 fn is_implicit(sym: Sym) -> bool {
     sym.is(Flags::IMPLICIT) && sym.is_term()
 }
@@ -103,7 +112,7 @@ impl Context {
                     prefix,
                     name: Some(name),
                     depth: frame.depth,
-                    is_imported: matches!(frame.bindings, Bindings::Import(_)),
+                    precedence: precedence(frame, name),
                 })
             };
             match &frame.bindings {
@@ -136,7 +145,7 @@ impl Context {
         let mut found = Vec::new();
         for holder in holders_of(types) {
             for_each_implicit(holder, &mut |sym, prefix| {
-                found.push(Candidate { sym, prefix, name: None, depth: 0, is_imported: false })
+                found.push(Candidate { sym, prefix, name: None, depth: 0, precedence: 0 })
             });
         }
         found
@@ -213,6 +222,8 @@ pub(super) fn holders_of(types: &[Type]) -> Vec<Type> {
 #[derive(Default)]
 struct Parts {
     seen: FxHashSet<Type>,
+    /// The top-level classes whose parents have been visited. Other arguments would bring only their own parts.
+    expanded: FxHashSet<Sym>,
     holders: Vec<Type>,
 }
 
@@ -262,6 +273,9 @@ impl Parts {
     }
 
     fn visit_class(&mut self, ty: Type, prefix: Type, class: Sym) {
+        if class.is_top_level() && !self.expanded.insert(class) {
+            return;
+        }
         if let Some(module) =
             class.module().or_else(|| class.companion_module()).filter(|module| !module.is(Flags::JAVA))
         {

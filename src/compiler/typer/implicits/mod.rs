@@ -83,7 +83,9 @@ impl Searches {
             .iter()
             .flat_map(|class| class.decls())
             .filter(|sym| sym.is_term() && sym.is(Flags::DEFERRED));
-        let mut deferred = deferred.filter(|sym| !sym.is(Flags::BUILTIN) && this.members(sym.name()).contains(sym));
+        // Java's `Comparator` declares `equals` again, though every object has it.
+        let is_universal = |sym: Sym| sym.is(Flags::BUILTIN) || sym.is(Flags::JAVA) && sym.name() == "equals";
+        let mut deferred = deferred.filter(|sym| !is_universal(*sym) && this.members(sym.name()).contains(sym));
         let only = deferred.next().filter(|sym| !sym.is(Flags::ACCESSOR) && deferred.next().is_none());
         self.abstract_methods.borrow_mut().insert(class, only);
         only
@@ -127,7 +129,9 @@ impl Context {
     /// A parameter for which nothing is found takes its default, as in a call that names the other arguments.
     fn supply_givens(&self, method: Typed, expected: Type) -> Result<Typed> {
         let (params, span) = (method.tree.ty.params(), method.tree.span);
-        variables::expect_result(method.tree.ty, expected);
+        if !variables::expect_result(method.tree.ty, expected) && !self.allows_views {
+            return Err(super::adapt::mismatch(method.tree.ty.final_result(), expected, span));
+        }
         variables::force_for_implicits(&method.tree);
         let mut found: Vec<(Sym, Tree)> = Vec::new();
         for param in params {

@@ -196,7 +196,7 @@ impl ClassPlan {
     fn parents(&self, class: Sym, span: Span) -> Result<Vec<Type>> {
         let written = &self.syntax.template.parents;
         let mut parents = written.iter().map(|parent| self.parent(class, parent)).collect::<Result<Vec<_>>>()?;
-        parents.extend(self.expected_parent().filter(|_| written.is_empty()));
+        parents.extend(written.is_empty().then(|| self.expected_parent()).flatten());
         if parents.is_empty() {
             parents = self.outside.parents_of_synthetic_companion(class)?.unwrap_or_else(|| vec![Type::any_ref()]);
         }

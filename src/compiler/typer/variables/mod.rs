@@ -48,18 +48,16 @@ pub(super) fn function_bound(expected: Type) -> Type {
         .unwrap_or(expected)
 }
 
-/// Lets the expected type bound the variables of a result. If it cannot, a view may yet make the result fit.
-pub(super) fn expect_result(result: Type, expected: Type) {
+/// Lets the expected type bound the variables of a result. Returns false if only a view could make it fit.
+pub(super) fn expect_result(result: Type, expected: Type) -> bool {
     if !result.has_variables() || expected == Type::wildcard() || expected.is_unit() {
-        return;
+        return true;
     }
     let result = as_value(result);
     // Trying one side of a union would tie the arguments to it, so that is done only if no other side could do.
     let has_choice = result.open_variable().is_none()
         && expected.alternatives().into_iter().filter(|&side| probe(|| result.conforms_to(side))).nth(1).is_some();
-    if !result.has_wildcards() && !has_choice {
-        result.conforms_to(expected);
-    }
+    result.has_wildcards() || has_choice || result.conforms_to(expected)
 }
 
 impl Tree {

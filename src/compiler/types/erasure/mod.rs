@@ -233,6 +233,9 @@ impl Rules {
             TypeKind::Ref { .. } | TypeKind::Var { .. } => self.instead(ty, ty.dealias()),
             TypeKind::This(package) if package.is_package() => ty,
             TypeKind::This(_) | TypeKind::Single { .. } | TypeKind::Constant(_) => self.instead(ty, ty.underlying()),
+            TypeKind::Refined { .. } if let Some(apply) = ty.polymorphic_apply() => {
+                self.value(Type::function(&vec![Type::any(); apply.info().params().len()], Type::any()))
+            }
             TypeKind::Refined { parents: [first, ..], .. } if self.mode == Mode::Java => self.value(*first),
             TypeKind::Refined { parents, .. } => {
                 self.value(compound::least_parent(parents, self.members.intersections))
