@@ -110,7 +110,7 @@ fn interpolator(call: &Tree) -> Option<(String, Vec<String>)> {
     let mut parts = Vec::new();
     extractor.walk(&mut |tree| {
         if let TreeKind::Literal(Constant::String(part)) = *tree.kind {
-            parts.push(part.replace('$', "$$"));
+            parts.push(part.replace('$', "$$").replace('"', "$\""));
         }
     });
     Some((spell(extractor.symbol()?.name()), parts))

@@ -3,6 +3,7 @@
 //! before: `s"n = $n\n"`, `f"$pi%.2f"`
 //! after:  `"n = " + n + "\n"`, `new StringOps("%.2f").format(pi)`
 
+mod by_hand;
 mod format;
 mod specifier;
 
@@ -42,6 +43,10 @@ fn expand(tree: &mut Tree, owner: Sym, fresh: &mut FreshNames) -> Result<()> {
     let Some(method) = function.symbol().filter(|&method| is_standard_interpolator(method)) else { return Ok(()) };
     let is_macro = method.is(Flags::MACRO) || target().matching.formats_always;
     let Some(texts) = literal_texts(function, values) else {
+        if target().matching.formats_always && method.name() != "f" {
+            *tree = by_hand::call(function, std::mem::take(values), owner, fresh);
+            return Ok(());
+        }
         let call = Diagnostic::unsupported(span, format!("calling `StringContext.{}` by hand", method.name()));
         return if is_macro { Err(call) } else { Ok(()) };
     };

@@ -96,6 +96,14 @@ fn to_object_array(array: Tree) -> Tree {
 }
 
 impl Tree {
+    /// What `self*` gives a repeated parameter.
+    pub fn into_sequence(self) -> Self {
+        match self.ty.array_element() {
+            Some(element) => wrap(self, element),
+            None => self,
+        }
+    }
+
     /// The sequence that a repeated parameter would be given.
     pub fn sequence(element: Type, items: Vec<Tree>, span: Span) -> Self {
         let array = Tree::new(TreeKind::ArrayValue { element, items }, Type::array(element), span);

@@ -141,8 +141,8 @@ impl Converter<'_> {
         let operator = &self.tokens[operator];
         let mut parts = vec![value_of(left)?];
         match right {
-            Operand::Plain(right) => parts.push(right),
-            Operand::Parenthesized(right, _) => parts.extend(right),
+            Operand::Parenthesized(right, _) if !self.rules.tuples_are_kept_whole => parts.extend(right),
+            right => parts.push(value_of(right)?),
         }
         parts.iter().try_for_each(reject_rest)?;
         let span = Span { start: parts[0].span.start, end: parts[parts.len() - 1].span.end, ..operator.span };
