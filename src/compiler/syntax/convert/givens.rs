@@ -70,46 +70,57 @@ fn factory(class: &ClassDef, span: Span) -> DefDef {
 
 fn name_or_invented<'t>(name: Name, types: impl Iterator<Item = &'t TypeExpr>) -> Name {
     match name.is_empty() {
-        true => format!("given_{}", join(types, true)).into(),
+        true => format!("given_{}", join(types, true, &[])).into(),
         false => name,
     }
 }
 
-fn join<'t>(types: impl IntoIterator<Item = &'t TypeExpr>, with_arguments: bool) -> String {
-    let words = types.into_iter().map(|ty| words_for(ty, with_arguments));
-    words.filter(|words| !words.is_empty()).collect::<Vec<_>>().join("_")
+fn join<'t>(types: impl IntoIterator<Item = &'t TypeExpr>, with_arguments: bool, wildcards: &[Statement]) -> String {
+    let words = types.into_iter().map(|ty| words_for(ty, with_arguments, wildcards));
+    words.filter(|words| !with_arguments || !words.is_empty()).collect::<Vec<_>>().join("_")
+}
+
+/// A wildcard goes by its first bound.
+fn words_for_wildcard(name: Name, wildcards: &[Statement]) -> String {
+    let bound = wildcards.iter().find_map(|statement| match statement {
+        Statement::Type(def) if def.kind.name == name => {
+            def.kind.bounds.lower.as_ref().or(def.kind.bounds.upper.as_ref())
+        }
+        _ => None,
+    });
+    bound.map(|bound| words_for(bound, false, &[])).unwrap_or_default()
 }
 
 /// The type's own name, and those of its direct arguments.
-fn words_for(ty: &TypeExpr, with_arguments: bool) -> String {
+fn words_for(ty: &TypeExpr, with_arguments: bool, wildcards: &[Statement]) -> String {
     let operation = |operator: &str, operands: Vec<&TypeExpr>| match with_arguments {
-        true => format!("{operator}_{}", join(operands, false)),
+        true => format!("{operator}_{}", join(operands, false, wildcards)),
         false => operator.to_owned(),
     };
     match &*ty.kind {
-        TypeExprKind::Ident { name, .. } if name.starts_with("_$") => String::new(),
+        TypeExprKind::Ident { name, .. } if name.starts_with("_$") => words_for_wildcard(*name, wildcards),
         TypeExprKind::Ident { name, .. } | TypeExprKind::Select(_, name) | TypeExprKind::Project(_, name) => {
             name.to_string()
         }
         TypeExprKind::Apply(constructor, args) => match (build::sugar_behind(constructor), &args[..]) {
-            (Some("Tuple"), _) => join(args, false),
+            (Some("Tuple"), _) => join(args, false, wildcards),
+            (Some(_), [result]) => words_for(result, with_arguments, wildcards),
             (Some(_), [params @ .., result]) if with_arguments => {
-                format!("{}_to_{}", join(params, false), words_for(result, false))
+                format!("{}_to_{}", join(params, false, wildcards), words_for(result, false, wildcards))
             }
             (Some(_), _) => "Function".to_owned(),
-            (None, _) => {
-                operation(&words_for(constructor, false), args.iter().collect()).trim_end_matches('_').to_owned()
-            }
+            (None, _) => operation(&words_for(constructor, false, wildcards), args.iter().collect()),
         },
         TypeExprKind::Union(left, right) => operation("$bar", vec![left, right]),
         TypeExprKind::Compound(parts, _) if parts.len() > 1 => operation("$amp", parts.iter().collect()),
-        TypeExprKind::Compound(parts, _) => join(parts, with_arguments),
+        TypeExprKind::Compound(parts, _) => join(parts, with_arguments, wildcards),
         TypeExprKind::Singleton(path) => match *path.kind {
             ExprKind::Ident(name) | ExprKind::Select(_, name) => format!("{name}_type"),
             _ => "type".to_owned(),
         },
-        TypeExprKind::Existential(inner, _) | TypeExprKind::Annotated(inner, _) | TypeExprKind::Lambda(_, inner) => {
-            words_for(inner, with_arguments)
+        TypeExprKind::Existential(inner, wildcards) => words_for(inner, with_arguments, wildcards),
+        TypeExprKind::Annotated(inner, _) | TypeExprKind::Lambda(_, inner) => {
+            words_for(inner, with_arguments, wildcards)
         }
         _ => String::new(),
     }
