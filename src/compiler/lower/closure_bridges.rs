@@ -5,7 +5,7 @@
 //!
 //! The JVM may box a primitive result. For the rest, a specialized interface is preferred to a bridge.
 
-use super::erasure::converted;
+use super::erasure::{converted, is_unboxing_holder};
 use super::uncurry::is_lambda_body;
 use super::{Phase, delambdafy, erased};
 use crate::compiler::diagnostic::Result;
@@ -24,10 +24,9 @@ fn run(unit: &mut Unit) -> Result<()> {
 
 /// `local` is the value being defined. If a phase made it, the lambdas in it still belong to their old owner.
 fn visit(tree: &mut Tree, local: Option<Sym>) {
-    let is_later = |sym: &Sym| sym.name() == super::erasure::HOLDER;
     let inner = tree
         .defined()
-        .filter(|sym| !is_later(sym))
+        .filter(|&sym| !is_unboxing_holder(sym))
         .map_or(local, |sym| (sym.is_local() && sym.kind() == SymKind::Value).then_some(sym));
     tree.for_each_child_mut(&mut |child| visit(child, inner));
     fit(tree, local);

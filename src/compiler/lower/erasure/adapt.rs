@@ -9,7 +9,12 @@ use crate::compiler::types::erasure::{self, extends, is_unboxed};
 use crate::compiler::types::{Primitive, Type, TypeKind};
 
 /// The local that holds a box while it is compared with `null`.
-pub const HOLDER: &str = "ev$1";
+const HOLDER: &str = "ev$1";
+
+/// Other temporaries can have its name.
+pub fn is_unboxing_holder(sym: Sym) -> bool {
+    sym.name() == HOLDER && sym.is(Flags::ARTIFACT)
+}
 
 pub(super) fn to(tree: Tree, expected: Type) -> Tree {
     let is_marked = |ty: Type| matches!(ty.kind(), TypeKind::ErasedValue { .. });
@@ -142,8 +147,10 @@ pub(super) fn unboxed(tree: Tree, ty: Type) -> Tree {
                 _ if !may_be_null => unwrapped(tree, class, ty),
                 true => unboxed_unless_null(tree, ty),
                 false => {
-                    let (holder, span) =
-                        (declare::value(HOLDER, class.statement_owner(), Flags::SYNTHETIC, tree.ty), tree.span);
+                    let (holder, span) = (
+                        declare::value(HOLDER, class.statement_owner(), Flags::SYNTHETIC | Flags::ARTIFACT, tree.ty),
+                        tree.span,
+                    );
                     Tree::block(
                         vec![Tree::val_def(holder, tree, span)],
                         unboxed_unless_null(erased::ident(holder, span), ty),

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use selection::use_target_name;
 
-pub(super) use adapt::HOLDER;
+pub(super) use adapt::is_unboxing_holder;
 
 use super::Phase;
 use crate::compiler::Span;
@@ -73,7 +73,7 @@ impl Eraser<'_> {
             *tree = adapt::to(tree.take(), expected);
             // Unboxing may have added a local.
             if let TreeKind::Block(statements, _) = &*tree.kind
-                && let Some(holder) = statements.first().and_then(Tree::defined).filter(|it| it.name() == adapt::HOLDER)
+                && let Some(holder) = statements.first().and_then(Tree::defined).filter(|&it| is_unboxing_holder(it))
             {
                 holder.set_owner(owner);
             }
