@@ -2,9 +2,9 @@
 
 use super::Report;
 use crate::compiler::Diagnostic;
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{Function, Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, erasure};
 
 pub(super) fn check(tree: &Tree, report: &mut Report) {
     let construct = match &*tree.kind {
@@ -16,6 +16,9 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
         TreeKind::Splat(sequence) if sequence.ty.is_nothing() => Some("`: _*` after an expression that gives nothing"),
         TreeKind::Function(Function { sam: Some(method), .. }) if mixes_value_classes(*method, tree.ty) => {
             Some("a lambda for a method with both a value class and a type parameter that stands for one")
+        }
+        TreeKind::ClassDef(class, _) if !target().typing.has_sound_existentials && narrows_dependent_value(*class) => {
+            Some("a trait's value whose path-dependent type this class narrows")
         }
         TreeKind::ValDef(sym, value) => of_value(*sym, value),
         TreeKind::DefDef(method) => of_method(method.sym, &method.body),
@@ -29,6 +32,17 @@ pub(super) fn check(tree: &Tree, report: &mut Report) {
 fn mixes_value_classes(method: Sym, interface: Type) -> bool {
     let is_wrapper = |ty: &Type| ty.class().is_some_and(Sym::is_value_class);
     method.info().params().iter().any(|param| is_wrapper(&param.ty)) && interface.args().iter().any(is_wrapper)
+}
+
+/// The bridge to its setter is then left out.
+fn narrows_dependent_value(class: Sym) -> bool {
+    let is_narrowed = |getter: Sym| {
+        let (declared, seen) = (getter.info().final_result(), Type::this(class).member_type(getter).final_result());
+        matches!(declared.kind(), TypeKind::Ref { prefix, .. } if matches!(prefix.kind(), TypeKind::Single { .. }))
+            && erasure::erase(declared) != erasure::erase(seen)
+    };
+    let members = class.mixins().iter().filter(|mixin| mixin.span().is_some()).flat_map(|mixin| mixin.decls());
+    !class.is_trait() && members.filter(|member| member.is_getter() && !member.is(Flags::DEFERRED)).any(is_narrowed)
 }
 
 fn of_value(sym: Sym, value: &Tree) -> Option<&'static str> {

@@ -4,13 +4,16 @@ use super::Report;
 
 use super::type_tests::check_type_test;
 use crate::compiler::diagnostic::Diagnostic;
-use crate::compiler::symbols::Flags;
+use crate::compiler::symbols::{Builtin, Flags, target};
 use crate::compiler::tree::{Case, Function, Match, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind};
 
 pub(super) fn check(pattern: &Pattern, report: &mut Report) {
     if let PatternKind::Typed { tested, .. } = *pattern.kind {
         check_type_test(tested, pattern.span, report);
+        if tested.builtin() == Some(Builtin::Singleton) && target().checks.declines_accidents {
+            report.errors.push(Diagnostic::unsupported(pattern.span, "a test for `Singleton`"));
+        }
     }
     pattern.subpatterns().iter().for_each(|part| check(part, report));
 }
@@ -32,16 +35,7 @@ pub(super) fn decline_leaks(scrutinee: Type, case: &Case, report: &mut Report) {
                     .then_some("a generic extractor that can never match"),
             }
         }
-        PatternKind::Typed { tested, .. }
-            if scrutinee
-                .array_element()
-                .is_some_and(|it| is_unknown(&it) && it.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL))) =>
-        {
-            let variables = case.pattern.variables();
-            let is_access =
-                &mut |tree: &Tree| tree.receiver().and_then(Tree::symbol).is_some_and(|it| variables.contains(&it));
-            (tested.is_closed() && case.body.any(is_access)).then_some("reading an `Array[_]` through a type pattern")
-        }
+
         PatternKind::Typed { tested, .. } => {
             let is_refined = matches!(scrutinee.plain().kind(), TypeKind::Refined { members: [_, ..], .. });
             (tested.is_singleton() && is_refined && !tested.conforms_to(scrutinee))

@@ -40,7 +40,7 @@ pub(super) fn extension_of(method: Sym) -> Option<Sym> {
 
 fn overload_index(method: Sym) -> Option<usize> {
     let mut overloads = method.owner().decls_named(method.name());
-    overloads.retain(|overload| overload.is_term());
+    overloads.retain(|overload| overload.is_term() && !overload.is(Flags::BRIDGE));
     overloads.iter().position(|&overload| overload == method).filter(|_| overloads.len() > 1)
 }
 

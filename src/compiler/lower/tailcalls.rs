@@ -69,7 +69,7 @@ fn can_be_overridden(method: Sym) -> bool {
 fn is_left_alone(method: Sym, class: Sym) -> bool {
     let leaves_it = |child: Sym| method.matching_in(child, Type::this(child)).is_none() && is_left_alone(method, child);
     outer::is_final(class)
-        || (class.is(Flags::SEALED) || class.is_local())
+        || (class.is(Flags::SEALED) || class.is_in_block())
             && class.children().into_iter().map(Sym::module_class).all(leaves_it)
 }
 

@@ -96,6 +96,11 @@ impl Sym {
         !self.owner().is_class() && !self.owner().is_package()
     }
 
+    /// Local, or a member of something local.
+    pub fn is_in_block(self) -> bool {
+        self.owners().take_while(|owner| !owner.is_package()).any(Sym::is_local)
+    }
+
     pub fn is_top_level(self) -> bool {
         self.owner().is_package()
     }

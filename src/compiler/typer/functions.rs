@@ -53,8 +53,11 @@ impl Context {
             let ty = match (&param.kind.ty, known.map(|(types, _)| types[index])) {
                 (Some(written), _) => self.proper_type(written)?,
                 (None, known) => self
-                    .parameter_type(known, expected, || self.type_from_callee(params, body, param.kind.name))
-                    .ok_or_else(|| missing_parameter_type(param.span))?,
+                    .parameter_type(known, expected, || {
+                        inherited_parameter(expected, params.len(), index)
+                            .or_else(|| self.type_from_callee(params, body, param.kind.name))
+                    })
+                    .ok_or_else(|| self.untyped_parameter(param, body, expected))?,
             };
             let flags = [
                 (Modifiers::IMPLICIT, Flags::IMPLICIT),
@@ -168,6 +171,19 @@ impl Context {
         };
         self.function(&types.iter().map(parameter).collect::<Vec<_>>(), span, |inner, _| body(inner, result))
             .map(|function| with_expected_result(function, expected))
+    }
+
+    /// Scala 2 can read a parameter's type from more places than we do.
+    fn untyped_parameter(&self, param: &Node<ValDef>, body: &Expr, expected: Type) -> Diagnostic {
+        let is_refined = matches!(expected.dealias().kind(), crate::compiler::types::TypeKind::Refined { .. });
+        match &*body.kind {
+            _ if !target().checks.declines_accidents => missing_parameter_type(param.span),
+            ExprKind::If(condition, ..) | ExprKind::While { condition, .. } if matches!(*condition.kind, ExprKind::Ident(name) if name == param.kind.name) => {
+                self.unsupported(param.span, "a parameter whose type only its use as a condition tells")
+            }
+            _ if is_refined => self.unsupported(param.span, "a lambda for a refined type"),
+            _ => missing_parameter_type(param.span),
+        }
     }
 
     /// In `x => f(x)`, the type of `x` can be read from `f`.
@@ -324,6 +340,13 @@ pub(super) fn tuple(elements: Vec<Tree>, span: Span) -> Tree {
     let types: Types = elements.iter().map(|element| element.ty.widen()).collect();
     let factory = Tree::ident(known_module(&format!("scala.Tuple{}", elements.len())), span);
     factory.select_named("apply").apply_types(&types).apply(elements)
+}
+
+/// What a subclass of a function takes.
+fn inherited_parameter(expected: Type, arity: usize, index: usize) -> Option<Type> {
+    let is_seen = target().typing.functions_see_through_subclasses && arity <= MOST_PARAMETERS;
+    let function = is_seen.then(|| expected.base_type(known_class(&format!("scala.Function{arity}"))))??;
+    function.args().get(index).copied().filter(|ty| !ty.has_wildcards())
 }
 
 fn missing_parameter_type(span: Span) -> Diagnostic {

@@ -91,8 +91,7 @@ impl Narrowing {
             let variable = var.origin();
             match tightened(var) {
                 Some(bounds)
-                    if crate::compiler::symbols::target().typing.restores_pattern_variables
-                        && variable.kind() == SymKind::AbstractType =>
+                    if target().typing.restores_pattern_variables && variable.kind() == SymKind::AbstractType =>
                 {
                     self.outer.push((variable, variable.narrowed()));
                     variable.set_narrowed(Some(bounds));
@@ -126,7 +125,7 @@ pub(super) fn method_parameters_in(ty: Type) -> Vec<Sym> {
         if let TypeKind::Ref { sym, .. } = part.kind()
             && (sym.kind() == SymKind::TypeParam && (sym.is_local() || target().typing.casts_where_narrowed)
                 || sym.is(Flags::EXISTENTIAL))
-            && sym.type_params().is_empty()
+            && (sym.type_params().is_empty() || !sym.is(Flags::EXISTENTIAL))
             && !params.contains(&sym)
         {
             params.push(sym);
@@ -138,6 +137,9 @@ pub(super) fn method_parameters_in(ty: Type) -> Vec<Sym> {
 
 /// Whether one value could have both types. The variables learn what that would take.
 fn can_overlap(pattern: Type, scrutinee: Type, own: &Inference<'_>, outer: &Inference<'_>) -> bool {
+    if pattern.builtin() == Some(Builtin::Singleton) {
+        return true;
+    }
     let (tested, scrutinee) = (own.open(pattern), outer.open(scrutinee));
     let equates = || {
         tested.class().zip(scrutinee.class()).is_some_and(|(_, class)| {
@@ -183,8 +185,13 @@ fn can_overlap(pattern: Type, scrutinee: Type, own: &Inference<'_>, outer: &Infe
 /// A parameter's bounds with what its variable has learnt, if the two agree.
 fn tightened(var: TypeVar) -> Option<Type> {
     let param = var.origin();
-    if !var.is_constrained() || !param.type_params().is_empty() {
+    if !var.is_constrained() {
         return None;
+    }
+    if !param.type_params().is_empty() {
+        let only =
+            var.solution().or_else(|| var.lower_bounds().into_iter().find(|it| var.upper_bounds().contains(it)))?;
+        return (only.is_closed() && !param.is(Flags::EXISTENTIAL)).then(|| Type::bounds(only, only));
     }
     let (declared_lower, declared_upper) = param.type_constructor().bounds_of();
     let known = |bounds: Types, declared: Type| -> Types {

@@ -173,7 +173,11 @@ fn is_generic_array_access(method: Sym, receiver: Type) -> bool {
     let is_array_method = method.owner().builtin() == Some(Builtin::Array) && !method.is_constructor();
     let is_abstract =
         || !target().members.arrays_follow_any_bound && receiver.symbol().is_some_and(Sym::is_abstract_type);
-    is_array_method && (is_abstract() || erasure::erase(receiver) == Type::object())
+    let is_also_generic = || {
+        let parts = if let TypeKind::Refined { parents, .. } = receiver.plain().kind() { parents } else { &[] };
+        !target().members.arrays_follow_any_bound && parts.iter().any(|&part| erasure::generic_array_depth(part) == 1)
+    };
+    is_array_method && (is_abstract() || is_also_generic() || erasure::erase(receiver) == Type::object())
 }
 
 /// `Array.ofDim[T]`, where an `Array[T]` is a real array.

@@ -15,6 +15,8 @@ pub(super) fn check(sym: Sym) -> Result<()> {
     }
     let construct = if sym.is_method() && redirects_specialized_member(sym) {
         Some("`super` in a trait, or a repeated class parameter, for a specialised member")
+    } else if sym.is_value_class() && sym.decls().into_iter().any(overrides_specialized_member) {
+        Some("a value class that implements a `@specialized` trait")
     } else if params.is_empty() {
         None
     } else if with_those_of_class(sym).len() > 1
@@ -27,9 +29,7 @@ pub(super) fn check(sym: Sym) -> Result<()> {
         Some("this bounded type parameter beside a `@specialized` one")
     } else if has_parameter_below(sym, &params) {
         Some(BELOW)
-    } else if sym.is_method()
-        && sym.overridden().into_iter().any(|other| !relevant_params(other.owner(), other).is_empty())
-    {
+    } else if overrides_specialized_member(sym) {
         Some("a `@specialized` method that overrides one of a `@specialized` class")
     } else if sym.owner().is_value_class() {
         Some("a `@specialized` method of a value class")
@@ -77,6 +77,10 @@ fn is_generic_in_specialized_class(method: Sym) -> bool {
 fn has_loose_bound(method: Sym, specialized: &[Sym]) -> bool {
     let is_passed = |param: Sym| method.info().params().iter().any(|it| it.ty.mentions(&[param]));
     method.type_params().iter().any(|&it| is_bounded(it) && (!is_passed(it) || it.info().mentions(specialized)))
+}
+
+fn overrides_specialized_member(method: Sym) -> bool {
+    method.is_method() && method.overridden().into_iter().any(|other| !relevant_params(other.owner(), other).is_empty())
 }
 
 const BELOW: &str = "a type parameter with a `@specialized` one as its upper bound";

@@ -158,7 +158,7 @@ fn are_equal(left: Tree, right: Tree) -> Tree {
     match left.ty.primitive() {
         Some(_) => left.is_equal_to(right),
         None if target().matching.equals_sees_overloads && left.ty.members("$eq$eq").into_iter().any(is_overload) => {
-            left.is_equal_to(right)
+            left.is_equal_to(right).with_type(Type::boolean())
         }
         None => left.select(Type::any().member("$eq$eq").expect("a builtin method")).apply(vec![right]),
     }

@@ -122,8 +122,26 @@ impl Context {
             })?;
         method.solve(&solution);
         args.iter_mut().for_each(|arg| solution.apply_to_tree(arg));
+        if args.iter().any(Tree::is_empty) {
+            return self.with_defaults(method, args, expected);
+        }
         let (statements, function) = split_block(method.tree);
         Ok(Typed { tree: Tree::block(statements, function.apply(args)).at(span), ..method })
+    }
+
+    /// An empty argument is left to its default, and those after it are named.
+    fn with_defaults(&self, method: Typed, args: Vec<Tree>, expected: Type) -> Result<Typed> {
+        let (gap, span) = (args.iter().position(Tree::is_empty), method.tree.span);
+        if method.tree.any(&mut |part| part.is_empty() && !part.ty.is_none()) {
+            return Err(self.unsupported(span, "a view whose implicit parameter takes its default"));
+        }
+        let found = method.tree.ty.params().iter().zip(args).enumerate().filter(|(_, (_, arg))| !arg.is_empty());
+        let written = found.map(|(index, (param, arg))| Argument {
+            name: (Some(index) > gap).then(|| param.sym.name()),
+            ..Argument::typed(arg)
+        });
+        let plan = self.plan_call(&method, &written.collect::<Vec<_>>(), expected, span)?;
+        self.complete_call(method, plan, span)
     }
 
     /// A parameter for which nothing is found takes its default, as in a call that names the other arguments.
@@ -174,7 +192,7 @@ impl Context {
     fn implicit_arguments(&self, method: &Typed, mut solution: Solution) -> Result<(Vec<Tree>, Solution)> {
         let (signature, span) = (method.tree.ty, method.tree.span);
         let mut args = Vec::new();
-        for (index, param) in signature.params().iter().enumerate() {
+        for param in signature.params() {
             let undetermined: Vec<Sym> =
                 method.undetermined.iter().copied().filter(|param| !solution.params.contains(param)).collect();
             undetermined.iter().for_each(|param| param.set_info(solution.apply(param.info())));
@@ -184,17 +202,7 @@ impl Context {
                     solution.extend(&found.solution);
                     found.typed.tree
                 }
-                None if param.sym.is(Flags::DEFAULT)
-                    && (!method.tree.arguments().is_empty()
-                        || method
-                            .tree
-                            .receiver()
-                            .is_some_and(|receiver| !method.tree.calls("<init>") && !receiver.is_safe_to_inline())
-                        || matches!(*method.tree.kind, TreeKind::Block(..))) =>
-                {
-                    return Err(self.unsupported(span, "a default for an implicit parameter after other operands"));
-                }
-                None if param.sym.is(Flags::DEFAULT) => self.default_argument(&method.tree, index, span)?,
+                None if param.sym.is(Flags::DEFAULT) => Tree::empty(),
                 None => return Err(self.missing_implicit(param.ty, ty, span)),
             });
         }

@@ -154,7 +154,7 @@ impl ClassPlan {
             .parents()
             .iter()
             .filter_map(|parent| parent.class())
-            .filter(|parent| (parent.is(Flags::SEALED) || parent.is_local()) && parent.span().is_some())
+            .filter(|parent| (parent.is(Flags::SEALED) || parent.is_in_block()) && parent.span().is_some())
             .for_each(|parent| parent.add_child(class));
         if let Some(written) = self.syntax.template.self_def.as_ref().and_then(|own| own.kind.ty.as_ref()) {
             let declared = self.outside.proper_type(written)?;

@@ -15,12 +15,14 @@ use crate::compiler::types::{Type, TypeKind, glb};
 impl Matcher {
     /// `_: T`.
     pub(super) fn plan_typed(&mut self, tested: Type, subject: &Subject, plan: &mut Plan) -> Subject {
-        let is_narrower = tested.conforms_to(subject.ty);
-        let known = if self.rules.typed_variables_keep_scrutinee_type && !is_narrower {
-            glb(&[subject.ty, tested])
+        let known = if plan.steps.is_empty() && subject.ty.array_element().is_some() {
+            subject.ty.class_bound()
         } else {
-            tested
+            subject.ty
         };
+        let is_narrower = tested.conforms_to(known);
+        let known =
+            if self.rules.typed_variables_keep_scrutinee_type && !is_narrower { glb(&[known, tested]) } else { tested };
         let passed = self.rarely_needed_local(known);
         self.plan_type_test(tested, passed, subject, plan)
     }
