@@ -44,9 +44,12 @@ impl Interface {
 
     /// The signatures, besides the abstract method's own, by which a caller may know it.
     pub fn other_signatures(&self, instantiated: Type) -> Vec<Type> {
-        let overridden = if self.is_function { Vec::new() } else { self.sam.overridden() };
+        let mut overridden = if self.is_function { Vec::new() } else { self.sam.overridden() };
+        if target().members.bridges_are_reversed {
+            overridden.reverse();
+        }
         let mut signatures = vec![self.sam.erased()];
-        for signature in std::iter::once(instantiated).chain(overridden.into_iter().rev().map(Sym::erased)) {
+        for signature in std::iter::once(instantiated).chain(overridden.into_iter().map(Sym::erased)) {
             if !signatures.iter().any(|&known| erased::same_descriptor(known, signature)) {
                 signatures.push(signature);
             }

@@ -120,7 +120,7 @@ fn can_override(member: &Sym) -> bool {
     (member.is_method() || leaves_to_bridges && member.is_module())
         && !(leaves_to_bridges && member.is(Flags::MIXED_IN))
         && !member.is(Flags::PRIVATE | Flags::BRIDGE | Flags::MACRO | Flags::INLINE | Flags::BUILTIN)
-        && (!member.is(Flags::ARTIFACT) || member.is(Flags::VARARGS))
+        && (!member.is(Flags::ARTIFACT) || member.is(Flags::VARARGS) || member.name().ends_with("$$$outer"))
         && !member.is_constructor()
         && member.owner().builtin() != Some(Builtin::AnyVal)
 }

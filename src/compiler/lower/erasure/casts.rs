@@ -52,7 +52,8 @@ impl Eraser<'_> {
             self.erase(&mut value)?;
             return Ok(value);
         }
-        if adapt::conforms(found, wanted) && !(found.is_null() && ty.is_unit()) {
+        let is_boxed_here = wanted == Type::object() && found.class().is_some_and(|class| class.is_value_class());
+        if adapt::conforms(found, wanted) && !is_boxed_here && !(found.is_null() && ty.is_unit()) {
             return self.ascription(value, if found == wanted { erasure::marked(ty) } else { wanted });
         }
         self.retype(&mut value, found.primitive().map(|_| found))?;

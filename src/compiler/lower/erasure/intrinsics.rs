@@ -111,7 +111,10 @@ impl Eraser<'_> {
             TypeKind::Union(left, right) => self.evaluated_once(receiver_of(function), |value| {
                 value.clone().is_instance_of(left).or(value.is_instance_of(right))
             }),
+
+            // Only a pattern's test, which has its operand's span, is known to hold.
             _ if target().members.casts == Casts::ByErasedTypes
+                && function.receiver().is_some_and(|value| value.span == span)
                 && found.class().is_some_and(|it| it.is_value_class() && tested.class() == Some(it)) =>
             {
                 Tree::block(vec![receiver_of(function)], Tree::boolean(true, span))

@@ -56,10 +56,21 @@ fn declare_accessor(class: Sym, inner: Sym, outer: Sym) -> Sym {
     let mut flags = Flags::SYNTHETIC | Flags::STABLE | Flags::ARTIFACT | Flags::EXPANDED_NAME;
     flags.set(Flags::DEFERRED, class.is_trait());
     flags.set(Flags::FINAL, target().members.outer_fields_are_own);
-    let ty = if inner.is_trait() { outer.own_type() } else { erasure::outer_type(outer) };
+    let ty = match () {
+        () if inner != class && target().members.outer_fields_are_own => seen_outer(class, inner, outer),
+        () if inner.is_trait() => outer.own_type(),
+        () => erasure::outer_type(outer),
+    };
     let accessor = declare::method(accessor_name(inner), class, flags, &[], ty);
     accessor.set_alias(inner);
     class.enter(accessor)
+}
+
+/// A trait's outer instance as the class around `class` inherits it, or else as the path to the trait has it.
+fn seen_outer(class: Sym, mixin: Sym, outer: Sym) -> Type {
+    let inherited = class.owner().enclosing_class().and_then(|around| around.own_type().base_type(outer));
+    let prefix = || class.own_type().base_type(mixin).map(Type::prefix).filter(|prefix| !prefix.is_none());
+    inherited.or_else(|| prefix().map(Type::widen)).unwrap_or_else(|| outer.own_type())
 }
 
 fn declare_field(class: Sym, outer: Sym) -> Sym {

@@ -79,7 +79,8 @@ fn forwarded_function(function: &Function, ty: Type) -> Option<&Tree> {
     let is_held = inner.symbol().is_some_and(|it| !it.is_method() && !it.is(Flags::LAZY)) && inner.is_path();
     let is_direct = function.sam.is_none() && method.name() == "apply" && args.len() == function.params.len();
     let given = function.body.ty.primitive();
-    let changes_result = given.is_some() && ty.args().last()?.primitive() != given || function.body.ty.is_unit();
+    let changes_result = given.is_some() && ty.args().last()?.primitive() != given
+        || function.body.ty.is_unit() && function.sym.name() != arguments::THUNK;
     (is_function && is_held && is_direct && !changes_result && args.iter().zip(&function.params).all(passes))
         .then_some(inner)
 }

@@ -17,7 +17,9 @@ pub(super) fn least_parent(parents: &[Type], rule: Intersections) -> Type {
         return parents
             .iter()
             .copied()
-            .min_by(|&a, &b| order(super::marked(a), super::marked(b)))
+            .min_by(|&a, &b| {
+                b.is_nothing().cmp(&a.is_nothing()).then_with(|| order(super::marked(a), super::marked(b)))
+            })
             .unwrap_or_else(Type::object);
     }
     let parents = &parents.iter().flat_map(|&parent| flattened(parent)).collect::<Vec<_>>();
