@@ -149,6 +149,13 @@ pub struct FreshNames {
 }
 
 impl FreshNames {
+    /// Counts on from wherever `other` has got further.
+    pub fn catch_up(&mut self, other: &FreshNames) {
+        for (&prefix, &count) in &other.counts {
+            self.counts.entry(prefix).and_modify(|own| *own = count.max(*own)).or_insert(count);
+        }
+    }
+
     /// `x$` gives `x$1`, then `x$2`.
     pub fn next(&mut self, prefix: &str) -> Name {
         let prefix = Name::new(prefix);

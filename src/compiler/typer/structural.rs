@@ -43,7 +43,7 @@ impl Context {
             let args: Vec<_> = call.arguments().into_iter().cloned().map(Argument::typed).collect();
             head = self.apply(head, &args, Type::wildcard(), span)?;
         }
-        Ok(self.adapt(head, Mode::Value, Type::wildcard())?.tree.cast(call.ty))
+        Ok(self.adapt(head, Mode::Value, Type::wildcard())?.tree.cast(call.ty.widen()))
     }
 
     fn as_selectable(&self, receiver: Tree) -> Result<Tree> {

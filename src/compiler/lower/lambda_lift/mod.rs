@@ -15,14 +15,32 @@ mod proxies;
 
 use super::Phase;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::target;
+use crate::compiler::name::FreshNames;
+use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::target::Lifting;
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use destinations::Destinations;
 
 pub(super) const PHASE: Phase = Phase { name: "lambdalift", run, leaves: no_local_method_or_class };
 
+/// The locals in which the typer stored arguments share their count with the proxies of variables.
+fn reserve_stored_arguments(Unit { trees, fresh, .. }: &mut Unit) {
+    let is_stored =
+        |local: &Sym| local.kind() == SymKind::Value && local.is(Flags::SYNTHETIC) && !local.is(Flags::CASE);
+    let mut stored = FreshNames::default();
+    let mut count = |tree: &Tree| {
+        if let Some(local) = tree.defined().filter(is_stored).filter(|local| local.is_local()) {
+            stored.next(local.name().trim_end_matches(char::is_numeric));
+        }
+    };
+    trees.iter().for_each(|tree| tree.walk(&mut count));
+    fresh.catch_up(&stored);
+}
+
 fn run(unit: &mut Unit) -> Result<()> {
+    if unit.target.typing.stores_only_effects {
+        reserve_stored_arguments(unit);
+    }
     let captures = captures::find(&unit.trees);
     if captures.to_rename.is_empty() {
         return Ok(());

@@ -58,7 +58,7 @@ fn run(unit: &mut Unit) -> Result<()> {
     Tree::rewrite_owned(trees, &mut |tree, owner| {
         let (ty, span) = (tree.ty.without_constant(), tree.span);
         let chained = || chained::Matcher::new(owner, ty, span);
-        let mut merged = merged::Matcher { owner, result: ty, span, fresh };
+        let mut merged = merged::Matcher { owner, result: ty, span, fresh, unknowns: Vec::new() };
         match (&mut *tree.kind, target.matching.strategy) {
             (TreeKind::Match(Match { selector, cases, is_unchecked }), strategy) => {
                 let (selector, cases) = (selector.take(), std::mem::take(cases));

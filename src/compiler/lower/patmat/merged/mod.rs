@@ -58,6 +58,8 @@ pub(super) struct Matcher<'a> {
     pub result: Type,
     pub span: Span,
     pub fresh: &'a mut FreshNames,
+    /// The types that patterns introduce. scalac forgets their bounds before it erases them.
+    pub unknowns: Vec<Sym>,
 }
 
 impl Matcher<'_> {
@@ -79,6 +81,7 @@ impl Matcher<'_> {
 
         let mut statements = vec![Tree::val_def(scrutinee, selector, self.span)];
         emit::statements(Plan::Sequence(plans).simplified(), end, &mut statements);
+        self.unknowns.drain(..).for_each(|unknown| unknown.set_info(Type::unbounded()));
         let result = if self.result.is_unit() { Tree::unit(self.span) } else { Tree::ident(value, self.span) };
         Tree::block(statements, Tree::label(end, vec![value], result).with_type(self.result)).at(self.span)
     }

@@ -8,9 +8,9 @@ use crate::compiler::lower::patmat::type_tests::{
 };
 use crate::compiler::lower::patmat::without_binders;
 use crate::compiler::lower::synthetics::field_getters;
-use crate::compiler::symbols::{Flags, Sym, known_module};
+use crate::compiler::symbols::{Flags, Sym, SymKind, known_module};
 use crate::compiler::tree::{Case, Pattern, PatternKind, Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type};
+use crate::compiler::types::{Primitive, Type, Variance};
 
 impl Matcher<'_> {
     pub(super) fn plan_case(&mut self, Case { pattern, guard, body }: Case, scrutinee: Sym) -> Plan {
@@ -41,8 +41,29 @@ impl Matcher<'_> {
         if is_known {
             return unless_null(value, self.checked(subject, pattern, success));
         }
+        let is_typed = matches!(*core.kind, PatternKind::Typed { .. });
+        let expected = if is_typed { expected } else { self.with_unknowns(expected, value.ty) };
         let plan = self.with(value.clone().cast(expected), |this, cast| this.checked(cast, pattern, success));
         Plan::test(type_test(value, expected), plan)
+    }
+
+    /// A `Tree[+A]` of `B`s may be a `Node[A]` of any subtype of `B`, which is a new type in each pattern.
+    fn with_unknowns(&mut self, tested: Type, scrutinee: Type) -> Type {
+        let Some((class, parent)) = tested.class().zip(scrutinee.class_bound().class()) else { return tested };
+        let Some(inherited) = class.own_type().base_type(parent).filter(|_| class != parent) else { return tested };
+        let is_final = |class: Sym| class.is(Flags::FINAL) || class.primitive().is_some();
+        let argument = |(&param, &arg): (&Sym, &Type)| {
+            let is_loose =
+                Variance::of(param) == Variance::Invariant && inherited.variance_in(param) == Variance::Covariant;
+            if !is_loose || !param.type_params().is_empty() || arg.class_bound().class().is_some_and(is_final) {
+                return arg;
+            }
+            let unknown = Sym::new(SymKind::AbstractType, param.name(), self.owner, Flags::empty());
+            self.unknowns.push(unknown.with_info(Type::bounds(Type::nothing(), arg)));
+            unknown.type_constructor()
+        };
+        let args: Vec<Type> = class.type_params().iter().zip(tested.args()).map(argument).collect();
+        if args == tested.args() { tested } else { Type::reference(tested.dealias().prefix(), class, &args) }
     }
 
     /// The rest of a pattern, once the subject's type is settled.
@@ -193,7 +214,8 @@ fn bound_inside_tag(variable: Sym, pattern: &Pattern) -> Option<Pattern> {
 
 /// A literal is widened to the type of the value.
 fn equality(expected: Tree, value: Tree) -> Tree {
-    let wider = value.ty.primitive().filter(|&wider| wider > Primitive::Int && expected.constant().is_some());
+    let wider =
+        value.ty.class_bound().primitive().filter(|&wider| wider > Primitive::Int && expected.constant().is_some());
     let wider = wider.filter(|wider| expected.ty.weakly_conforms_to(wider.ty()));
     wider.into_iter().fold(expected, Tree::widened_to).is_equal_to(value)
 }

@@ -12,7 +12,7 @@ use crate::compiler::types::Type;
 pub(in crate::compiler::lower::patmat) fn result_type(whole: Type, cases: &[Case], span: Span) -> Type {
     // A partial function that is total gets no fallback.
     let cases = match cases {
-        [.., total, last] if takes_everything(total) && is_fallback(last) => &cases[..cases.len() - 1],
+        [own @ .., last] if is_fallback(last) && own.iter().any(takes_everything) => own,
         _ => cases,
     };
     let union = union(&cases.iter().map(|case| own_type(&case.body, span)).collect::<Vec<_>>());
