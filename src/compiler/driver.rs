@@ -59,8 +59,9 @@ pub fn compile(job: &Job<'_>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
     Work::allow(WORK_LIMIT + WORK_PER_BYTE * size as u64);
     let universe = library::universe_for(job.target, job.classpath);
     job.earlier.iter().flat_map(|exports| &exports.symbols).for_each(|&sym| universe.publish(sym));
-    let outcome =
-        catch_unwind(AssertUnwindSafe(|| type_check(job, files).and_then(|units| translate(job, units, watch))));
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        type_check(job, files).and_then(|(units, sites)| translate(job, units, &sites, watch))
+    }));
     let first_error = outcome.as_ref().ok().and_then(|outcome| outcome.as_ref().err()?.first());
     let span = first_error.map_or_else(Span::default, |error| error.span);
     // Either of these makes every other answer unreliable, and may be all that is behind a panic.
@@ -76,8 +77,8 @@ fn parse(job: &Job<'_>) -> Outcome<Vec<ast::File>> {
     (0..).zip(job.sources).map(parse).collect()
 }
 
-fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
-    let typed = typer::type_files(&files, &job.inline_bodies())?;
+fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<(Vec<Unit>, typer::CallSites)> {
+    let (typed, sites) = typer::type_files(&files, &job.inline_bodies())?;
     let unit = |((source, file), trees): ((&Source, ast::File), _)| Unit {
         target: job.target,
         file_name: source.name.clone(),
@@ -89,16 +90,21 @@ fn type_check(job: &Job<'_>, files: Vec<ast::File>) -> Outcome<Vec<Unit>> {
     };
     let units: Vec<Unit> = job.sources.iter().zip(files).zip(typed).map(unit).collect();
     let errors: Vec<Diagnostic> = units.iter().flat_map(checks::check).collect();
-    if errors.is_empty() { Ok(units) } else { Err(errors) }
+    if errors.is_empty() { Ok((units, sites)) } else { Err(errors) }
 }
 
-fn translate(job: &Job<'_>, mut units: Vec<Unit>, watch: &mut Watcher<'_>) -> Outcome<Compiled> {
+fn translate(
+    job: &Job<'_>,
+    mut units: Vec<Unit>,
+    sites: &typer::CallSites,
+    watch: &mut Watcher<'_>,
+) -> Outcome<Compiled> {
     let defined = units.iter().flat_map(|unit| &unit.trees).filter_map(Tree::defined);
     let symbols = defined.map(|class| class.module().unwrap_or(class)).collect();
     units.iter().for_each(|unit| watch(TYPER, unit));
     let exports = Exports {
         symbols,
-        inline_bodies: inlining::run(&mut units, &job.inline_bodies()).map_err(|error| vec![error])?,
+        inline_bodies: inlining::run(&mut units, &job.inline_bodies(), sites).map_err(|error| vec![error])?,
     };
     let mut classes = Vec::new();
     for mut unit in units {

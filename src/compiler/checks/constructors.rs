@@ -6,6 +6,12 @@ use crate::compiler::tree::{DefDef, Tree, TreeKind};
 use crate::compiler::types::TypeKind;
 
 pub(super) fn check(constructor: &DefDef, report: &mut Report) {
+    let is_by_name = |param: &&Sym| matches!(param.info().kind(), TypeKind::ByName(_));
+    if let Some(&param) =
+        constructor.params.iter().flatten().find(is_by_name).filter(|_| constructor.sym.owner().is_trait())
+    {
+        report.at("by-name-parameter", param, "a trait's parameter cannot be passed by name");
+    }
     let TreeKind::Block(statements, _) = &*constructor.body.kind else { return };
     let Some(call) = statements.iter().find(|statement| matches!(*statement.kind, TreeKind::Apply(..))) else { return };
     let class = constructor.sym.owner();

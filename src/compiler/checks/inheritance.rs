@@ -31,6 +31,11 @@ fn illegal_parent(class: Sym, index: usize, top_level: &FxHashSet<Sym>) -> Optio
         "is final, so it cannot be extended"
     } else if parent.is(Flags::SEALED) && !is_in_this_file && !is_implied {
         "is sealed, so it can be extended only in its own file"
+    } else if parent.is(Flags::ENUM)
+        && !(class.is(Flags::ENUM) && (class.is(Flags::CASE) || class.is_anonymous_class()))
+        && !is_implied
+    {
+        "is an enum, so only its own cases can extend it"
     } else if index > 0 && !parent.is_trait() {
         "is not a trait, so it cannot be mixed in"
     } else if is_repeated && !class.is(Flags::CASE) {

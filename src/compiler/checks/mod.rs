@@ -123,7 +123,7 @@ fn check_class(class: Sym, body: &[Tree], top_level: &FxHashSet<Sym>, report: &m
         constructors::check_fields(class, body, report);
     }
     statics::check(class, body, report);
-    variance::check(class, report);
+    variance::check(class, body, report);
     escapes::check(class, report);
 }
 

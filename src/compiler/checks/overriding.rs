@@ -123,7 +123,11 @@ impl Pair {
             && is_incomplete(other, class)
         {
             "it needs the modifiers `abstract override`"
-        } else if is_marked && is_concrete && other.is(Flags::ACCESSOR) && !other.is(Flags::STABLE | Flags::LAZY) {
+        } else if is_marked
+            && (is_concrete || target().checks.private_means_this && member.is(Flags::MUTABLE))
+            && other.is(Flags::ACCESSOR)
+            && !other.is(Flags::STABLE | Flags::LAZY)
+        {
             "a variable cannot be overridden"
         } else if is_marked && is_concrete && self.is_accidental() {
             "neither inherits from the other, and they override nothing in common"

@@ -3,13 +3,14 @@
 
 use super::{Report, describe};
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
+use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Variance};
 
-pub(super) fn check(class: Sym, report: &mut Report) {
+pub(super) fn check(class: Sym, body: &[Tree], report: &mut Report) {
     // What only the instance itself can reach is safe, so that ends the search for parameters in scope.
     let is_reachable = |sym: &Sym| {
-        let is_value_param = sym.is(Flags::PARAM_ACCESSOR) && sym.is(Flags::STABLE);
-        !(sym.is(Flags::THIS_ONLY) || sym.is(Flags::PRIVATE) && target().checks.private_means_this && !is_value_param)
+        let is_shared = || sym.is(Flags::PARAM_ACCESSOR) && sym.is(Flags::STABLE) || is_selected_from_peer(*sym, body);
+        !(sym.is(Flags::THIS_ONLY) || sym.is(Flags::PRIVATE) && target().checks.private_means_this && !is_shared())
     };
     let mut params: Vec<Sym> = Vec::new();
     for owner in class.owners().take_while(|owner| owner.is_class()) {
@@ -60,6 +61,15 @@ fn without_hidden_aliases(ty: Type) -> Type {
         }
         _ => ty.map_parts(without_hidden_aliases),
     }
+}
+
+fn is_selected_from_peer(member: Sym, body: &[Tree]) -> bool {
+    // Reading a variable does not expose its setter.
+    let name = if member.is(Flags::MUTABLE) { member.name().setter() } else { member.name() };
+    let is_it = |sym: Sym| sym.name() == name && sym.owner() == member.owner();
+    let selects = &mut |tree: &Tree| matches!(&*tree.kind, TreeKind::Select(owner, sym) if is_it(*sym) && !matches!(*owner.kind, TreeKind::This(_)));
+    !member.owner().type_params().iter().all(|&param| Variance::of(param) == Variance::Invariant)
+        && body.iter().any(|tree| tree.any(selects))
 }
 
 fn check_type(definition: Sym, ty: Type, place: Variance, params: &[Sym], report: &mut Report) {

@@ -171,6 +171,9 @@ fn parameter_type(ty: Type, method: Sym) -> Type {
 }
 
 fn is_generic(ty: Type) -> bool {
+    if ty.is_computed() {
+        return false;
+    }
     let ty = uncurried(ty).plain();
     let check = || match ty.kind() {
         _ if let Some(element) = ty.array_element() => is_generic(element),
@@ -270,6 +273,9 @@ impl<'a> Signature<'a> {
     }
 
     fn ty(&mut self, ty: Type, context: Context) {
+        if ty.is_computed() {
+            return self.erased(ty, context);
+        }
         let ty = expanded(ty);
         Work::deeper(|| match ty.kind() {
             TypeKind::Existential { quantified, body } => self.ty(body, Context { wildcards: quantified, ..context }),
@@ -368,6 +374,7 @@ impl<'a> Signature<'a> {
             }
             (None, _) => match ty.member_type(erasure::wrapped_getter(class)).final_result() {
                 wrapped if wrapped.primitive().is_some() && style().box_as_erasure_does => self.erased(ty, context),
+                wrapped if wrapped.is_computed() => self.erased(ty, context),
                 wrapped => self.ty(wrapped, context),
             },
             _ => self.erased(ty, context),

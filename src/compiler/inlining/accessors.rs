@@ -16,11 +16,13 @@ use crate::compiler::types::Type;
 pub struct Accessors {
     class: Option<Sym>,
     pub definitions: Vec<Tree>,
+    /// Each accessor, and what it reaches.
+    accessed: Vec<(Sym, Sym)>,
 }
 
 impl Accessors {
     pub fn new(class: Option<Sym>) -> Self {
-        Self { class, definitions: Vec::new() }
+        Self { class, definitions: Vec::new(), accessed: Vec::new() }
     }
 
     pub fn route(&mut self, tree: &mut Tree) -> Result<()> {
@@ -29,37 +31,38 @@ impl Accessors {
         if let Some((receiver, variable, mut value)) = assignment(tree).filter(|it| is_hidden(it.1, class)) {
             let getter = self.accessor(class, &receiver, variable, span)?;
             self.route(&mut value)?;
-            *tree = receiver.select(self.setter(class, variable, getter, span)).apply(vec![value]);
+            *tree = holder(class, receiver).select(self.setter(class, variable, getter, span)).apply(vec![value]);
             return Ok(());
         }
         if let TreeKind::Select(receiver, member) = &mut *tree.kind
             && is_hidden(*member, class)
         {
-            *member = self.accessor(class, receiver, *member, span)?;
+            let accessor = self.accessor(class, receiver, *member, span)?;
+            (*receiver, *member) = (holder(class, receiver.take()), accessor);
         }
         tree.try_each_child_mut(&mut |child| self.route(child))
     }
 
     fn accessor(&mut self, class: Sym, receiver: &Tree, member: Sym, span: Span) -> Result<Sym> {
-        let is_own = receiver.ty.class() == Some(class)
-            && (class.is_module_class() || matches!(*receiver.kind, TreeKind::This(_)));
+        let is_reachable = receiver.ty.class() == Some(class) || member.is_static() && receiver.is_path();
+        let is_of_peer =
+            !class.is_module_class() && !member.is_static() && !matches!(*receiver.kind, TreeKind::This(_));
+        let is_reachable = is_reachable && !(is_of_peer && member.is_getter() && !member.is(Flags::PARAM_ACCESSOR));
+        let name = name(class, member);
+        let known = class.term(name);
         let is_plain = matches!(member.kind(), SymKind::Method | SymKind::Value) && !member.is_constructor();
-        if !is_own
-            || !is_plain
-            || class.is_trait()
-            || class.is_value_class()
-            || member.owner().decls_named(member.name()).len() > 1
-        {
+        let is_taken = known.is_some_and(|accessor| !self.accessed.contains(&(accessor, member)));
+        if !is_reachable || !is_plain || class.is_value_class() || is_taken {
             return Err(Diagnostic::unsupported(span, "an `inline` method that uses this kind of non-public member"));
         }
-        let name = name(class, member);
-        if let Some(known) = class.term(name) {
+        if let Some(known) = known {
             return Ok(known);
         }
         let signature = Type::this(class).member_type(member);
         let signature = if member.is_method() { signature } else { Type::nullary(signature) };
         let accessor = class.enter(declare::method_like(name, class, flags(member), signature).at(span));
-        let body = declare::forward(Tree::this(class, span).select(member), accessor);
+        let body = declare::forward(original(class, member, span), accessor);
+        self.accessed.push((accessor, member));
         self.definitions.push(Tree::def_def(accessor, body, span));
         Ok(accessor)
     }
@@ -72,13 +75,26 @@ impl Accessors {
         let types = [getter.info().final_result()];
         let setter = declare::method(getter.name().setter(), class, flags(variable), &types, Type::unit()).at(span);
         setter.info().params()[0].sym.set_name("x$0");
-        let (this, value) = (Tree::this(class, span), declare::only_param(setter, span));
+        let value = declare::only_param(setter, span);
         let body = match variable.owner().term(variable.name().setter()) {
-            Some(original) => this.select(original).apply(vec![value]),
-            None => this.select(variable).assign(value),
+            Some(own) => original(class, own, span).apply(vec![value]),
+            None => original(class, variable, span).assign(value),
         };
         self.definitions.push(Tree::def_def(setter, body, span));
         class.enter(setter)
+    }
+}
+
+/// The accessor for another object's member is in the `inline` method's own class.
+fn holder(class: Sym, receiver: Tree) -> Tree {
+    if receiver.ty.class() == Some(class) { receiver } else { Tree::this(class, receiver.span) }
+}
+
+fn original(class: Sym, member: Sym, span: Span) -> Tree {
+    if class.is_subclass_of(member.owner()) {
+        Tree::this(class, span).select(member)
+    } else {
+        Tree::reference(member, span)
     }
 }
 

@@ -88,10 +88,11 @@ impl Bindings {
         self.definitions.push(Tree::val_def(proxy, value, span));
     }
 
-    /// A local for a pattern's variable, which the caller is to define. A constant stands for the variable itself.
+    /// A local for a pattern's variable, which the caller is to define.
     pub fn name(&mut self, variable: Sym, value: Tree) -> Sym {
         let local = self.proxy(SymKind::Value, variable.name(), value.ty.widen(), &value);
-        self.substitute(variable, if value.constant().is_some() { value } else { Tree::ident(local, value.span) });
+        let reference = Tree::ident(local, value.span);
+        self.substitute(variable, if value.constant().is_some() { reference.with_type(value.ty) } else { reference });
         local
     }
 
@@ -130,6 +131,11 @@ impl Bindings {
         let is_logical = tree.calls("$amp$amp") || tree.calls("$bar$bar");
         let was_constant = tree.receiver().and_then(Tree::constant).is_some();
         tree.try_each_child_mut(&mut |child| self.replace(child))?;
+        if let TreeKind::Splat(sequence) = &mut *tree.kind
+            && let TreeKind::Typed(items) = &mut *sequence.kind
+        {
+            *sequence = items.take();
+        }
         if let TreeKind::Select(receiver, member) = &mut *tree.kind {
             // scalac shortens `true && b` only if it was written so.
             if is_logical && !was_constant && receiver.constant().is_some() {
@@ -166,6 +172,7 @@ fn is_idle(value: &Tree) -> Result<bool> {
         TreeKind::Typed(inner) => is_idle(inner),
         _ if value.is_path() && value.symbol().is_some_and(|sym| sym.is(Flags::LAZY)) => Ok(false),
         _ if value.is_path() || value.constant().is_some() => Ok(true),
+        TreeKind::TypeApply(..) if !value.calls("asInstanceOf") => Ok(false),
         TreeKind::Apply(..) if !value.symbol().is_some_and(may_be_pure) => Ok(false),
         TreeKind::Select(_, member) if !member.is_stable() && member.is_method() && !member.is_getter() => Ok(false),
         _ => Err(Diagnostic::unsupported(value.span, "this kind of value for an `inline` method that does not use it")),

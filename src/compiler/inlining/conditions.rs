@@ -16,20 +16,29 @@ pub fn mark(Unit { trees, inline_ifs, .. }: &mut Unit) {
     trees.iter_mut().for_each(|tree| mark_in(tree, inline_ifs));
 }
 
-/// `marked` are the tokens that follow an `inline`.
 pub fn mark_in(tree: &mut Tree, marked: &[Span]) {
     tree.rewrite(&mut |tree| {
+        let is_marked = tree.is_inline_choice(marked);
         let (name, flags, operand) = match &mut *tree.kind {
-            TreeKind::If(condition, ..) => (MARK, Flags::INLINE, condition),
-            TreeKind::Match(Match { selector, .. }) => (MATCH_MARK, Flags::empty(), selector),
+            TreeKind::If(condition, ..) if is_marked => (MARK, Flags::INLINE, condition),
+            TreeKind::Match(Match { selector, .. }) if is_marked => (MATCH_MARK, Flags::empty(), selector),
             _ => return,
         };
-        let starts = if name == MARK { tree.span.start } else { tree.span.start.min(operand.span.start) };
-        if marked.iter().any(|token| (token.file, token.start) == (tree.span.file, starts)) {
-            let marker = declare::method(name, universe().root, flags, &[Type::any()], operand.ty.widen());
-            *operand = Tree::ident(marker, operand.span).apply(vec![operand.take()]);
-        }
+        let marker = declare::method(name, universe().root, flags, &[Type::any()], operand.ty.widen());
+        *operand = Tree::ident(marker, operand.span).apply(vec![operand.take()]);
     });
+}
+
+impl Tree {
+    /// Whether this is an `inline if` or an `inline match`. `marked` are the tokens that follow such an `inline`.
+    pub fn is_inline_choice(&self, marked: &[Span]) -> bool {
+        let start = match &*self.kind {
+            TreeKind::If(..) => self.span.start,
+            TreeKind::Match(matched) => self.span.start.min(matched.selector.span.start),
+            _ => return false,
+        };
+        marked.iter().any(|token| (token.file, token.start) == (self.span.file, start))
+    }
 }
 
 /// The constant that a marked condition has become, `depth` expansions deep.

@@ -1,15 +1,14 @@
 //! Replaces each call by the method's body, outermost first, so that a branch which a constant rules out is never
 //! expanded and a recursion can end.
 
-use std::rc::Rc;
-
 use super::arguments::Bindings;
 use super::opaque::{Mentions, Proxies};
-use super::{Bodies, boundary, conditions, is_inline, library, matching, projections, reduce};
+use super::{Bodies, Surroundings, boundary, conditions, is_inline, library, matching, projections, reduce};
 use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::library::inline_body;
+use crate::compiler::lower::{is_trivial_yield, pack_repeated};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, universe};
 use crate::compiler::tree::{Copier, DefDef, Match, Pattern, Tree, TreeKind, Unit};
@@ -20,9 +19,8 @@ const MAX_DEPTH: u32 = 32;
 const MAX_EXPANSIONS: u32 = 2_000;
 
 /// `local` are the bodies that the unit itself defines.
-pub fn unit(unit: &mut Unit, local: &Bodies, all: &[&Bodies]) -> Result<()> {
-    let mut find = |method| Ok(all.iter().find_map(|bodies| bodies.get(&method).cloned()));
-    let mut expander = Expander::new(local, &mut find, &mut unit.fresh);
+pub fn unit(unit: &mut Unit, local: &Bodies, surroundings: &dyn Surroundings) -> Result<()> {
+    let mut expander = Expander::new(local, surroundings, &mut unit.fresh);
     // scalac expands transparent methods while it types, so their proxies are numbered first.
     for only_transparent in [true, false] {
         expander.only_transparent = only_transparent;
@@ -35,19 +33,17 @@ pub fn unit(unit: &mut Unit, local: &Bodies, all: &[&Bodies]) -> Result<()> {
 }
 
 /// What a call of a `transparent inline` method will become, for the typer to take its type from.
-pub fn preview(call: &Tree, owner: Sym, find: &mut Finder<'_>) -> Result<Tree> {
+pub fn preview(call: &Tree, owner: Sym, surroundings: &dyn Surroundings) -> Result<Tree> {
     let mut copy = Copier::default().copy(call, "what is inlined")?;
-    Expander::new(&Bodies::default(), &mut |method| find(method), &mut FreshNames::default())
-        .expand(&mut copy, owner, 0)?;
+    Expander::new(&Bodies::default(), surroundings, &mut FreshNames::default()).expand(&mut copy, owner, 0)?;
     Ok(copy)
 }
 
-/// Gives the definition of a method that is not a library's.
-type Finder<'a> = dyn FnMut(Sym) -> Result<Option<Rc<DefDef>>> + 'a;
-
 struct Expander<'a> {
     local: &'a Bodies,
-    find: &'a mut Finder<'a>,
+    surroundings: &'a dyn Surroundings,
+    /// The call that the author wrote, whose expansion is under way.
+    site: Span,
     fresh: &'a mut FreshNames,
     expansions: u32,
     only_transparent: bool,
@@ -57,9 +53,18 @@ struct Expander<'a> {
 }
 
 impl<'a> Expander<'a> {
-    fn new(local: &'a Bodies, find: &'a mut Finder<'a>, fresh: &'a mut FreshNames) -> Self {
+    fn new(local: &'a Bodies, surroundings: &'a dyn Surroundings, fresh: &'a mut FreshNames) -> Self {
         let mentions = Mentions::default();
-        Self { local, find, fresh, expansions: 0, only_transparent: true, mentions, sees_opaque: false }
+        Self {
+            local,
+            surroundings,
+            site: Span::default(),
+            fresh,
+            expansions: 0,
+            only_transparent: true,
+            mentions,
+            sees_opaque: false,
+        }
     }
 
     /// `depth` counts the expansions that `tree` is inside.
@@ -150,6 +155,9 @@ impl<'a> Expander<'a> {
 
     fn expand_call(&mut self, call: &mut Tree, method: Sym, owner: Sym, depth: u32) -> Result<()> {
         self.expansions += 1;
+        if depth == 0 {
+            self.site = call.span;
+        }
         if depth >= MAX_DEPTH {
             let message = format!("`{}` is inlined more than {MAX_DEPTH} times in a row", method.name().decode());
             return Err(Diagnostic::error("inline", call.span, message));
@@ -162,7 +170,7 @@ impl<'a> Expander<'a> {
         }
         let mut bindings = Bindings::new(owner);
         let mut proxies = Proxies::new(method, owner, call.span)?;
-        let known = (self.find)(method)?;
+        let known = self.surroundings.definition(method, call.span)?;
         let mut body = match known.or_else(|| (!library::is_intrinsic(method)).then(|| inline_body(method))?) {
             Some(definition) => self.instantiate(call, &definition, &mut bindings, &mut proxies)?,
             None if method.name() == conditions::MARK => conditions::reduce(call, depth)?,
@@ -170,7 +178,7 @@ impl<'a> Expander<'a> {
                 return Err(Diagnostic::unsupported(call.span, "a call of an abstract `inline` member"));
             }
             None if !method.is_method() || method.is_getter() => value(call)?,
-            None => library::expand(call, method, &mut bindings)?,
+            None => library::expand(call, method, bindings.owner, &|ty| self.surroundings.summon(ty, self.site))?,
         };
         if !body.may_be_copied() {
             return Err(Work::refusal(call.span));
@@ -181,6 +189,9 @@ impl<'a> Expander<'a> {
         self.sees_opaque = outer;
         if method.is(Flags::TRANSPARENT) {
             narrow(&mut body);
+            if depth == 0 && body.ty.is_unit() && !call.ty.is_unit() {
+                return Err(Diagnostic::unsupported(call.span, "a structural call of a `transparent inline` method"));
+            }
         }
         *call = bindings.around(body)?;
         if let Some(proxies) = proxies {
@@ -214,7 +225,7 @@ impl<'a> Expander<'a> {
             bindings.copier.substitute(param, ty);
         }
         let formals = method.info().param_lists().concat();
-        for ((&param, formal), arg) in params.iter().flatten().zip(formals).zip(call.arguments()) {
+        for ((&param, formal), arg) in params.iter().flatten().zip(formals).zip(&packed_arguments(call, owner)?) {
             match proxies.as_mut().map(|it| it.argument(arg, &self.mentions, self.fresh)).transpose()?.flatten() {
                 Some(named) => {
                     _ = self.mentions.insert(bindings.hold(param, formal.ty, arg.clone(), self.fresh)?, named)
@@ -231,7 +242,8 @@ impl<'a> Expander<'a> {
         if body.any(&mut |tree| casts_to_nothing(tree)) && !definition.body.any(&mut |tree| casts_to_nothing(tree)) {
             return Err(Diagnostic::unsupported(call.span, "an `inline` method that casts to an inferred `Nothing`"));
         }
-        Ok(if method.is(Flags::TRANSPARENT) { body } else { body.ascribed(call.ty).at(call.span) })
+        let is_ascribed = method.span().is_none() && matches!(*body.kind, TreeKind::Typed(_));
+        Ok(if is_ascribed || method.is(Flags::TRANSPARENT) { body } else { body.ascribed(call.ty).at(call.span) })
     }
 }
 
@@ -258,10 +270,11 @@ fn value(reference: &Tree) -> Result<Tree> {
 }
 
 fn check_call(call: &Tree, method: Sym) -> Result<()> {
-    let is_variadic = |list: &&[_]| Type::method_with(list, Type::unit()).is_variadic();
     let construct = match method.name().as_str() {
         "unapply" | "unapplySeq" => "an `inline` extractor",
-        _ if method.info().param_lists().iter().any(is_variadic) => "an `inline` method with repeated parameters",
+        _ if matches!(&*call.kind, TreeKind::Apply(function, args) if is_trivial_yield(function, args)) => {
+            "a `for` that yields its variable, where `map` is `inline`"
+        }
         _ if call.receiver().is_some_and(|it| matches!(*it.kind, TreeKind::Super { .. })) => {
             "`super` before an `inline` method"
         }
@@ -273,6 +286,11 @@ fn check_call(call: &Tree, method: Sym) -> Result<()> {
 /// `this` stays itself within its own class, and a static object is named. Any other receiver is `val C_this`.
 fn bind_receiver(receiver: &Tree, class: Sym, body: &Tree, bindings: &mut Bindings, owner: Sym) -> Result<()> {
     let static_object = |class: Sym| class.module().filter(|object| object.is_static());
+    let uses = |outer: Sym| body.any(&mut |tree| matches!(*tree.kind, TreeKind::This(used) if used == outer));
+    let outers = || class.owners().filter(|outer| outer.is_class() && *outer != class);
+    if outers().any(|outer| static_object(outer).is_none() && (uses(outer) || !outer.type_params().is_empty())) {
+        return Err(Diagnostic::unsupported(receiver.span, "an `inline` method that uses an outer object"));
+    }
     match *receiver.kind {
         TreeKind::This(own) if own == class => return Ok(()),
         _ if static_object(class).is_some() && receiver.is_path() => {}
@@ -280,16 +298,32 @@ fn bind_receiver(receiver: &Tree, class: Sym, body: &Tree, bindings: &mut Bindin
     }
     let prefix = bindings.value_of(class).map_or(receiver.ty, |proxy| proxy.ty);
     bindings.copier.see_from(prefix, class);
-    for outer in class.owners().filter(|outer| outer.is_class() && !outer.is_package()) {
-        let is_used = body.any(&mut |tree| matches!(*tree.kind, TreeKind::This(used) if used == outer));
-        match static_object(outer) {
-            _ if !is_used || bindings.value_of(outer).is_some() => {}
-            Some(_) if owner.is_inside(outer) => {}
-            Some(object) => bindings.substitute(outer, Tree::reference(object, receiver.span)),
-            None => return Err(Diagnostic::unsupported(receiver.span, "an `inline` method that uses an outer object")),
+    for outer in outers().chain([class]).filter(|&outer| uses(outer) && !owner.is_inside(outer)) {
+        if let Some(object) = static_object(outer).filter(|_| bindings.value_of(outer).is_none()) {
+            bindings.substitute(outer, Tree::reference(object, receiver.span));
         }
     }
     Ok(())
+}
+
+/// One for each parameter.
+fn packed_arguments(call: &Tree, owner: Sym) -> Result<Vec<Tree>> {
+    match &*call.kind {
+        TreeKind::Apply(function, args) => {
+            let (mut all, mut own) = (packed_arguments(function, owner)?, args.clone());
+            pack_repeated(&mut own, function.ty.params(), function.symbol(), call.span, owner)?;
+            if let Some((sequence, param)) = own.last_mut().zip(function.ty.params().last())
+                && function.ty.is_variadic()
+            {
+                let ty = param.ty.value_type();
+                *sequence = Tree::new(TreeKind::Typed(sequence.take()), ty, call.span);
+            }
+            all.extend(own);
+            Ok(all)
+        }
+        TreeKind::TypeApply(function, _) => packed_arguments(function, owner),
+        _ => Ok(Vec::new()),
+    }
 }
 
 /// Those of every clause.
@@ -301,7 +335,7 @@ fn type_params(signature: Type) -> Vec<Sym> {
     }
 }
 
-fn type_args(call: &Tree) -> Vec<Type> {
+pub fn type_args(call: &Tree) -> Vec<Type> {
     match &*call.kind {
         TreeKind::TypeApply(function, types) => [&type_args(function)[..], types].concat(),
         TreeKind::Apply(function, _) => type_args(function),

@@ -22,7 +22,7 @@ pub fn reduce(scrutinee: Tree, cases: &[Case], owner: Sym, depth: u32, expand: &
         return Err(Diagnostic::unsupported(span, "an `inline match` on a value that must be computed"));
     }
     for case in cases {
-        let mut attempt = Attempt { scrutinee: &scrutinee, bindings: Bindings::new(owner), variables: Vec::new() };
+        let mut attempt = Attempt { scrutinee: &scrutinee, bindings: Bindings::new(owner), locals: Vec::new() };
         if attempt.matches(&case.pattern)? && attempt.passes(&case.guard, expand)? {
             return attempt.body(&case.body, expand);
         }
@@ -37,8 +37,8 @@ pub fn reduce(scrutinee: Tree, cases: &[Case], owner: Sym, depth: u32, expand: &
 struct Attempt<'a> {
     scrutinee: &'a Tree,
     bindings: Bindings,
-    /// The pattern's variables, and the locals that stand for them.
-    variables: Vec<(Sym, Sym)>,
+    /// They stand for the pattern's variables.
+    locals: Vec<Sym>,
 }
 
 impl Attempt<'_> {
@@ -47,7 +47,7 @@ impl Attempt<'_> {
         Ok(match &*pattern.kind {
             PatternKind::Wildcard => true,
             PatternKind::Bind(variable, inner) => {
-                self.variables.push((*variable, self.bindings.name(*variable, self.scrutinee.clone())));
+                self.locals.push(self.bindings.name(*variable, self.scrutinee.clone()));
                 self.matches(inner)?
             }
             PatternKind::Typed { tested, .. } => self.has_type(*tested),
@@ -86,21 +86,26 @@ impl Attempt<'_> {
         }
         let mut guard = self.bindings.instantiate(guard, |_| {})?;
         expand(&mut guard)?;
-        match guard.constant() {
+        match guard.foreseen_value() {
             Some(Constant::Boolean(holds)) => Ok(holds),
             _ => Err(Diagnostic::unsupported(guard.span, "a guard of an `inline match` that is not a constant")),
         }
     }
 
-    /// A variable that the body names keeps its local, even if a constant takes its place.
+    /// A variable that folding does not remove keeps its local, even if a constant then takes its place.
     fn body(mut self, body: &Tree, expand: &mut Expand<'_>) -> Result<Tree> {
-        let used = self.variables.iter().filter(|(variable, _)| body.any(&mut |tree| tree.symbol() == Some(*variable)));
-        let locals: Vec<_> = used.map(|&(_, local)| Tree::val_def(local, self.scrutinee.clone(), body.span)).collect();
-        if !locals.is_empty() && self.scrutinee.calls("erasedValue") {
-            return Err(Diagnostic::error("inline", body.span, "an `erasedValue` has no value to use"));
-        }
         let mut body = self.bindings.instantiate(body, |_| {})?;
         expand(&mut body)?;
-        Ok(Tree::block(locals, body))
+        self.locals.retain(|&local| body.any(&mut |tree| tree.symbol() == Some(local)));
+        if !self.locals.is_empty() && self.scrutinee.calls("erasedValue") {
+            return Err(Diagnostic::error("inline", body.span, "an `erasedValue` has no value to use"));
+        }
+        body.rewrite(&mut |tree| {
+            if self.scrutinee.constant().is_some() && tree.symbol().is_some_and(|sym| self.locals.contains(&sym)) {
+                *tree = self.scrutinee.clone().at(tree.span);
+            }
+        });
+        let define = |&local: &Sym| Tree::val_def(local, self.scrutinee.clone(), body.span);
+        Ok(Tree::block(self.locals.iter().map(define).collect(), body))
     }
 }

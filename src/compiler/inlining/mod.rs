@@ -24,15 +24,41 @@ use rustc_hash::FxHashMap;
 pub use conditions::mark_in;
 pub use expand::preview;
 
+use super::Span;
 use super::diagnostic::Result;
 use super::symbols::{Flags, Sym};
 use super::tree::{DefDef, Tree, Unit};
+use super::typer::CallSites;
+use super::types::Type;
 
 /// The definition of each `inline` method, with accessors in place of what its callers may not see.
 pub type Bodies = FxHashMap<Sym, Rc<DefDef>>;
 
+/// What an expansion may need to ask about the program.
+pub trait Surroundings {
+    /// `None` for a library's method.
+    fn definition(&self, method: Sym, call: Span) -> Result<Option<Rc<DefDef>>>;
+    /// The given of this type at the call that stands at `site`.
+    fn summon(&self, ty: Type, site: Span) -> Result<Tree>;
+}
+
+struct Checked<'a> {
+    bodies: Vec<&'a Bodies>,
+    sites: &'a CallSites,
+}
+
+impl Surroundings for Checked<'_> {
+    fn definition(&self, method: Sym, _: Span) -> Result<Option<Rc<DefDef>>> {
+        Ok(self.bodies.iter().find_map(|bodies| bodies.get(&method).cloned()))
+    }
+
+    fn summon(&self, ty: Type, site: Span) -> Result<Tree> {
+        self.sites.summon(ty, site)
+    }
+}
+
 /// Returns the bodies that the units define. `earlier` are those of earlier jobs.
-pub fn run(units: &mut [Unit], earlier: &[&Bodies]) -> Result<Bodies> {
+pub fn run(units: &mut [Unit], earlier: &[&Bodies], sites: &CallSites) -> Result<Bodies> {
     let mentions_inline = |tree: &Tree| {
         tree.any(&mut |part| {
             part.symbol().or(part.defined()).is_some_and(is_inline) || definitions::has_inline_param(part)
@@ -44,7 +70,7 @@ pub fn run(units: &mut [Unit], earlier: &[&Bodies]) -> Result<Bodies> {
     }
     units.iter_mut().for_each(conditions::mark);
     let own = units.iter_mut().map(definitions::take).collect::<Result<Vec<_>>>()?;
-    let all: Vec<_> = own.iter().chain(earlier.iter().copied()).collect();
+    let all = Checked { bodies: own.iter().chain(earlier.iter().copied()).collect(), sites };
     for (unit, local) in units.iter_mut().zip(&own) {
         expand::unit(unit, local, &all)?;
     }

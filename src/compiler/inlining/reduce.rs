@@ -11,6 +11,7 @@ use crate::compiler::types::TypeKind;
 pub fn fold(tree: &mut Tree) {
     fold_with(tree, |operand| match &*operand.kind {
         TreeKind::Block(statements, argument) if statements.is_empty() => argument.constant(),
+        TreeKind::Ident(_) if let TypeKind::Constant(value) = operand.ty.kind() => Some(value),
         _ => operand.constant().filter(|_| operand.ty.is_singleton()),
     });
 }
@@ -24,15 +25,23 @@ pub fn fold_through_ascription(tree: &mut Tree) {
         }
     }
     fold_with(tree, constant);
-    // An ascription that changes no type has done its job, unless it keeps a constant or a concatenation apart.
     if let TreeKind::Typed(inner) = &mut *tree.kind
-        && inner.last_expression().constant().is_none()
-        && !(tree.ty.is_unit() && inner.last_expression().is_path())
-        && !(matches!(*inner.kind, TreeKind::Apply(..)) && inner.ty.is_class("java.lang.String"))
         && inner.ty.widen().is_same(tree.ty.widen())
+        && !shows_ascription(inner)
     {
         *tree = inner.take();
     }
+}
+
+/// An ascription that changes no type can still keep a constant or a concatenation apart, mark a block whose result
+/// may be dropped, or decide the class that a generic result is cast to.
+fn shows_ascription(value: &Tree) -> bool {
+    let result = value.last_expression();
+    let is_generic = |method: Sym| method.is_method() && method.info().final_result().class().is_none();
+    result.constant().is_some()
+        || result.is_path() && (matches!(*value.kind, TreeKind::Block(..)) || value.ty.is_unit())
+        || matches!(*value.kind, TreeKind::Apply(..)) && value.ty.is_class("java.lang.String")
+        || value.ty.primitive().is_none() && result.symbol().is_some_and(is_generic)
 }
 
 fn fold_with(tree: &mut Tree, constant: fn(&Tree) -> Option<Constant>) {

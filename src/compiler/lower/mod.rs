@@ -45,6 +45,9 @@ mod trait_init;
 mod tuples;
 mod uncurry;
 
+pub(super) use shortcuts::is_trivial_yield;
+pub(super) use uncurry::pack_repeated;
+
 use super::Watcher;
 use super::diagnostic::Result;
 use super::symbols::Sym;

@@ -142,7 +142,7 @@ fn shorten(tree: &mut Tree) {
             let object = alias.info().final_result().class().and_then(Sym::module).expect("an alias of an object");
             *tree = Tree::reference(object, tree.span);
         }
-        TreeKind::Apply(function, args) if target().members.drops_trivial_yield && is_trivial_yield(function, args) => {
+        TreeKind::Apply(function, args) if is_trivial_yield(function, args) => {
             if let Some(source) = mapped_by(function).filter(|source| source.ty.widen().is_same(tree.ty)) {
                 *tree = source.clone();
             }
@@ -164,8 +164,9 @@ fn is_skipped_alias(value: Sym) -> bool {
 }
 
 /// The `map` that a `for` ends in. Unlike a function that an author passes, its own begins before the receiver.
-fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
-    let ([mapping], Some(source)) = (args, mapped_by(function)) else { return false };
+pub fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
+    let source = target().members.drops_trivial_yield.then(|| mapped_by(function)).flatten();
+    let ([mapping], Some(source)) = (args, source) else { return false };
     let is_identity = matches!(&*mapping.kind, TreeKind::Function(it) if match &*it.body.kind {
         TreeKind::Ident(result) => it.params == [*result],
         TreeKind::Literal(value) => *value == Constant::Unit,

@@ -34,8 +34,9 @@ fn run(unit: &mut Unit) -> Result<()> {
 }
 
 fn spell_out(method: Sym, args: &[&Tree], owner: Sym, fresh: &mut FreshNames) -> Result<Option<Tree>> {
-    let length =
-        |tuple: &Tree| tuple.ty.tuple_elements().map(|all| all.len()).filter(|length| (1..=22).contains(length));
+    let length = |tuple: &Tree| {
+        tuple.ty.class().and(tuple.ty.tuple_elements()).map(|all| all.len()).filter(|length| (1..=22).contains(length))
+    };
     let Some((&tuple, count)) = args.first().and_then(|first| Some((first, length(first)?))) else { return Ok(None) };
     let span = tuple.span;
     Ok(match (method.name().as_str(), args) {

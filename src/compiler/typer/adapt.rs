@@ -87,9 +87,15 @@ impl Context {
     fn finished(&self, tree: Tree) -> Result<Tree> {
         let span = tree.span;
         Ok(match &*tree.kind {
-            _ if self.is_transparent_call(&tree) => self.with_expanded_type(tree)?,
             _ if super::structural::is_call(&tree) => self.structural_call(&tree)?,
-            _ if tree.ty.awaits_reduction() => tree.with_reduced_type(),
+            _ if tree.ty.awaits_reduction() || tree.ty.is_computed() && tree.ty.simplified() != tree.ty => {
+                tree.with_reduced_type()
+            }
+            _ if let Some(method) =
+                tree.symbol().filter(|it| it.is(Flags::INLINE) && it.is_method() && !it.is_getter()) =>
+            {
+                self.inline_call(tree, method)?
+            }
             TreeKind::Select(..)
                 if tree.is_path()
                     && let TypeKind::Single { sym, .. } = tree.ty.underlying().kind()

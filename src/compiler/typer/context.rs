@@ -66,6 +66,7 @@ pub(super) struct Shared {
     pub typed_early: RefCell<FxHashSet<Sym>>,
     /// The token after the `inline` of each `inline if` and `inline match`.
     pub inline_marks: Vec<Span>,
+    pub call_sites: RefCell<super::CallSites>,
     /// scalac counts afresh in each outermost member.
     fresh: RefCell<FxHashMap<Sym, FreshNames>>,
 }

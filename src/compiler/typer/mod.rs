@@ -24,6 +24,7 @@ mod extensions;
 mod functions;
 mod implicits;
 mod infer;
+mod inline_calls;
 mod lookup;
 mod namer;
 mod pattern_types;
@@ -33,12 +34,13 @@ mod purity;
 mod sam;
 mod select;
 mod structural;
-mod transparent;
 mod tuples;
 mod type_exprs;
 mod variables;
 
 use std::rc::Rc;
+
+pub use inline_calls::CallSites;
 
 use super::inlining::Bodies;
 use super::symbols::{Sym, Syms, universe};
@@ -49,7 +51,7 @@ use super::{Diagnostic, Fault, Span};
 use context::{Context, Shared};
 
 /// Types files that may refer to one another, and returns the trees of each. `earlier` are other jobs' `inline` methods.
-pub fn type_files(files: &[ast::File], earlier: &[&Bodies]) -> Result<Vec<Vec<Tree>>, Vec<Diagnostic>> {
+pub fn type_files(files: &[ast::File], earlier: &[&Bodies]) -> Result<(Vec<Vec<Tree>>, CallSites), Vec<Diagnostic>> {
     let shared = Rc::new(Shared::new(files, earlier));
     let (root, start) = (Context::root(&shared), Moment::now());
     let entered: Vec<_> = files.iter().map(|file| root.enter_file(file)).collect();
@@ -59,9 +61,9 @@ pub fn type_files(files: &[ast::File], earlier: &[&Bodies]) -> Result<Vec<Vec<Tr
         trees.iter_mut().flatten().for_each(variables::write_solutions);
     }
     universe().viewpoint.set(None);
-    let mut errors = shared.finish();
+    let (mut errors, sites) = (shared.finish(), shared.call_sites.take());
     if errors.is_empty() {
-        return Ok(trees);
+        return Ok((trees, sites));
     }
     // What looks like the author's error may only follow from something that we could not handle.
     if errors.iter().any(|error| error.fault != Fault::Author) {

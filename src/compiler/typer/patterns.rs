@@ -150,6 +150,7 @@ impl PatternTyper<'_> {
             {
                 scrutinee
             }
+            PatternKind::Constructor { .. } if scrutinee.is_cons() && scrutinee.conforms_to(inner.ty) => scrutinee,
             PatternKind::Value(ref value) => match value.constant() {
                 Some(Constant::String(_) | Constant::Null) => inner.ty,
                 Some(_) if target().typing.value_patterns_narrow => inner.ty,
@@ -359,7 +360,9 @@ impl PatternTyper<'_> {
         }
         let input = if is_always_applicable {
             scrutinee
-        } else if generic.array_element().is_some() || params.iter().any(|param| param.info() != Type::unbounded()) {
+        } else if generic.array_element().is_some()
+            || !generic.is_cons() && params.iter().any(|param| param.info() != Type::unbounded())
+        {
             self.narrowing.leave_open(generic, &params, scrutinee, span)?
         } else {
             self.narrowing.instantiate((generic, generic), &params, scrutinee, span)?

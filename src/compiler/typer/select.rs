@@ -90,7 +90,10 @@ impl Context {
         {
             qualifier.tree = qualifier.tree.ascribed(enumeration);
         }
-        let members = self.accessible_members(&qualifier.tree, name);
+        let members = match super::tuples::is_unreduced_when_selected(&qualifier.tree) {
+            true if Type::any().member(name).is_some() => Type::any().members(name),
+            _ => self.accessible_members(&qualifier.tree, name),
+        };
         if !members.is_empty() {
             return self.members_of(qualifier, members, span);
         }

@@ -8,8 +8,8 @@ use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, known_class, known_module};
 use crate::compiler::syntax::ast::{Node, Pattern, PatternKind};
-use crate::compiler::tree::Tree;
-use crate::compiler::types::{NamedTuple, Type};
+use crate::compiler::tree::{Tree, TreeKind};
+use crate::compiler::types::{NamedTuple, Type, TypeKind};
 
 pub(super) fn field(value: Tree, tuple: NamedTuple, position: usize, span: Span) -> Tree {
     let selection = operation("apply", value, tuple).apply(vec![Tree::int(position as i32, span)]);
@@ -32,6 +32,13 @@ fn operation(name: &str, value: Tree, tuple: NamedTuple) -> Tree {
     let object = Tree::ident(known_module("scala.NamedTuple"), value.span);
     let method = object.ty.members(name).into_iter().find(|method| method.is(Flags::INLINE));
     object.select(method.expect("a method of the library")).apply_types(&[tuple.names, tuple.values]).apply(vec![value])
+}
+
+/// scalac finds the `==` of `pair.head == 1` in `Any`, before it has inferred enough to know that the head is a number.
+pub(super) fn is_unreduced_when_selected(qualifier: &Tree) -> bool {
+    let TreeKind::TypeApply(method, _) = &*qualifier.kind else { return false };
+    let declared = method.ty.final_result();
+    matches!(declared.kind(), TypeKind::Ref { sym, .. } if sym.is(Flags::COMPUTED)) && declared.upper_bound().is_any()
 }
 
 pub(super) fn are_named(patterns: &[Pattern]) -> bool {

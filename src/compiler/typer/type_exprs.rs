@@ -101,9 +101,10 @@ impl Context {
             }
         }
         if sym.kind() == SymKind::AbstractType
+            && !sym.is(Flags::COMPUTED)
             && sym.owners().any(|owner| owner.name() == "ops" && owner.is_named("scala.compiletime.ops"))
         {
-            return Err(self.unsupported(span, "`scala.compiletime.ops`"));
+            return Err(self.unsupported(span, &format!("`{}` of `scala.compiletime.ops`", sym.name())));
         }
         if sym.name() == "into" && sym.is_named("scala.Conversion.into") {
             return Err(self.unsupported(span, "`into`"));
@@ -144,7 +145,9 @@ impl Context {
             _ if param.type_params().is_empty() => require_proper(self.written_type(arg, variables)?, arg.span),
             _ => self.written_type(arg, variables),
         };
-        Ok(constructor.applied_to(&args.iter().zip(params).map(argument).collect::<Result<Types>>()?))
+        let applied = constructor.applied_to(&args.iter().zip(params).map(argument).collect::<Result<Types>>()?);
+        let is_computed = matches!(constructor.kind(), TypeKind::Ref { sym, .. } if sym.is(Flags::COMPUTED));
+        Ok(if is_computed && applied.literal_value().is_some() { applied.simplified() } else { applied })
     }
 
     fn type_variable(&self, name: Name, bounds: &ast::Bounds, variables: Variables<'_>, span: Span) -> Result<Type> {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Type, TypeKind, Types};
 use crate::compiler::constant::Constant;
+use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, universe};
 
 /// The right side of a match type, or of one of its cases.
@@ -45,13 +46,14 @@ impl Reduction {
 }
 
 impl Type {
-    /// What a match type, or the successor `S[N]`, stands for.
+    /// What a match type, or an operation on literal types such as `1 + 2`, stands for.
     pub(super) fn reduced(self) -> Option<Type> {
         let TypeKind::Ref { sym, args, .. } = self.kind() else { return None };
         // Which case applies must not depend on who can see into an opaque type.
         let outer = universe().viewpoint.replace(Some(universe().root));
         let reduced = match args {
-            [previous] if is_successor(sym) => previous.int_value().and_then(|it| it.checked_add(1)).map(int_type),
+            &[source] if sym.is_named("scala.NamedTuple.From") => source.fields_as_tuple(),
+            _ if is_operation(sym.name(), sym.owner()) => operate(sym, args).map(Type::constant),
             _ if args.len() != sym.type_params().len() => None,
             _ => DEFINITIONS.with_borrow(|all| all.get(&sym).cloned()).and_then(|definition| {
                 definition.apply(&mut Captures { variables: sym.type_params().to_vec(), types: args.into() })
@@ -72,6 +74,14 @@ impl Type {
             _ => None,
         };
         reduced.and_then(|ty| super::Work::deeper(|| ty.simplified())).unwrap_or(self)
+    }
+
+    /// Whether aliases lead to a match type, which a generic signature has no way to show.
+    pub fn is_computed(self) -> bool {
+        let TypeKind::Ref { prefix, sym, args } = self.kind() else { return false };
+        let alias = if sym.kind() == SymKind::Alias { Some(prefix.member_type(sym)) } else { sym.opaque_alias() };
+        let leads_on = |alias: Type| super::Work::deeper(|| alias.applied_to(args).is_computed()) == Some(true);
+        sym.is(Flags::COMPUTED) || !args.is_empty() && alias.is_some_and(leads_on)
     }
 
     /// Whether a match type in it waits for type variables to be solved.
@@ -145,10 +155,10 @@ fn variable(pattern: Type) -> Option<Sym> {
     (sym.is(Flags::EXISTENTIAL) && sym.kind() == SymKind::TypeParam).then_some(sym)
 }
 
-/// The arguments with which a type is a `constructor`. An abstract type or a value could have narrower ones.
+/// The arguments with which a type is a `constructor`. An abstract type or a parameter could have narrower ones.
 fn instance_of(scrutinee: Type, constructor: Sym) -> Option<&'static [Type]> {
     match scrutinee.symbol()? {
-        _ if matches!(scrutinee.dealias().kind(), TypeKind::Single { .. }) => None,
+        _ if matches!(scrutinee.dealias().kind(), TypeKind::Single { sym, .. } if sym.is(Flags::PARAM)) => None,
         same if same == constructor => Some(scrutinee.args()),
         class if class.is_class() && constructor.is_class() => scrutinee.base_type(constructor).map(Type::args),
         _ => None,
@@ -163,6 +173,28 @@ fn are_disjoint(left: Type, right: Type) -> bool {
     let excludes =
         |class: Sym, other: Sym| class.is(Flags::FINAL | Flags::MODULE) || !class.is_trait() && !other.is_trait();
     !left.is_subclass_of(right) && !right.is_subclass_of(left) && (excludes(left, right) || excludes(right, left))
+}
+
+/// Whether this is `NamedTuple.From`, or one of the types in `scala.compiletime.ops` that we can work out.
+pub fn is_operation(name: Name, owner: Sym) -> bool {
+    name == "From" && owner.is_named("scala.NamedTuple")
+        || owner.is_module_class()
+            && owner.owner().is_named("scala.compiletime.ops")
+            && (name == "S" || name.starts_with('$'))
+}
+
+fn operate(operation: Sym, args: &[Type]) -> Option<Constant> {
+    match *args {
+        [previous] if is_successor(operation) => previous.int_value()?.checked_add(1).map(Constant::Int),
+        [operand] => operand.literal_value()?.fold_unary(Name::new("unary_").append(operation.name())),
+        [left, right] => match (left.literal_value()?, right.literal_value()?) {
+            (left, right) if operation.owner().name() == "any" => {
+                Some(Constant::Boolean((left == right) == (operation.name() == "$eq$eq")))
+            }
+            (left, right) => left.fold_binary(operation.name(), right),
+        },
+        _ => None,
+    }
 }
 
 fn is_successor(sym: Sym) -> bool {

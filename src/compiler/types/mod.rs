@@ -25,7 +25,7 @@ use hashbrown::HashTable;
 
 pub use bounds::{glb, is_transparent, join, lub, union_of, weak_lub};
 pub use map::{Place, copy_symbols};
-pub use matches::Reduction;
+pub use matches::{Reduction, is_operation};
 pub use primitive::Primitive;
 pub use tuples::NamedTuple;
 

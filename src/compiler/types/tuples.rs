@@ -1,9 +1,9 @@
 //! Scala 3's tuples: those built with `*:`, and those whose elements have names.
 
-use super::{Type, TypeKind, Types};
+use super::{Param, Type, TypeKind, Types};
 use crate::compiler::constant::Constant;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, SymKind};
+use crate::compiler::symbols::{Flags, SymKind, known_module};
 
 /// `(x: Int, y: Int)`, which is `NamedTuple[("x", "y"), (Int, Int)]`.
 #[derive(Clone, Copy)]
@@ -67,6 +67,23 @@ impl Type {
             _ => self.underlying(),
         };
         super::Work::deeper(|| (next != self).then(|| next.as_named_tuple())?)?
+    }
+
+    /// The named tuple with the fields of a case class.
+    pub(super) fn fields_as_tuple(self) -> Option<Type> {
+        if self.as_named_tuple().is_some() {
+            return Some(self);
+        }
+        let class = self.class().filter(|class| class.is(Flags::CASE) && !class.is_module_class())?;
+        let fields =
+            Some(self.member_type(class.constructors()[0]).params()).filter(|all| (1..=22).contains(&all.len()))?;
+        let name = |field: &Param| Type::constant(Constant::String(field.sym.name().decode().as_str().into()));
+        let (names, values): (Types, Types) = fields.iter().map(|field| (name(field), field.ty.value_type())).unzip();
+        let empty = Type::this(known_module("scala.Tuple$package.EmptyTuple").module_class());
+        let consed = |elements: Types| {
+            elements.into_iter().rfold(empty, |tail, head| Type::known("scala.$times$colon", &[head, tail]))
+        };
+        Some(Type::known("scala.NamedTuple.NamedTuple", &[consed(names), consed(values)]))
     }
 
     /// The plain tuple under a named one. Any other type is returned as it is.

@@ -28,9 +28,11 @@ impl Printer<'_> {
             TreeKind::Splat(values) => self.operand(values) + self.notation.splat,
             TreeKind::Assign(target, value) => (self.expression(target) + " =").followed_by(self.expression(value)),
             TreeKind::Block(statements, result) => self.block(statements, result),
-            TreeKind::If(condition, then, otherwise) => self.conditional(condition, then, otherwise),
+            TreeKind::If(condition, then, otherwise) => {
+                self.inline_mark(tree) + self.conditional(condition, then, otherwise)
+            }
             TreeKind::While { condition, body, tests_first } => self.while_loop(condition, body, *tests_first),
-            TreeKind::Match(matching) => self.matching(matching),
+            TreeKind::Match(matching) => self.inline_mark(tree) + self.matching(matching),
             TreeKind::Try { body, catches, finalizer } => self.try_expression(body, catches, finalizer),
             TreeKind::Throw(exception) => Text::from("throw ") + self.expression(exception),
             TreeKind::Return { value, .. } => Text::from("return ") + self.expression(value),
@@ -39,6 +41,10 @@ impl Printer<'_> {
             _ => "()".into(),
         };
         self.text("", tree.span) + text
+    }
+
+    fn inline_mark(&self, choice: &Tree) -> Text {
+        if choice.is_inline_choice(&self.unit.inline_ifs) { "inline ".into() } else { Text::default() }
     }
 
     /// In parentheses, unless a dot may follow it.

@@ -43,6 +43,7 @@ impl Printer<'_> {
             matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.is_class()) && ty.as_function().is_some();
         let written = self.ty(ty)?;
         let is_operation = matches!(ty.kind(), TypeKind::ByName(_) | TypeKind::Union(..))
+            || matches!(ty.kind(), TypeKind::Ref { sym, .. } if sym.is_class()) && ty.is_cons()
             || matches!(ty.kind(), TypeKind::Refined { .. }) && written.contains(" & ");
         let is_loose = is_function || is_operation || written.contains(" forSome ");
         Some(if is_loose { format!("({written})") } else { written })
@@ -64,6 +65,10 @@ impl Printer<'_> {
                 Some(format!("({})", fields.into_iter().map(field).collect::<Option<Vec<_>>>()?.join(", ")))
             }
             _ if !sym.is_class() => None,
+            _ if let (true, &[head, tail]) = (ty.is_cons(), ty.args()) => {
+                let tail = if tail.is_cons() { self.ty(tail)? } else { self.simple_type(tail)? };
+                Some(format!("{} *: {tail}", self.simple_type(head)?))
+            }
             _ if sym.name().starts_with("ContextFunction") => {
                 let (result, params) = ty.args().split_last()?;
                 Some(format!("({}) ?=> {}", self.types(params)?, self.ty(*result)?))

@@ -25,7 +25,7 @@ use super::{Depth, Library, Reading, corrupt, read_lazily};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::arena::keep;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::types::{Type, TypeKind, is_operation};
 use layout::Layout;
 use tree::{Cursor, tag};
 
@@ -119,10 +119,9 @@ impl Tasty {
             flags.set(Flags::SCALA_2, self.is_from_scala_2);
             flags.set(Flags::INTERFACE, flags.contains(Flags::TRAIT | Flags::INTERFACE));
         }
-        flags.set(
-            Flags::COMPUTED,
-            flags.contains(Flags::COMPUTED) || name == "S" && owner.is_named("scala.compiletime.ops.int"),
-        );
+        if kind == SymKind::AbstractType && is_operation(name, owner) {
+            flags |= Flags::COMPUTED;
+        }
         let sym = self.register(node, Sym::new(kind, name, owner, flags))?;
         if node.tag == tag::DEF && flags.contains(Flags::INLINE) {
             self.remember_body(sym, node);

@@ -19,11 +19,7 @@ impl Uncurry<'_> {
         span: Span,
         place: Place,
     ) -> Result<Vec<Tree>> {
-        if let (Some(method), Some(TypeKind::Repeated(element))) = (method, params.last().map(|last| last.ty.kind())) {
-            let repeated = args.split_off(params.len() - 1);
-            let call = varargs::Call { method, element: element.widen(), has_others: !args.is_empty(), span };
-            args.push(call.pack(repeated, place.owner)?);
-        }
+        pack_repeated(&mut args, params, method, span, place.owner)?;
         for (index, arg) in args.iter_mut().enumerate() {
             match params.get(index).map(|param| param.ty.kind()) {
                 Some(TypeKind::ByName(formal)) => self.delay(arg, formal, place)?,
@@ -57,6 +53,22 @@ impl Uncurry<'_> {
 fn own_type(arg: &Tree) -> Type {
     let last = arg.last_expression().ty;
     if last.class().is_some_and(Sym::is_local) { last.widen() } else { arg.ty.without_constant() }
+}
+
+/// Makes one argument of those for a repeated parameter.
+pub fn pack_repeated(
+    args: &mut Vec<Tree>,
+    params: &[Param],
+    method: Option<Sym>,
+    span: Span,
+    owner: Sym,
+) -> Result<()> {
+    if let (Some(method), Some(TypeKind::Repeated(element))) = (method, params.last().map(|last| last.ty.kind())) {
+        let repeated = args.split_off(params.len() - 1);
+        let call = varargs::Call { method, element: element.widen(), has_others: !args.is_empty(), span };
+        args.push(call.pack(repeated, owner)?);
+    }
+    Ok(())
 }
 
 pub(super) fn is_by_name_reference(tree: &Tree) -> bool {

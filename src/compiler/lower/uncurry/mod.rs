@@ -15,6 +15,8 @@ pub(super) use functions::is_lambda_body;
 
 use rustc_hash::FxHashMap;
 
+pub use arguments::pack_repeated;
+
 use super::{Phase, declare};
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};

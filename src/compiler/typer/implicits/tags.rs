@@ -170,6 +170,7 @@ fn predefined(ty: Type) -> Option<&'static str> {
 /// Whether its class is known without a tag.
 fn is_concrete(ty: Type) -> bool {
     match ty.plain().kind() {
+        _ if let Some(tuple) = ty.as_named_tuple() => is_concrete(tuple.values),
         TypeKind::Refined { parents, .. } => parents.iter().all(|&parent| is_concrete(parent)),
         _ => ty.widen().class().is_some(),
     }

@@ -299,4 +299,5 @@ fn overrides_parentheses(method: Sym) -> bool {
     inherited(method)
         .find(|(_, ty)| ty.params().is_empty())
         .is_some_and(|(_, ty)| matches!(ty.kind(), TypeKind::Method { .. }))
+        && !(target().typing.requires_empty_parentheses && inherited(method).all(|(other, _)| other.span().is_some()))
 }

@@ -54,6 +54,9 @@ pub(super) fn expect_result(result: Type, expected: Type) -> bool {
         return true;
     }
     let result = as_value(result);
+    if expected.has_variables() && result.awaits_reduction() {
+        return true;
+    }
     // Trying one side of a union would tie the arguments to it, so that is done only if no other side could do.
     let has_choice = result.open_variable().is_none()
         && expected.alternatives().into_iter().filter(|&side| probe(|| result.conforms_to(side))).nth(1).is_some();
