@@ -71,7 +71,7 @@ impl Context {
         if !target().typing.infers_structural_types && locals.first().is_some_and(|class| class.is_anonymous_class()) {
             result.tree = result.tree.ascribed(ty.unwrap_or(expected));
         }
-        let tree = Tree::new(TreeKind::Block(trees, result.tree), ty.unwrap_or(expected), span);
+        let tree = Tree::new(TreeKind::Block(trees, result.tree.leaving(&locals)), ty.unwrap_or(expected), span);
         Ok(Typed { tree, ..result })
     }
 

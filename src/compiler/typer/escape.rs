@@ -4,6 +4,7 @@
 
 use super::type_exprs::refinement_class;
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
+use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, Variance, Work};
 
 /// A supertype of `ty` that mentions none of `locals`.
@@ -14,6 +15,20 @@ pub(super) fn avoiding(ty: Type, locals: &[Sym]) -> Type {
     let mut avoider = Avoider { locals, unknowns: Vec::new(), open: Vec::new() };
     let ty = avoider.avoid(ty, Variance::Covariant);
     Type::existential(&avoider.unknowns, ty)
+}
+
+impl Tree {
+    /// In Scala 3 `xs.head` has a type that names `xs`, so it is ascribed a plain one as it leaves the scope of `xs`.
+    /// That decides what a generic result is cast to.
+    pub(super) fn leaving(self, locals: &[Sym]) -> Tree {
+        let TreeKind::Select(path, member) = &*self.kind else { return self };
+        let is_local = &mut |part: &Tree| part.symbol().is_some_and(|sym| locals.contains(&sym));
+        if target().typing.defers_inference && !member.info().is_closed() && path.is_path() && path.any(is_local) {
+            let ty = avoiding(self.ty.widen(), locals);
+            return self.ascribed(ty);
+        }
+        self
+    }
 }
 
 struct Avoider<'a> {

@@ -31,6 +31,10 @@ impl Narrowing {
         scrutinee: Type,
         span: Span,
     ) -> Result<Type> {
+        // In Scala 3 each pattern has its own idea of what the wildcards in the scrutinee stand for.
+        if target().typing.casts_where_narrowed && !params.is_empty() && has_only_wildcards(scrutinee) {
+            return self.leave_open(pattern, params, Type::any(), span);
+        }
         let (inference, scrutinee) = (Inference::new(params), relevant_part(scrutinee, pattern));
         if attempt(|| inference.open(pattern).conforms_to(opened(scrutinee))) {
             let is_unknown =
@@ -78,6 +82,13 @@ impl Narrowing {
             let outer_params = method_parameters_in(scrutinee);
             let outer = Inference::new(&outer_params);
             if !can_overlap(pattern, scrutinee, &own, &outer) {
+                let are_related = pattern
+                    .class()
+                    .zip(scrutinee.class())
+                    .is_some_and(|(a, b)| a.is_subclass_of(b) || b.is_subclass_of(a));
+                if target().typing.casts_where_narrowed && (are_related || scrutinee.primitive().is_some()) {
+                    return Err(Diagnostic::unsupported(span, "a pattern that can never match"));
+                }
                 let message = format!("a `{scrutinee}` can never be a `{pattern}`");
                 return Err(Diagnostic::error("impossible-pattern", span, message));
             }
@@ -107,6 +118,12 @@ impl Narrowing {
 /// The class or compound type of a scrutinee, with what `forSome` hides set free.
 fn opened(scrutinee: Type) -> Type {
     if scrutinee.alternatives().len() > 1 { Type::any() } else { scrutinee.class_bound() }
+}
+
+fn has_only_wildcards(ty: Type) -> bool {
+    let is_wildcard =
+        |arg: &Type| arg.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL) && it.info() == Type::unbounded());
+    matches!(ty.dealias().kind(), TypeKind::Existential { .. }) && ty.args().iter().all(is_wildcard)
 }
 
 /// The one alternative of a union that a class's pattern can match, if there is only one.

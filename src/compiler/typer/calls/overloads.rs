@@ -233,7 +233,9 @@ impl Context {
         else {
             return Type::wildcard();
         };
-        if !(is_literal || is_function_everywhere && target().typing.expects_across_overloads) {
+        if !(is_literal
+            || is_function_everywhere && (target().typing.expects_across_overloads || target().typing.defers_inference))
+        {
             return Type::wildcard();
         }
         let common = |position: usize| match signatures.iter().map(|params| params[position]).collect::<Types>() {

@@ -3,16 +3,17 @@
 //! The alternatives go through one sieve after another: the shapes of the arguments, their types, specificity, and
 //! then the later argument lists. The arguments are typed without the help of a parameter only if shapes do not decide.
 
+use super::Argument;
 use super::applicable::{ArgumentType, Fit};
 use super::overloads::{Choice, needs_parameter_types, shape_of, through_apply};
 use super::specificity::Alternative;
-use super::{Argument, Operand};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::Flags;
 use crate::compiler::typer::Overloads;
 use crate::compiler::typer::context::Context;
-use crate::compiler::types::{Type, TypeKind};
+use crate::compiler::typer::functions::is_partial_function;
+use crate::compiler::types::{Type, TypeKind, backtracking};
 
 impl Context {
     pub(super) fn sift(&self, overloads: &Overloads, args: &[Argument], expected: Type, span: Span) -> Result<Choice> {
@@ -54,23 +55,22 @@ impl Context {
         Ok(Choice::One(strict.most_specific(&best, overloads, span)?, Some(typed)))
     }
 
-    /// A function whose parameters the alternatives do not agree on stays untyped, and counts by its shape.
+    /// An argument is told only the parameters of a function, and only if the alternatives agree on them. A function
+    /// that cannot do without them stays untyped, and counts by its shape.
     fn typed_alone(&self, candidates: &[Alternative], args: &[Argument], index: usize) -> Result<Argument> {
         let arg = &args[index];
-        if !needs_parameter_types(arg) {
-            let is_written = matches!(arg.value, Operand::Written(_));
-            let with_help = |error| match self.common_expectation(candidates, args, index) {
-                common if is_written && !common.is_wildcard() => self.pretyped(arg, common),
-                _ => Err(error),
-            };
-            return self.pretyped(arg, Type::wildcard()).or_else(with_help);
-        }
         let common = self.common_expectation(candidates, args, index);
-        match common.args().split_last() {
-            Some((_, params)) if !params.iter().any(|param| param.has_wildcards()) => {
-                Ok(self.pretyped(arg, common).unwrap_or_else(|_| arg.clone()))
+        let function = match (common.class(), common.args()) {
+            (Some(class), [params @ .., _]) if common.as_function().is_some() || is_partial_function(common) => {
+                let is_known = !params.iter().any(|param| param.has_wildcards());
+                is_known.then(|| class.applied_to(&[params, &[Type::wildcard()]].concat()))
             }
-            _ => Ok(arg.clone()),
+            _ => None,
+        };
+        match function.and_then(|function| backtracking(|| self.pretyped(arg, function).ok(), Option::is_some)) {
+            Some(typed) => Ok(typed),
+            None if needs_parameter_types(arg) => Ok(arg.clone()),
+            None => self.pretyped(arg, Type::wildcard()),
         }
     }
 

@@ -37,8 +37,8 @@ struct Constraint {
     solution: Option<Type>,
     /// Something asked for a singleton type, so the solution must not be widened.
     wants_singleton: bool,
-    /// For each [`Side`] of an open variable, whether it has more than its declared bound.
-    has_learnt: [bool; 2],
+    /// How many of an open variable's bounds on each [`Side`] were declared.
+    declared: [usize; 2],
 }
 
 impl TypeVar {

@@ -41,7 +41,9 @@ impl TypeVar {
                 let _ = side.is_no_bound(bound) || side.holds(bound, var.ty());
             }
         }
-        vars.iter().for_each(|var| var.update(|constraint| constraint.has_learnt = [false; 2]));
+        vars.iter().for_each(|var| {
+            var.update(|constraint| constraint.declared = [constraint.lower.len(), constraint.upper.len()])
+        });
         types
     }
 
@@ -51,11 +53,17 @@ impl TypeVar {
         var
     }
 
+    fn recorded(self, side: Side) -> &'static [Type] {
+        if side == Side::Lower { self.constraint().lower } else { self.constraint().upper }
+    }
+
     /// All its bounds on one side, other variables among them.
     pub fn bounds(self, side: Side) -> Types {
-        let constraint = self.constraint();
-        let recorded = if side == Side::Lower { constraint.lower } else { constraint.upper };
-        recorded.iter().map(|bound| bound.solved()).filter(|bound| bound.open_variable() != Some(self)).collect()
+        self.recorded(side)
+            .iter()
+            .map(|bound| bound.solved())
+            .filter(|bound| bound.open_variable() != Some(self))
+            .collect()
     }
 
     /// Its bounds on one side that are not just variables.
@@ -67,7 +75,9 @@ impl TypeVar {
 
     /// Whether it has got a bound on this side beyond the declared one.
     pub fn has_learnt(self, side: Side) -> bool {
-        self.constraint().has_learnt[side as usize]
+        self.recorded(side)[self.constraint().declared[side as usize]..]
+            .iter()
+            .any(|bound| bound.open_variable() != Some(self))
     }
 
     /// Adds a bound, if it agrees with the others.
@@ -120,7 +130,6 @@ impl TypeVar {
         self.update(|constraint| {
             let list = if side == Side::Lower { &mut constraint.lower } else { &mut constraint.upper };
             *list = keep_slice(&[*list, &[bound]].concat());
-            constraint.has_learnt[side as usize] = true;
         });
     }
 
