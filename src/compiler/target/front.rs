@@ -232,4 +232,8 @@ pub struct Checks {
     pub dynamic_overloads_are_restricted: bool,
     /// Whether the constructs are declined whose code depends on an accident of the Scala 2 compiler.
     pub declines_accidents: bool,
+    /// Whether a class's parents must not name it with type arguments that grow.
+    pub ancestries_are_finite: bool,
+    /// Whether the pattern of an extractor has no more parts than a tuple can.
+    pub extractors_have_22_parts: bool,
 }

@@ -118,6 +118,8 @@ pub static SCALA_2_13: Target = Target {
         inferred_kinds_are_checked: true,
         dynamic_overloads_are_restricted: true,
         declines_accidents: true,
+        ancestries_are_finite: true,
+        extractors_have_22_parts: true,
     },
     // How matches are expanded.
     matching: Matching {

@@ -118,6 +118,8 @@ pub static SCALA_3: Target = Target {
         inferred_kinds_are_checked: false,
         dynamic_overloads_are_restricted: false,
         declines_accidents: false,
+        ancestries_are_finite: false,
+        extractors_have_22_parts: false,
     },
     // How matches are expanded.
     matching: Matching {
