@@ -166,6 +166,7 @@ fn parameter_type(ty: Type, method: Sym) -> Type {
     match ty.kind() {
         TypeKind::Repeated(element) if erasure::has_java_varargs(method) => Type::array(element),
         TypeKind::ByName(result) => Type::function(&[], result),
+        TypeKind::Repeated(_) if ty.as_passed() != ty => Type::function(&[], ty.value_type()),
         _ => ty,
     }
 }

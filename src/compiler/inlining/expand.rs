@@ -8,7 +8,7 @@ use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::library::inline_body;
-use crate::compiler::lower::{is_trivial_yield, pack_repeated};
+use crate::compiler::lower::{pack_repeated, trivial_yield};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, universe};
 use crate::compiler::tree::{Copier, DefDef, Match, Pattern, Tree, TreeKind, Unit};
@@ -272,9 +272,7 @@ fn value(reference: &Tree) -> Result<Tree> {
 fn check_call(call: &Tree, method: Sym) -> Result<()> {
     let construct = match method.name().as_str() {
         "unapply" | "unapplySeq" => "an `inline` extractor",
-        _ if matches!(&*call.kind, TreeKind::Apply(function, args) if is_trivial_yield(function, args)) => {
-            "a `for` that yields its variable, where `map` is `inline`"
-        }
+        _ if trivial_yield::source(call).is_some() => "a `for` that yields its variable, where `map` is `inline`",
         _ if call.receiver().is_some_and(|it| matches!(*it.kind, TreeKind::Super { .. })) => {
             "`super` before an `inline` method"
         }

@@ -28,6 +28,8 @@ pub fn fold_through_ascription(tree: &mut Tree) {
     if let TreeKind::Typed(inner) = &mut *tree.kind
         && inner.ty.widen().is_same(tree.ty.widen())
         && !shows_ascription(inner)
+        // One that the author wrote begins with its expression, and ends later.
+        && !(inner.span.start.abs_diff(tree.span.start) <= 1 && inner.span.end < tree.span.end)
     {
         *tree = inner.take();
     }

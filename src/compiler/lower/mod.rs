@@ -42,10 +42,10 @@ mod super_arguments;
 mod synthetics;
 mod tailcalls;
 mod trait_init;
+pub(super) mod trivial_yield;
 mod tuples;
 mod uncurry;
 
-pub(super) use shortcuts::is_trivial_yield;
 pub(super) use uncurry::pack_repeated;
 
 use super::Watcher;

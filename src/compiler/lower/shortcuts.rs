@@ -3,13 +3,13 @@
 //! before: `if (true) Some(List()) else None`
 //! after:  `new Some(Nil)`
 
-use super::Phase;
 use super::pure_statements::is_pure_at;
+use super::{Phase, trivial_yield};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::inlining::reduce;
 use crate::compiler::symbols::{Flags, Sym, known_module, target};
-use crate::compiler::tree::{Pattern, PatternKind, Tree, TreeKind, Unit};
+use crate::compiler::tree::{Tree, TreeKind, Unit};
 
 pub(super) const PHASE: Phase = Phase { name: "refchecks", run, leaves: |_| true };
 
@@ -38,6 +38,7 @@ fn run(unit: &mut Unit) -> Result<()> {
         }
         if target().members.folds_after_typing {
             call_inside_block(tree);
+            name_self_as_this(tree, owner);
         }
         Ok(())
     })
@@ -65,6 +66,14 @@ fn use_foreseen_value(tree: &mut Tree, owner: Sym) {
             *tree = Tree::new(TreeKind::Block(Vec::from_iter(effects), literal), tree.ty, tree.span);
         }
         _ => {}
+    }
+}
+
+/// Inside an inner object, its bare name is `this`.
+fn name_self_as_this(tree: &mut Tree, owner: Sym) {
+    let is_around = |object: &Sym| object.is_module() && !object.is_static() && owner.is_inside(object.module_class());
+    if let Some(object) = tree.symbol().filter(is_around).filter(|_| tree.selects_from_implicit_this()) {
+        *tree = Tree::this(object.module_class(), tree.span);
     }
 }
 
@@ -120,6 +129,9 @@ fn shorten_from_the_top(tree: &mut Tree) {
 }
 
 fn shorten(tree: &mut Tree) {
+    if let Some(source) = trivial_yield::source(tree) {
+        *tree = source.clone();
+    }
     if tree.is_empty_list() && target().members.constructs_case_classes_directly {
         *tree = Tree::reference(known_module("scala.collection.immutable.Nil"), tree.span).with_type(tree.ty);
     }
@@ -142,11 +154,6 @@ fn shorten(tree: &mut Tree) {
             let object = alias.info().final_result().class().and_then(Sym::module).expect("an alias of an object");
             *tree = Tree::reference(object, tree.span);
         }
-        TreeKind::Apply(function, args) if is_trivial_yield(function, args) => {
-            if let Some(source) = mapped_by(function).filter(|source| source.ty.widen().is_same(tree.ty)) {
-                *tree = source.clone();
-            }
-        }
         TreeKind::Apply(function, _)
             if !function.calls("apply") || !target().members.constructs_case_classes_directly => {}
         TreeKind::Apply(function, _) => {
@@ -163,28 +170,6 @@ fn is_skipped_alias(value: Sym) -> bool {
     target().members.skipped_aliases.contains(&value.name().as_str()) && value.owner().is_named("scala.package")
 }
 
-/// The `map` that a `for` ends in. Unlike a function that an author passes, its own begins before the receiver.
-pub fn is_trivial_yield(function: &Tree, args: &[Tree]) -> bool {
-    let source = target().members.drops_trivial_yield.then(|| mapped_by(function)).flatten();
-    let ([mapping], Some(source)) = (args, source) else { return false };
-    let is_identity = matches!(&*mapping.kind, TreeKind::Function(it) if match &*it.body.kind {
-        TreeKind::Ident(result) => it.params == [*result],
-        TreeKind::Literal(value) => *value == Constant::Unit,
-        TreeKind::Match(matched) => matches!(&matched.cases[..], [case] if rebuilds(&case.pattern, &case.body)),
-        _ => false,
-    });
-    is_identity && mapping.span.start < source.span.start
-}
-
-/// The receiver of `map`, which an extension method has as its argument.
-fn mapped_by(function: &Tree) -> Option<&Tree> {
-    match &*function.kind {
-        TreeKind::TypeApply(function, _) => mapped_by(function),
-        TreeKind::Apply(_, args) if function.calls("map") => args.first(),
-        _ => function.receiver().filter(|_| function.calls("map")),
-    }
-}
-
 /// The constructor that a case class's own `apply` calls, if the caller may as well call that.
 fn constructor_behind(function: &Tree) -> Option<Sym> {
     let apply = function.symbol().filter(|apply| apply.is(Flags::CASE))?;
@@ -197,17 +182,4 @@ fn constructor_behind(function: &Tree) -> Option<Sym> {
     let is_local = companion.symbol().is_some_and(|object| object.is_module() && object.is_local());
     let is_known = is_known && (!is_local || target().members.constructs_local_case_classes_directly);
     (is_as_accessible && is_known && companion.is_safe_to_inline() && !is_structural).then_some(constructor)
-}
-
-/// Whether `value` is the tuple of variables that `pattern` takes apart.
-fn rebuilds(pattern: &Pattern, value: &Tree) -> bool {
-    match *pattern.kind {
-        _ if value.constant() == Some(Constant::Unit) => pattern.ty.is_unit(),
-        PatternKind::Bind(variable, _) => matches!(*value.kind, TreeKind::Ident(used) if used == variable),
-        _ if pattern.ty.as_tuple().is_some() && value.calls("apply") && value.ty.as_tuple().is_some() => {
-            let (parts, items) = (pattern.subpatterns(), value.arguments());
-            parts.len() == items.len() && parts.iter().zip(items).all(|(part, item)| rebuilds(part, item))
-        }
-        _ => false,
-    }
 }

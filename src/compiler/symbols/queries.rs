@@ -86,7 +86,9 @@ impl Sym {
         match self.kind() {
             SymKind::Package | SymKind::Module => true,
             SymKind::Method => self.is(Flags::STABLE),
-            SymKind::Value => !self.is(Flags::MUTABLE) && !matches!(self.info().kind(), TypeKind::ByName(_)),
+            SymKind::Value => {
+                !self.is(Flags::MUTABLE) && !matches!(self.info().as_passed().kind(), TypeKind::ByName(_))
+            }
             _ => false,
         }
     }

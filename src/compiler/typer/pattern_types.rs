@@ -36,7 +36,7 @@ impl Narrowing {
             return self.leave_open(pattern, params, Type::any(), span);
         }
         let (inference, scrutinee) = (Inference::new(params), relevant_part(scrutinee, pattern));
-        if attempt(|| inference.open(pattern).conforms_to(opened(scrutinee))) {
+        if attempt(|| inference.open(pattern).conforms_to(as_seen_by(pattern, opened(scrutinee)))) {
             let is_unknown =
                 |var: &TypeVar| !var.is_constrained() && pattern.variance_in(var.origin()) == Variance::Invariant;
             if target().typing.casts_where_narrowed && inference.vars.iter().any(is_unknown) {
@@ -124,6 +124,22 @@ fn has_only_wildcards(ty: Type) -> bool {
     let is_wildcard =
         |arg: &Type| arg.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL) && it.info() == Type::unbounded());
     matches!(ty.dealias().kind(), TypeKind::Existential { .. }) && ty.args().iter().all(is_wildcard)
+}
+
+/// A `Seq[A]` that is a `List` need not be a `List[A]`. Scala 3 trusts it to be only for a final or a case class.
+fn as_seen_by(pattern: Type, scrutinee: Type) -> Type {
+    let is_open = |class: Sym| !class.is(Flags::FINAL | Flags::CASE) && scrutinee.class() != Some(class);
+    match scrutinee.class().filter(|_| target().typing.has_union_types && pattern.class().is_some_and(is_open)) {
+        Some(class) if class.type_params().len() == scrutinee.args().len() => {
+            let widest = |(&param, &arg)| match Variance::of(param) {
+                Variance::Covariant if param.type_params().is_empty() => Type::any(),
+                _ => arg,
+            };
+            let args: Types = class.type_params().iter().zip(scrutinee.args()).map(widest).collect();
+            Type::reference(scrutinee.plain().prefix(), class, &args)
+        }
+        _ => scrutinee,
+    }
 }
 
 /// The one alternative of a union that a class's pattern can match, if there is only one.

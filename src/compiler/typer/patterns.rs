@@ -141,7 +141,7 @@ impl PatternTyper<'_> {
                 types.reduce(Type::union).filter(|union| union.conforms_to(scrutinee)).unwrap_or(scrutinee)
             }
             PatternKind::Value(_)
-                if target().typing.matches_on_literal_types && scrutinee.widen() == Type::string() =>
+                if target().typing.matches_on_literal_types && scrutinee.is_class("java.lang.String") =>
             {
                 Type::string()
             }
@@ -361,7 +361,7 @@ impl PatternTyper<'_> {
         let input = if is_always_applicable {
             scrutinee
         } else if generic.array_element().is_some()
-            || !generic.is_cons() && params.iter().any(|param| param.info() != Type::unbounded())
+            || !target().typing.has_givens && params.iter().any(|param| param.info() != Type::unbounded())
         {
             self.narrowing.leave_open(generic, &params, scrutinee, span)?
         } else {
@@ -445,14 +445,19 @@ fn is_star(pattern: &ast::Pattern) -> bool {
     }
 }
 
-/// The type of what has both types. Of an abstract scrutinee, only its bound is remembered.
+/// The type of what has both types. Of an abstract scrutinee, Scala 2 remembers only the bound.
 fn both(scrutinee: Type, tested: Type) -> Type {
-    let scrutinee =
-        if scrutinee.symbol().is_some_and(Sym::is_abstract_type) { scrutinee.class_bound() } else { scrutinee };
+    let is_forgotten = scrutinee
+        .symbol()
+        .is_some_and(|it| it.is_abstract_type() && (!target().typing.has_union_types || it.is(Flags::EXISTENTIAL)));
+    let scrutinee = if is_forgotten { scrutinee.class_bound() } else { scrutinee };
     match () {
         () if matches!(scrutinee.kind(), TypeKind::Existential { .. }) && tested.conforms_to(scrutinee) => tested,
         () if scrutinee.conforms_to(tested) && !(is_narrowed_array(scrutinee, tested)) => scrutinee,
         () if tested.conforms_to(scrutinee) => tested,
+        () if tested.alternatives().len() > 1 => {
+            tested.alternatives().into_iter().map(|part| both(scrutinee, part)).reduce(Type::union).unwrap_or(tested)
+        }
         () => Type::intersection(&[scrutinee, tested]),
     }
 }

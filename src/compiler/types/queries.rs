@@ -54,7 +54,7 @@ impl Type {
     pub fn value_type(self) -> Type {
         match self.kind() {
             TypeKind::Nullary(result) | TypeKind::ByName(result) => result.value_type(),
-            TypeKind::Repeated(element) => Type::sequence(element),
+            TypeKind::Repeated(element) => Type::sequence(element.value_type()),
             _ => self,
         }
     }
@@ -140,6 +140,16 @@ impl Type {
 
     pub fn primitive(self) -> Option<Primitive> {
         self.symbol()?.primitive()
+    }
+
+    /// The arguments for `=> T*`, whose elements are by name, are delayed together as one `=> Seq[T]`.
+    pub fn as_passed(self) -> Type {
+        match self.kind() {
+            TypeKind::Repeated(element) if matches!(element.kind(), TypeKind::ByName(_)) => {
+                Type::by_name(self.value_type())
+            }
+            _ => self,
+        }
     }
 
     pub fn is_unit(self) -> bool {

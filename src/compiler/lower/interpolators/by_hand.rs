@@ -4,6 +4,7 @@
 //! after:  `StringContext.standardInterpolator(str => StringContext.processEscapes(str), args, context.parts)`
 
 use crate::compiler::lower::declare;
+use crate::compiler::lower::uncurry::THUNK;
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{Function, Tree, TreeKind};
@@ -26,8 +27,9 @@ pub(super) fn call(function: &Tree, mut values: Vec<Tree>, owner: Sym, fresh: &m
     Tree::block(statements, Tree::call_static(COMPANION, "standardInterpolator", args, span))
 }
 
+/// Its method is no artifact, just as that of a by-name argument is not.
 fn processor(interpolator: &Tree, owner: Sym) -> Tree {
-    let (sym, span) = (Sym::new(SymKind::Anonymous, "$anonfun", owner, Flags::SYNTHETIC), interpolator.span);
+    let (sym, span) = (Sym::new(SymKind::Anonymous, THUNK, owner, Flags::SYNTHETIC), interpolator.span);
     let param = declare::value("str", sym, Flags::PARAM, Type::string());
     let text = Tree::ident(param, span);
     let body =

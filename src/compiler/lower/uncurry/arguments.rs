@@ -8,7 +8,7 @@ use crate::compiler::tree::{Function, Tree, TreeKind};
 use crate::compiler::types::{Param, Type, TypeKind};
 
 /// The name of the function that delays a by-name argument.
-pub(super) const THUNK: &str = "<by-name>";
+pub const THUNK: &str = "<by-name>";
 
 impl Uncurry<'_> {
     pub(super) fn arguments(
@@ -21,7 +21,7 @@ impl Uncurry<'_> {
     ) -> Result<Vec<Tree>> {
         pack_repeated(&mut args, params, method, span, place.owner)?;
         for (index, arg) in args.iter_mut().enumerate() {
-            match params.get(index).map(|param| param.ty.kind()) {
+            match params.get(index).map(|param| param.ty.as_passed().kind()) {
                 Some(TypeKind::ByName(formal)) => self.delay(arg, formal, place)?,
                 _ => self.visit(arg, place)?,
             }
@@ -65,7 +65,7 @@ pub fn pack_repeated(
 ) -> Result<()> {
     if let (Some(method), Some(TypeKind::Repeated(element))) = (method, params.last().map(|last| last.ty.kind())) {
         let repeated = args.split_off(params.len() - 1);
-        let call = varargs::Call { method, element: element.widen(), has_others: !args.is_empty(), span };
+        let call = varargs::Call { method, element: element.value_type().widen(), has_others: !args.is_empty(), span };
         args.push(call.pack(repeated, owner)?);
     }
     Ok(())
@@ -80,7 +80,7 @@ pub(super) fn is_by_name_reference(tree: &Tree) -> bool {
 
 /// A parameter, or the getter that a given's class has for one.
 pub(super) fn is_by_name(sym: Sym) -> bool {
-    matches!(sym.info().final_result().kind(), TypeKind::ByName(_))
+    matches!(sym.info().final_result().as_passed().kind(), TypeKind::ByName(_))
 }
 
 pub(super) fn force(reference: Tree) -> Tree {

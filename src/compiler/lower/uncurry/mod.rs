@@ -11,6 +11,7 @@ mod functions;
 mod returns;
 mod varargs;
 
+pub(super) use arguments::THUNK;
 pub(super) use functions::is_lambda_body;
 
 use rustc_hash::FxHashMap;

@@ -35,6 +35,13 @@ impl Converter<'_> {
 
     pub(super) fn param_type(&mut self, node: &Concrete) -> Result<TypeExpr> {
         let kind = match node.rule {
+            "lazy_parameter_type"
+                if let repeated @ Concrete { rule: "repeated_parameter_type", .. } = self.only_child(node)?
+                    && !self.rules.legacy_constructs =>
+            {
+                let element = TypeExprKind::ByName(self.ty(self.only_child(repeated)?)?);
+                TypeExprKind::Repeated(Node::new(element, self.span(node)))
+            }
             "lazy_parameter_type" => TypeExprKind::ByName(self.ty(self.only_child(node)?)?),
             "repeated_parameter_type" => TypeExprKind::Repeated(self.ty(self.only_child(node)?)?),
             _ => return self.ty(node),
@@ -79,9 +86,6 @@ impl Converter<'_> {
             ("structural_type", _) => self.compound_type(&[node])?,
             ("existential_type", [ty, declarations]) => {
                 TypeExprKind::Existential(self.ty(ty)?, self.statements(&declarations.children, Place::Existential)?)
-            }
-            ("repeated_parameter_type", _) if self.before(node) == "=>" && !self.rules.legacy_constructs => {
-                return Err(Diagnostic::unsupported(span, "repeated parameters passed by name"));
             }
             _ => return Err(self.error(node, "expected a type")),
         };

@@ -413,7 +413,7 @@ impl Context {
 /// The type that each of `count` arguments must have.
 fn formals_for(params: &[Param], count: usize) -> Types {
     let formal = |index: usize| match params[index.min(params.len() - 1)].ty.kind() {
-        TypeKind::Repeated(ty) | TypeKind::ByName(ty) => ty,
+        TypeKind::Repeated(ty) | TypeKind::ByName(ty) => ty.value_type(),
         _ => params[index].ty,
     };
     (0..count).map(formal).collect()

@@ -205,7 +205,7 @@ impl Context {
         for &index in order {
             let param = params[index.min(params.len() - 1)];
             if target().typing.stores_only_effects {
-                if !matches!(param.ty.kind(), TypeKind::ByName(_)) {
+                if !matches!(param.ty.as_passed().kind(), TypeKind::ByName(_)) {
                     let hazard = function.symbol().map_or(Hazard::Moved, hazard_of);
                     self.hoist(&mut args[index], hazard, Some(param.sym.name()), ("", Flags::empty()), statements);
                 }
@@ -290,7 +290,7 @@ impl Context {
 
 /// Makes one sequence of repeated arguments, so that a local can hold them.
 fn gather_repeated(params: &[Param], args: &mut Vec<Tree>, span: Span) {
-    let Some(TypeKind::Repeated(element)) = params.last().map(|last| last.ty.kind()) else { return };
+    let Some(TypeKind::Repeated(element)) = params.last().map(|last| last.ty.as_passed().kind()) else { return };
     if !args.last().is_some_and(|last| matches!(*last.kind, TreeKind::Splat(_))) {
         let sequence = Tree::sequence(element, args.split_off(params.len() - 1), span);
         args.push(Tree::new(TreeKind::Splat(sequence), element, span));

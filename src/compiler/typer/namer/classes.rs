@@ -292,7 +292,11 @@ impl Context {
             let (class, params) = (field.owner(), constructor.info().param_lists().concat());
             let param =
                 params.iter().find(|param| param.sym.name() == field.name()).expect("each field has its parameter");
-            let ty = if matches!(param.ty.kind(), TypeKind::Repeated(_)) { param.ty.value_type() } else { param.ty };
+            let ty = if matches!(param.ty.as_passed().kind(), TypeKind::Repeated(_)) {
+                param.ty.value_type()
+            } else {
+                param.ty.as_passed()
+            };
             let (from, to): (Vec<_>, Vec<_>) = params
                 .iter()
                 .filter_map(|param| Some((param.sym, Type::single(Type::this(class), class.term(param.sym.name())?))))

@@ -241,6 +241,7 @@ impl Rules {
                 self.value(compound::least_parent(parents, self.members.intersections))
             }
             TypeKind::ByName(_) => known_class("scala.Function0").type_constructor(),
+            TypeKind::Repeated(_) if ty.as_passed() != ty => self.value(ty.as_passed()),
             TypeKind::Repeated(_) => self.value(ty.value_type()),
             TypeKind::Existential { body: inner, .. }
             | TypeKind::Bounds { upper: inner, .. }
