@@ -12,9 +12,6 @@ use super::types::{Primitive, Work};
 impl Constant {
     /// `op` is the encoded name of a method without parameters, such as `unary_$minus` or `toLong`.
     pub fn fold_unary(self, op: Name) -> Option<Constant> {
-        if !target().syntax.folds_unary_operations {
-            return None;
-        }
         Some(match (op.as_str(), self) {
             ("unary_$bang", Self::Boolean(value)) => Self::Boolean(!value),
             ("unary_$tilde", Self::Int(value)) => Self::Int(!value),

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Report, describe};
-use crate::compiler::symbols::{Builtin, Flags, Sym};
+use crate::compiler::symbols::{Builtin, Flags, Sym, target};
 use crate::compiler::types::{Type, TypeKind};
 
 const CODE: &str = "illegal-inheritance";
@@ -12,9 +12,21 @@ pub(super) fn check(class: Sym, top_level: &FxHashSet<Sym>, report: &mut Report)
     let parents = class.parents();
 
     let each_parent = (0..parents.len()).find_map(|index| illegal_parent(class, index, top_level));
-    if let Some(message) = each_parent.or_else(|| case_ancestor(class)).or_else(|| conflicting_instances(class)) {
+    if let Some(message) = each_parent
+        .or_else(|| endless_ancestry(class))
+        .or_else(|| case_ancestor(class))
+        .or_else(|| conflicting_instances(class))
+    {
         report.at(CODE, class, message);
     }
+}
+
+/// `class C[T] extends A[C[List[T]]]` leads to `C[List[List[T]]]`, and so on without end.
+fn endless_ancestry(class: Sym) -> Option<String> {
+    let grows = |(&param, &arg): (&Sym, &Type)| arg.class().is_some() && arg.mentions(&[param]);
+    let is_larger = &mut |part: Type| matches!(part.kind(), TypeKind::Ref { sym, args, .. } if sym == class && class.type_params().iter().zip(args).any(grows));
+    (target().checks.ancestries_are_finite && class.parents().iter().any(|parent| parent.any_open_part(is_larger)))
+        .then(|| format!("the parents of {} name it with ever larger type arguments", describe(class)))
 }
 
 fn illegal_parent(class: Sym, index: usize, top_level: &FxHashSet<Sym>) -> Option<String> {

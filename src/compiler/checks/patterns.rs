@@ -15,6 +15,11 @@ pub(super) fn check(pattern: &Pattern, report: &mut Report) {
             report.errors.push(Diagnostic::unsupported(pattern.span, "a test for `Singleton`"));
         }
     }
+    if matches!(&*pattern.kind, PatternKind::Extractor { args, .. } if args.len() > 22)
+        && target().checks.extractors_have_22_parts
+    {
+        report.error("pattern-count", pattern.span, "an extractor's pattern can have at most 22 parts");
+    }
     pattern.subpatterns().iter().for_each(|part| check(part, report));
 }
 

@@ -104,6 +104,13 @@ impl Context {
             {
                 Tree::reference(sym, span)
             }
+            TreeKind::Select(_, member)
+                if !target().syntax.literal_types
+                    && is_literal(tree.ty)
+                    && !is_literal(member.info().final_result()) =>
+            {
+                return Err(self.unsupported(span, "a method whose result has the type of a literal argument"));
+            }
             TreeKind::Ident(_) | TreeKind::Select(..) => match (tree.constant_value(), tree.receiver()) {
                 (Some(value), receiver) if receiver.is_none_or(Tree::is_safe_to_inline) && !keeps_its_name(&tree) => {
                     Tree::literal(value, span)
@@ -172,7 +179,12 @@ impl Context {
         }
         let number = if expected.is_wildcard() { expected.bounds_of().0 } else { expected };
         if let Some((from, to)) = tree.ty.primitive().zip(number.primitive().filter(|_| !expected.is_singleton())) {
-            let converted = tree.constant().and_then(|value| value.convert(to));
+            let operation = || {
+                tree.receiver()?
+                    .constant()?
+                    .fold_unary(tree.symbol().filter(|it| it.name().starts_with("unary_"))?.name())
+            };
+            let converted = tree.constant().or_else(operation).and_then(|value| value.convert(to));
             match converted {
                 Some(value) => return Ok(Tree::literal(value, span)),
                 None if from.widens_to(to) && number == expected && !target().typing.widens_numbers_by_views => {
@@ -248,7 +260,7 @@ impl Tree {
     /// The value of a reference to a constant, or of an operator on one.
     fn constant_value(&self) -> Option<Constant> {
         if let TreeKind::Select(operand, operator) = &*self.kind
-            && let Some(value) = operand.constant()
+            && let Some(value) = operand.constant().filter(|_| target().syntax.folds_unary_operations)
         {
             return value.fold_unary(operator.name());
         }
@@ -262,6 +274,10 @@ impl Tree {
             _ => None,
         }
     }
+}
+
+fn is_literal(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::Constant(_))
 }
 
 /// Whether it refers to a `val` that was declared with a literal type, on a target that reads those.
@@ -280,6 +296,15 @@ fn is_case_companion(tree: &Tree) -> bool {
 pub(super) fn mismatch(found: Type, expected: Type, span: Span) -> Diagnostic {
     let bounds = expected.open_variable().map(|var| var.proper_bounds(Side::Upper)).unwrap_or_default();
     let expected = bounds.last().copied().unwrap_or(expected);
+    let is_ours = &mut |part: Type| matches!(part.kind(), TypeKind::Single { sym, .. } if sym.is_local() && sym.is(Flags::ARTIFACT));
+    if target().checks.declines_accidents
+        && (expected.any_open_part(is_ours) || expected.is_singleton() && found.any_open_part(is_ours))
+    {
+        return Diagnostic::unsupported(span, "a type that depends on a value with no name");
+    }
+    if expected.as_function().is_some_and(|(_, result)| result.is_singleton()) && target().checks.declines_accidents {
+        return Diagnostic::unsupported(span, "a method as a function with a singleton result");
+    }
     let found = if expected.is_singleton() { found } else { found.widen() };
     Diagnostic::error("type-mismatch", span, format!("expected `{expected}`, found `{found}`"))
 }

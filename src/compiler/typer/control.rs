@@ -284,6 +284,8 @@ fn is_written_plainly(statements: &[Statement], result: &Expr, trees: &[Tree]) -
     let is_completed =
         &mut |tree: &Tree| matches!(&*tree.kind, TreeKind::Select(qualifier, _) if qualifier.span == tree.span);
     let is_pure = |tree: &Tree| match tree.defined() {
+        // It is an error, for the checks to report.
+        Some(sym) if sym.is_value_class() => false,
         Some(sym) if sym.is_module_class() => sym.is(Flags::SYNTHETIC),
         _ => tree.is_pure_definition() && !(matches!(*tree.kind, TreeKind::ValDef(..)) && tree.any(is_completed)),
     };

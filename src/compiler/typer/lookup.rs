@@ -123,8 +123,28 @@ impl Context {
     /// The innermost import deeper than `floor` wins, unless another of equal or higher precedence disagrees.
     fn imported(&self, name: Name, namespace: Namespace, floor: u32, span: Span) -> Result<Option<Binding>> {
         let mut best: Option<Imported> = None;
+        // Outside any class, an import from `Predef` takes the place of the one that every file has.
+        let mut own_predef: Option<&ImportScope> = None;
         for frame in self.frames().take_while(|frame| frame.depth > floor) {
             let Bindings::Import(scope) = &frame.bindings else { continue };
+            let is_predef = scope.syntax.is_none()
+                && scope.qualifier.get().is_some_and(|it| it.as_ref().is_ok_and(|it| it.calls("Predef")));
+            if let Some(own) = own_predef.filter(|_| is_predef) {
+                if !own.has_wildcard()
+                    && best.is_none()
+                    && self
+                        .imported_by(frame, scope, name, namespace, false, span)
+                        .is_some_and(|_| self.owner.is(Flags::INFERRED))
+                {
+                    // Whether scalac has seen the import by then depends on who asks for this type first.
+                    return Err(Diagnostic::unsupported(
+                        span,
+                        "inferring a type from what an import of `Predef` hides",
+                    ));
+                }
+                continue;
+            }
+            own_predef = own_predef.or((frame.owner.is_package() && scope.is_from_predef()).then_some(scope));
             let wants_explicit = best.as_ref().is_some_and(|best| frame.depth < best.depth || best.is_explicit);
             let Some(found) = self.imported_by(frame, scope, name, namespace, wants_explicit, span) else { continue };
             match &best {
@@ -269,6 +289,11 @@ impl Context {
 impl ImportScope {
     pub fn selectors(&self) -> &[Selector] {
         self.syntax.as_ref().map_or(&[], |import| &import.kind.selectors)
+    }
+
+    fn is_from_predef(&self) -> bool {
+        let path = self.syntax.as_ref().map(|import| &*import.kind.qualifier.kind);
+        matches!(path, Some(ast::ExprKind::Ident(name) | ast::ExprKind::Select(_, name)) if *name == "Predef")
     }
 
     pub fn has_wildcard(&self) -> bool {

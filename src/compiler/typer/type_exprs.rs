@@ -199,6 +199,9 @@ impl Context {
         }
         quantified.iter().for_each(|sym| sym.add_flags(Flags::EXISTENTIAL));
         let body = inner.proper_type(body)?;
+        if target().checks.declines_accidents && matches!(body.kind(), TypeKind::Refined { members: [_, ..], .. }) {
+            return Err(self.unsupported(span, "`forSome` around a refinement"));
+        }
         let is_nested = body.dealias() != body && matches!(body.dealias().kind(), TypeKind::Existential { .. });
         if is_nested && !target().typing.has_sound_existentials {
             return Err(self.unsupported(span, "a wildcard for an alias that has wildcards of its own"));

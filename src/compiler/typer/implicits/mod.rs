@@ -132,8 +132,9 @@ impl Context {
     /// An empty argument is left to its default, and those after it are named.
     fn with_defaults(&self, method: Typed, args: Vec<Tree>, expected: Type) -> Result<Typed> {
         let (gap, span) = (args.iter().position(Tree::is_empty), method.tree.span);
-        if method.tree.any(&mut |part| part.is_empty() && !part.ty.is_none()) {
-            return Err(self.unsupported(span, "a view whose implicit parameter takes its default"));
+        let is_placeholder = |part: &Tree| part.is_empty() && !part.ty.is_none() || part.calls("<unapply-selector>");
+        if method.tree.any(&mut |part| is_placeholder(part)) {
+            return Err(self.unsupported(span, "a view or an extractor whose implicit parameter takes its default"));
         }
         let found = method.tree.ty.params().iter().zip(args).enumerate().filter(|(_, (_, arg))| !arg.is_empty());
         let written = found.map(|(index, (param, arg))| Argument {

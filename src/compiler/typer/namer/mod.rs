@@ -61,10 +61,7 @@ impl Item {
 
 impl Context {
     pub(super) fn enter_file(&self, file: &ast::File) -> Vec<Item> {
-        let mut context = self.with_root_import("java.lang").with_root_import("scala");
-        if !begins_with_predef(&file.statements) {
-            context = context.with_root_import("scala.Predef");
-        }
+        let context = self.with_root_import("java.lang").with_root_import("scala").with_root_import("scala.Predef");
         let context = context.with_members(universe().root, None);
         match &file.statements[..] {
             [Statement::Package(_)] => context.enter_all(&file.statements),
@@ -238,15 +235,4 @@ fn flags_of(header: &Header, kind: SymKind) -> Flags {
         flags = (flags - Flags::ABSTRACT) | Flags::ABSTRACT_OVERRIDE;
     }
     flags
-}
-
-/// A file that begins by importing from `Predef` itself does not get the rest of it.
-fn begins_with_predef(statements: &[Statement]) -> bool {
-    let imports = statements
-        .iter()
-        .map_while(|statement| if let Statement::Import(import) = statement { Some(import) } else { None });
-    match statements {
-        [Statement::Package(package), ..] => begins_with_predef(&package.kind.statements),
-        _ => imports.into_iter().any(|import| matches!(*import.kind.qualifier.kind, ExprKind::Ident(name) | ExprKind::Select(_, name) if name == "Predef")),
-    }
 }
