@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+use super::exports::{self, Exports};
 use super::source::LineIndex;
-use super::symbols::{Journal, Sym};
+use super::symbols::Journal;
 use super::syntax::ast;
-use super::tree::{Tree, Unit};
+use super::tree::Unit;
 use super::types::Work;
 use super::{Classpath, Diagnostic, Source, Span, Target, checks, codegen, inlining, library, lower, syntax, typer};
 use crate::classfile::RawClass;
@@ -31,12 +32,6 @@ impl Job<'_> {
     fn inline_bodies(&self) -> Vec<&inlining::Bodies> {
         self.earlier.iter().map(|exports| &exports.inline_bodies).collect()
     }
-}
-
-/// The top-level definitions of one compilation. They belong to the thread that compiled them.
-pub struct Exports {
-    symbols: Vec<Sym>,
-    inline_bodies: inlining::Bodies,
 }
 
 pub struct Compiled {
@@ -99,8 +94,7 @@ fn translate(
     sites: &typer::CallSites,
     watch: &mut Watcher<'_>,
 ) -> Outcome<Compiled> {
-    let defined = units.iter().flat_map(|unit| &unit.trees).filter_map(Tree::defined);
-    let symbols = defined.map(|class| class.module().unwrap_or(class)).collect();
+    let (symbols, inert_traits) = (exports::top_level(&units), exports::inert_traits(&units));
     units.iter().for_each(|unit| watch(TYPER, unit));
     let exports = Exports {
         symbols,
@@ -112,5 +106,6 @@ fn translate(
         lower::run(&mut unit, watch).map_err(|error| vec![error])?;
         classes.extend(codegen::generate(&unit).map_err(|error| vec![error])?);
     }
+    inert_traits.into_iter().for_each(|(class, flags)| class.add_flags(flags));
     Ok(Compiled { classes, exports })
 }

@@ -5,6 +5,7 @@ pub mod codegen;
 pub mod constant;
 pub mod diagnostic;
 mod driver;
+mod exports;
 mod folding;
 mod inlining;
 pub mod library;
@@ -19,7 +20,8 @@ mod typer;
 pub mod types;
 
 pub use diagnostic::{Diagnostic, Fault};
-pub use driver::{Compiled, Exports, Job, STACK_SIZE, TYPER, Watcher, compile};
+pub use driver::{Compiled, Job, STACK_SIZE, TYPER, Watcher, compile};
+pub use exports::Exports;
 pub use library::Classpath;
 pub use source::{Source, Span};
 pub use target::Target;

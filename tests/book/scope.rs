@@ -197,3 +197,11 @@ fn an_import_of_givens_by_type_carries_no_others() {
     ];
     Book::of(&blocks).with("version = '3'").has_statuses("compiled compiled compiled error");
 }
+
+/// As with scalac, which decides it anew from the trait's TASTy.
+#[test]
+fn a_trait_of_extensions_is_initialised_only_by_classes_of_its_own_block() {
+    let blocks = ["trait T:\n  extension (n: Int) def twice = n * 2\nclass A extends T", "class B extends T"];
+    let entries = Book::of(&blocks).with("version = '3'").entries();
+    assert!(entries[0].contains("InterfaceMethod T.$init$") && !entries[1].contains("$init$"), "{entries:?}");
+}

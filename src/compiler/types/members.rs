@@ -52,6 +52,8 @@ impl Type {
         for candidate in candidates.into_iter().filter(|&sym| sym.is_type() == is_type && admits(sym)) {
             let overrides =
                 |member: &Sym| is_type || member.owner() != candidate.owner() && self.members_match(*member, candidate);
+            // Thousands of overloads must run into the limit.
+            Work::spend(members.len() as u64 / 16);
             if !members.iter().any(overrides) {
                 members.push(candidate);
             }
