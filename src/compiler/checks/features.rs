@@ -35,6 +35,7 @@ pub(super) fn check_experimental(tree: &Tree, report: &mut Report) {
     };
     let is_experimental = match *tree.kind {
         TreeKind::Ident(sym) | TreeKind::Select(_, sym) => is_marked(sym.module_class()),
+        TreeKind::ClassDef(class, _) => is_marked(class) || class.parents().iter().copied().any(mentions_marked),
         _ => tree.defined().is_some_and(|sym| is_marked(sym) || mentions_marked(sym.info())),
     };
     if is_experimental {

@@ -357,6 +357,9 @@ impl<'a> Signature<'a> {
             (_, Some(element)) if erasure::generic_array_depth(ty) != 1 => {
                 self.text.push('[');
                 let is_boxed = style().box_as_erasure_does && element.class().is_some_and(Sym::is_value_class);
+                let is_wildcard = element.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL) && it.span().is_none());
+                let element =
+                    if is_wildcard && target().members.has_opaque_types { element.upper_bound() } else { element };
                 self.ty(element, Context { is_boxed, ..Context::UNBOXED });
             }
             (None, _) if class.type_params().is_empty() && erasure::boxed(ty).class() != Some(class) => {

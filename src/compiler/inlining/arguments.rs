@@ -1,6 +1,8 @@
 //! Binds the parameters of what is being inlined, so that each argument is evaluated as a call would evaluate it.
 
-use rustc_hash::FxHashMap;
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::projections;
 use crate::compiler::constant::Constant;
@@ -20,6 +22,7 @@ pub struct Bindings {
     pub keeps_receiver: bool,
     values: FxHashMap<Sym, Tree>,
     definitions: Vec<Tree>,
+    moved: RefCell<FxHashSet<Sym>>,
 }
 
 impl Bindings {
@@ -31,6 +34,7 @@ impl Bindings {
             keeps_receiver: false,
             values: FxHashMap::default(),
             definitions: Vec::new(),
+            moved: RefCell::default(),
         }
     }
 
@@ -119,7 +123,10 @@ impl Bindings {
         if let TreeKind::Ident(sym) | TreeKind::This(sym) = *tree.kind
             && let Some(value) = self.values.get(&sym)
         {
-            *tree = Copier::default().copy(value, PLACE)?;
+            // What defines a class cannot be copied, but it can be moved once.
+            let defines_class = value.any(&mut |part| matches!(*part.kind, TreeKind::ClassDef(..)));
+            let is_moved = defines_class && self.moved.borrow_mut().insert(sym);
+            *tree = if is_moved { value.clone() } else { Copier::default().copy(value, PLACE)? };
             return Ok(());
         }
         if let TreeKind::Match(matched) = &*tree.kind

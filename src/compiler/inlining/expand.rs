@@ -115,6 +115,9 @@ impl<'a> Expander<'a> {
             *tree = reduce::apply_literal(tree, owner)?;
             return self.expand(tree, owner, depth);
         }
+        if let TreeKind::Block(statements, _) = &mut *tree.kind {
+            statements.retain(|statement| !(statement.calls("summon") && self.surroundings.is_idle(statement.span)));
+        }
         let inner = tree.owner_inside(owner);
         tree.try_each_child_mut(&mut |child| self.expand(child, inner, depth))?;
         if depth > 0 {
@@ -341,7 +344,7 @@ pub fn type_args(call: &Tree) -> Vec<Type> {
     }
 }
 
-/// Code from another file counts as being on the line of the call.
+/// Code from another file counts as being on the line of the call, and it has a real `else`, which is jumped over.
 fn relocate(body: &mut Tree, call: Option<Span>) {
     fn relocate_pattern(pattern: &mut Pattern, span: Span) {
         pattern.span = span;
@@ -350,6 +353,11 @@ fn relocate(body: &mut Tree, call: Option<Span>) {
     let Some(span) = call else { return };
     body.rewrite(&mut |tree| {
         tree.span = span;
+        if let TreeKind::If(_, _, otherwise) = &mut *tree.kind
+            && otherwise.constant() == Some(Constant::Unit)
+        {
+            *otherwise = Tree::new(TreeKind::Block(Vec::new(), otherwise.take()), Type::unit(), span);
+        }
         tree.binders().into_iter().for_each(|sym| _ = sym.at(span));
         if let TreeKind::Match(Match { cases, .. }) | TreeKind::Try { catches: cases, .. } = &mut *tree.kind {
             cases.iter_mut().for_each(|case| relocate_pattern(&mut case.pattern, span));

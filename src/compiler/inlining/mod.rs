@@ -40,6 +40,8 @@ pub trait Surroundings {
     fn definition(&self, method: Sym, call: Span) -> Result<Option<Rc<DefDef>>>;
     /// The given of this type at the call that stands at `site`.
     fn summon(&self, ty: Type, site: Span) -> Result<Tree>;
+    /// Whether the `summon` at `site` runs no code, so that as a statement it is dropped.
+    fn is_idle(&self, site: Span) -> bool;
 }
 
 struct Checked<'a> {
@@ -54,6 +56,10 @@ impl Surroundings for Checked<'_> {
 
     fn summon(&self, ty: Type, site: Span) -> Result<Tree> {
         self.sites.summon(ty, site)
+    }
+
+    fn is_idle(&self, site: Span) -> bool {
+        self.sites.is_idle(site)
     }
 }
 

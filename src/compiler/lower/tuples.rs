@@ -4,11 +4,13 @@
 //! after:  `t._2` and `Tuple2(t._2, t._3)`
 
 use super::{Phase, declare};
+use crate::compiler::Span;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::FreshNames;
 use crate::compiler::symbols::{Flags, Sym, known_module, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
+use crate::compiler::types::erasure::erase;
 use crate::compiler::types::{Type, Types};
 
 pub(super) const PHASE: Phase = Phase { name: "tuples", run, leaves: |_| true };
@@ -23,6 +25,11 @@ fn run(unit: &mut Unit) -> Result<()> {
     }
     let Unit { trees, fresh, .. } = unit;
     Tree::rewrite_owned(trees, &mut |tree, owner| {
+        if let TreeKind::ArrayValue { element: ty, .. } | TreeKind::ClassOf(ty) = *tree.kind
+            && ty.numbered_tuple().is_some_and(|numbered| erase(numbered) != erase(ty))
+        {
+            return Err(Diagnostic::unsupported(tree.span, "an array or the class of `A *: … *: EmptyTuple`"));
+        }
         if matches!(*tree.kind, TreeKind::Apply(..))
             && let Some(method) = tree.symbol().filter(|method| method.owner().is_named(RUNTIME))
             && let Some(spelled) = spell_out(method, &tree.arguments(), owner, fresh)?
@@ -35,11 +42,12 @@ fn run(unit: &mut Unit) -> Result<()> {
 
 fn spell_out(method: Sym, args: &[&Tree], owner: Sym, fresh: &mut FreshNames) -> Result<Option<Tree>> {
     let length = |tuple: &Tree| {
-        tuple.ty.class().and(tuple.ty.tuple_elements()).map(|all| all.len()).filter(|length| (1..=22).contains(length))
+        tuple.ty.class().and(tuple.ty.tuple_elements()).map(|all| all.len()).filter(|length| *length > 0)
     };
     let Some((&tuple, count)) = args.first().and_then(|first| Some((first, length(first)?))) else { return Ok(None) };
     let span = tuple.span;
     Ok(match (method.name().as_str(), args) {
+        ("apply" | "toArray" | "tail", _) if count > 22 => return Err(too_long(span)),
         ("apply", [_, index]) => match index.ty.literal_value() {
             Some(Constant::Int(index @ 0..)) if (index as usize) < count => elements(tuple, count).nth(index as usize),
             Some(_) => {
@@ -67,10 +75,14 @@ fn spell_out(method: Sym, args: &[&Tree], owner: Sym, fresh: &mut FreshNames) ->
                     Tree::call_static(RUNTIME, "concatIterator", vec![tuple.clone(), (*other).clone()], span);
                 from_iterator(iterator, 0, total, owner, fresh)
             }
-            _ => return Err(Diagnostic::unsupported(span, "tuples of more than 22 elements")),
+            _ => return Err(too_long(span)),
         }),
         _ => None,
     })
+}
+
+fn too_long(span: Span) -> Diagnostic {
+    Diagnostic::unsupported(span, "tuples of more than 22 elements")
 }
 
 fn product() -> Type {

@@ -18,7 +18,7 @@ use crate::compiler::{Diagnostic, Span};
 impl Context {
     pub(super) fn assignment(&self, target: &Expr, value: Argument, span: Span) -> Result<Head> {
         let head = match &*target.kind {
-            ExprKind::Select(qualifier, name) => match self.qualifier(qualifier)? {
+            ExprKind::Select(qualifier, name) => match self.qualifier(qualifier, *name)? {
                 receiver if self.is_dynamic(&receiver.tree, *name) => {
                     let update = self.dynamic(receiver, "updateDynamic", *name, target.span)?;
                     return self.apply(update, &[value], Type::wildcard(), span);

@@ -66,7 +66,7 @@ impl Context {
         let tree = match &*expr.kind {
             ExprKind::Ident(name) => return self.simple_name(*name, span),
             ExprKind::Select(qualifier, name) => {
-                return match self.qualifier(qualifier)? {
+                return match self.qualifier(qualifier, *name)? {
                     receiver if self.is_dynamic(&receiver.tree, *name) => {
                         self.dynamic(receiver, "selectDynamic", *name, span)
                     }

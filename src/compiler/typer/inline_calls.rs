@@ -9,7 +9,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::escape::avoiding;
@@ -23,11 +23,19 @@ use crate::compiler::types::Type;
 
 /// Where each call of an `inline` method stands.
 #[derive(Default)]
-pub struct CallSites(FxHashMap<Span, Context>);
+pub struct CallSites {
+    contexts: FxHashMap<Span, Context>,
+    idle: FxHashSet<Span>,
+}
 
 impl CallSites {
+    pub fn is_idle(&self, site: Span) -> bool {
+        self.idle.contains(&site)
+    }
+
     pub fn summon(&self, ty: Type, site: Span) -> Result<Tree> {
-        let context = self.0.get(&site).ok_or_else(|| Diagnostic::unsupported(site, "`summonInline` in this place"))?;
+        let context =
+            self.contexts.get(&site).ok_or_else(|| Diagnostic::unsupported(site, "`summonInline` in this place"))?;
         let given = context.looking(|| context.summon(ty, site));
         context.shared.finish().into_iter().next().map_or(given, Err)
     }
@@ -36,7 +44,10 @@ impl CallSites {
 impl Context {
     /// In an `inline` method a call keeps its declared type, until that method is itself expanded.
     pub(super) fn inline_call(&self, call: Tree, method: Sym) -> Result<Tree> {
-        self.shared.call_sites.borrow_mut().0.insert(call.span, self.clone());
+        self.shared.call_sites.borrow_mut().contexts.insert(call.span, self.clone());
+        if method.is_named("scala.Predef.summon") && call.arguments().iter().all(|given| self.is_pure(given)) {
+            self.shared.call_sites.borrow_mut().idle.insert(call.span);
+        }
         let is_kept =
             self.owner.owners().any(|owner| owner.is(Flags::INLINE) && owner.is_method() && !owner.is_getter());
         if method.is(Flags::TRANSPARENT) && !call.ty.is_unit() && !is_kept {
@@ -93,5 +104,9 @@ impl Surroundings for Context {
         let mut given = self.implicit_value(ty, site)?;
         write_solutions(&mut given);
         Ok(given)
+    }
+
+    fn is_idle(&self, site: Span) -> bool {
+        self.shared.call_sites.borrow().is_idle(site)
     }
 }

@@ -216,6 +216,9 @@ impl PatternTyper<'_> {
             && tested != tested.dealias()
             && matches!(tested.dealias().kind(), TypeKind::Refined { members: [_, ..], .. });
         let is_erased = is_structural || tested.symbol().is_some_and(Sym::is_abstract_type) && !tested.is_singleton();
+        if is_erased && target().typing.has_givens && self.context.has_type_test(tested) {
+            self.context.unsupported(span, "a pattern that needs a `TypeTest`");
+        }
         let tag = || known_class("scala.reflect.ClassTag").applied_to(&[tested]);
         is_erased.then(|| self.context.implicit_value(tag(), span).ok())?
     }

@@ -70,7 +70,7 @@ impl Context {
         }
     }
 
-    fn is_pure(&self, tree: &Tree) -> bool {
+    pub(super) fn is_pure(&self, tree: &Tree) -> bool {
         Purity { owner: self.owner, runs_nothing: &|class| self.runs_nothing(class) }.holds(tree)
     }
 

@@ -46,11 +46,14 @@ impl Context {
     }
 
     /// What stands before a dot. It may be a package, or the statics of a Java class.
-    pub(super) fn qualifier(&self, expr: &Expr) -> Result<Typed> {
+    pub(super) fn qualifier(&self, expr: &Expr, member: Name) -> Result<Typed> {
         let start = Moment::now();
         let head = self.head(expr, super::Mode::Open, Type::wildcard())?;
         let mut typed = self.adapt_and_solve(head, start, super::Mode::Open, Type::wildcard())?;
-        typed.tree.reveal_class();
+        // What every value has can be selected before the type is known.
+        if typed.tree.ty.has_variables() && Type::any().member(member).is_none() {
+            typed.tree.reveal_class();
+        }
         Ok(typed)
     }
 

@@ -3,11 +3,12 @@
 //! before: `point.y`, `val pair: (Int, Int) = point` and `case (y = 0)`
 //! after:  `NamedTuple.apply(point)(1)`, `NamedTuple.toTuple(point)` and `case (_, 0)`
 
+use super::calls::{Argument, Operand};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, known_class, known_module};
-use crate::compiler::syntax::ast::{Node, Pattern, PatternKind};
+use crate::compiler::syntax::ast::{ExprKind, Node, Pattern, PatternKind};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{NamedTuple, Type, TypeKind};
 
@@ -39,6 +40,15 @@ pub(super) fn is_unreduced_when_selected(qualifier: &Tree) -> bool {
     let TreeKind::TypeApply(method, _) = &*qualifier.kind else { return false };
     let declared = method.ty.final_result();
     matches!(declared.kind(), TypeKind::Ref { sym, .. } if sym.is(Flags::COMPUTED)) && declared.upper_bound().is_any()
+}
+
+/// `a op (x = 1, y = 2)` passes a named tuple, unless `op` takes several parameters.
+pub(super) fn could_be_named_arguments(receiver: &Tree, operator: Name, args: &[Argument], call: Span) -> bool {
+    let [Argument { value: Operand::Written(operand), .. }] = args else { return false };
+    let is_literal = matches!(&*operand.kind, ExprKind::Apply(factory, _) if factory.span == operand.span && matches!(*factory.kind, ExprKind::Apply(..)));
+    is_literal
+        && operand.span.end == call.end
+        && receiver.ty.members(operator).iter().any(|it| it.info().params().len() > 1)
 }
 
 pub(super) fn are_named(patterns: &[Pattern]) -> bool {

@@ -45,7 +45,7 @@ impl Type {
 
     /// The `TupleN` that `A *: B *: EmptyTuple` is at run time.
     pub fn numbered_tuple(self) -> Option<Type> {
-        let elements = self.class_bound().is_cons().then(|| self.tuple_elements())??;
+        let elements = self.is_cons().then(|| self.tuple_elements())??;
         (elements.len() <= 22).then(|| Type::tuple(&elements))
     }
 

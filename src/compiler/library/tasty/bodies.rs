@@ -158,12 +158,8 @@ fn type_application(function: Tree, args: &[Type]) -> Tree {
     }
 }
 
-/// Code from a library has a real `else`, which is jumped over.
-fn conditional(condition: Tree, then: Tree, mut otherwise: Tree) -> Tree {
+fn conditional(condition: Tree, then: Tree, otherwise: Tree) -> Tree {
     let ty = lub(&[then.ty.widen(), otherwise.ty.widen()]);
-    if otherwise.constant().is_some() && ty.is_unit() {
-        otherwise = Tree::new(TreeKind::Block(Vec::new(), otherwise), ty, condition.span);
-    }
     Tree::if_else(condition, then, otherwise, ty)
 }
 

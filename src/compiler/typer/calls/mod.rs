@@ -106,7 +106,10 @@ impl Context {
         }
         let callee = match &*function.kind {
             ExprKind::Select(qualifier, name) => {
-                let (qualifier, args) = (self.qualifier(qualifier)?, Argument::all(args));
+                let (qualifier, args) = (self.qualifier(qualifier, *name)?, Argument::all(args));
+                if super::tuples::could_be_named_arguments(&qualifier.tree, *name, &args, span) {
+                    return Err(self.unsupported(span, "named arguments after an infix operator"));
+                }
                 if self.is_dynamic(&qualifier.tree, *name) {
                     return self.dynamic_call(qualifier, *name, &args, expected, span);
                 }

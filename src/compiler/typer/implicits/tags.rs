@@ -14,6 +14,13 @@ use crate::compiler::typer::variables;
 use crate::compiler::types::{Primitive, Side, Type, TypeKind, probe};
 
 impl Context {
+    /// Whether some `TypeTest` is at hand for a pattern of this type.
+    pub(in crate::compiler::typer) fn has_type_test(&self, tested: Type) -> bool {
+        let mut all = self.implicits_in_scope().into_iter().chain(self.implicits_of_type(&[tested]));
+        let is_test = |class: &Sym| class.is_named("scala.reflect.TypeTest");
+        all.any(|it| it.sym.span().is_some() && it.ty().final_result().base_classes().iter().any(is_test))
+    }
+
     pub(super) fn made_by_the_compiler(&self, wanted: Type, undetermined: &[Sym], span: Span) -> Result<Option<Found>> {
         let bound = wanted.open_variable().and_then(|var| var.proper_bounds(Side::Upper).first().copied());
         if let Some(bound) = bound {

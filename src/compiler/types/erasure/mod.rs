@@ -283,8 +283,11 @@ impl Rules {
             None if self.mode == Mode::Marking && class.is_value_class() => {
                 Type::new(TypeKind::ErasedValue { class, underlying: wrapped(class, ty) })
             }
-            None if let Some(arity @ 1..=22) = tuple_arity(ty).filter(|_| class.name() == "$times$colon") => {
-                known_class(&format!("scala.Tuple{arity}")).type_constructor()
+            None if class.name() == "$times$colon"
+                && let Some(arity) = tuple_arity(ty) =>
+            {
+                let name = if arity > 22 { "scala.runtime.TupleXXL".to_owned() } else { format!("scala.Tuple{arity}") };
+                known_class(&name).type_constructor()
             }
             _ => stand_in(class).type_constructor(),
         }

@@ -80,8 +80,8 @@ impl Matcher<'_> {
             }
             PatternKind::Value(expected) if matches!(*expected.kind, TreeKind::This(_)) => success,
             PatternKind::Value(expected) => Plan::test(equality(expected.clone(), value), success),
-            PatternKind::Constructor { args, .. }
-                if pattern.ty.as_tuple().is_some() && value.ty.class_bound().as_tuple().is_none() =>
+            PatternKind::Constructor { class, args, .. }
+                if class.own_type().as_tuple().is_some() && is_generic_tuple(value.ty) =>
             {
                 let element = |index| vec![value.clone(), Tree::int(index, value.span)];
                 let read = |index| Tree::call_static("scala.runtime.Tuples", "apply", element(index), value.span);
@@ -243,6 +243,12 @@ fn own_extractor(class: Sym, ty: Type, value: &Tree) -> Option<Tree> {
         .unwrap_or_else(|| Tree::reference(companion, value.span));
     let args = value.ty.base_type(class).unwrap_or(ty).args();
     Some(object.select(method).apply_types(args).apply(vec![value.clone()]))
+}
+
+/// A tuple that is not known to be of a class such as `Tuple2`. A partial function's own type parameter hides nothing.
+fn is_generic_tuple(ty: Type) -> bool {
+    let is_ours = ty.symbol().is_some_and(|param| param.owner().name() == "applyOrElse");
+    if is_ours { ty.class_bound() } else { ty }.as_tuple().is_none()
 }
 
 fn is_product(ty: Type) -> bool {
