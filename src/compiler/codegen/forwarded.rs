@@ -34,8 +34,11 @@ pub fn is_trait_setter(method: Sym) -> bool {
 }
 
 fn is_public_method(member: Sym) -> bool {
-    let hidden = Flags::PRIVATE | Flags::STATIC | Flags::LIFTED | Flags::SUPER_ACCESSOR;
-    let is_internal = member.is(Flags::EXPANDED_NAME | Flags::PROTECTED) && !is_trait_setter(member);
+    let hidden = Flags::PRIVATE | Flags::STATIC | Flags::LIFTED;
+    let is_internal = match member.is(Flags::SUPER_ACCESSOR) {
+        true => member.name().contains("$$super$"),
+        false => member.is(Flags::EXPANDED_NAME | Flags::PROTECTED) && !is_trait_setter(member),
+    };
     let is_erased =
         member.is(Flags::MACRO | Flags::INLINE) && member.overridden().iter().all(|other| other.is(Flags::INLINE));
     let is_initializer = member.is_constructor() || is_trait_initializer(member);
@@ -58,7 +61,7 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let name = method.name().decode();
     if let Some((owner, value)) = name.split_once("$_setter_$") {
         let holder = value.rsplit_once("$$$").and_then(|(_, number)| number.trim_end_matches("_=").parse().ok());
-        return (5, holder.unwrap_or_default(), format!("{value} {owner}"));
+        return (6, holder.unwrap_or_default(), format!("{value} {owner}"));
     }
     if let Some(number) = name.strip_prefix("_$").and_then(|number| number.parse().ok()) {
         return (1, number, String::new());
@@ -68,14 +71,15 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let (base, index) =
         default.map_or((original.unwrap_or(&name), 0), |(base, index)| (base, index.parse().unwrap_or_default()));
     let kind = match () {
-        () if original.is_some() => 4,
-        () if name.starts_with("protected$") => 3,
+        () if original.is_some() => 5,
+        () if name.starts_with("protected$") => 4,
+        () if method.is(Flags::SUPER_ACCESSOR) => 3,
         () if default.is_some() => 2,
 
         () if method.is_pattern_holder() => 1,
         () => 0,
     };
-    (kind, index, base.to_owned())
+    (kind, index, base.strip_prefix("super$").unwrap_or(base).to_owned())
 }
 
 fn type_key(ty: Type) -> (bool, String) {

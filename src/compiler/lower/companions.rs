@@ -5,7 +5,7 @@
 
 use super::Phase;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::target;
+use crate::compiler::symbols::{Sym, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 
 pub(super) const PHASE: Phase = Phase { name: "companions", run, leaves: |_| true };
@@ -23,12 +23,25 @@ fn run(unit: &mut Unit) -> Result<()> {
     Ok(())
 }
 
+/// The classes of the objects that are to be treated after their companions, although they stand before them.
+pub(super) fn early_objects(statements: &[Tree]) -> Vec<Sym> {
+    let indices = (0..statements.len()).filter(|_| target().classes.companions_follow_classes);
+    indices
+        .filter(|&index| distance_to_class(&statements[index..]).is_some())
+        .filter_map(|index| statements[index].defined())
+        .collect()
+}
+
 fn reorder(statements: &mut [Tree]) {
     for index in (0..statements.len()).rev() {
-        let object = statements[index].defined().filter(|sym| sym.is_module_class());
-        let Some(class) = object.and_then(|object| object.companion()) else { continue };
-        if let Some(distance) = statements[index..].iter().position(|later| later.defined() == Some(class)) {
+        if let Some(distance) = distance_to_class(&statements[index..]) {
             statements[index..=index + distance].rotate_left(1);
         }
     }
+}
+
+/// How far on the class of the first statement is, if that is an object.
+fn distance_to_class(statements: &[Tree]) -> Option<usize> {
+    let class = statements[0].defined().filter(|sym| sym.is_module_class())?.companion()?;
+    statements.iter().position(|later| later.defined() == Some(class))
 }

@@ -18,6 +18,7 @@ mod thread_unsafe;
 mod wrappers;
 
 use super::accessors::{only_value, setter_of};
+use super::companions::early_objects;
 use super::{Phase, declare, privacy};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
@@ -38,7 +39,12 @@ fn defines_accessor_as_value(tree: &Tree) -> bool {
 fn run(unit: &mut Unit) -> Result<()> {
     let Unit { trees, fresh, .. } = unit;
     let mut fields = Fields { layouts: Layouts::default(), fresh };
-    trees.iter_mut().try_for_each(|tree| fields.visit(tree))
+    let early = early_objects(trees);
+    for mut tree in std::mem::take(trees) {
+        fields.visit_in_turn(&mut tree, trees, &early)?;
+        trees.push(tree);
+    }
+    Ok(())
 }
 
 struct Fields<'u> {
@@ -61,8 +67,9 @@ impl Fields<'_> {
         match &mut *tree.kind {
             TreeKind::ClassDef(class, members) => *members = self.class(*class, std::mem::take(members), tree.span)?,
             TreeKind::Block(statements, result) => {
+                let early = early_objects(statements);
                 for mut statement in std::mem::take(statements) {
-                    self.visit(&mut statement)?;
+                    self.visit_in_turn(&mut statement, statements, &early)?;
                     lazy_locals::expand(statement, self.fresh, statements);
                 }
                 self.visit(result)?;
@@ -72,16 +79,29 @@ impl Fields<'_> {
         Ok(())
     }
 
+    /// An `early` object waits among the statements that are `done` until its class has been numbered.
+    fn visit_in_turn(&mut self, statement: &mut Tree, done: &mut [Tree], early: &[Sym]) -> Result<()> {
+        let defined = statement.defined().filter(|sym| sym.is_class());
+        if defined.is_some_and(|object| early.contains(&object)) {
+            return Ok(());
+        }
+        self.visit(statement)?;
+        let waiting = defined.and_then(Sym::companion).filter(|object| early.contains(object));
+        let object = waiting.and_then(|object| done.iter_mut().find(|earlier| earlier.defined() == Some(object)));
+        object.map_or(Ok(()), |object| self.visit(object))
+    }
+
     fn class(&mut self, class: Sym, members: Vec<Tree>, span: Span) -> Result<Vec<Tree>> {
         let added = self.layouts.of(class).added.clone();
         let mut body = Body::default();
+        let early = early_objects(&members);
         for mut member in members {
             if let Some(getter) =
                 member.defined().and_then(Sym::module).filter(|it| it.is_method() && it.is(Flags::LAZY))
             {
                 self.lazy_value(getter, new_object(getter.info().final_result(), member.span), member.span, &mut body)?;
             }
-            self.visit(&mut member)?;
+            self.visit_in_turn(&mut member, &mut body.members, &early)?;
             match *member.kind {
                 TreeKind::ValDef(getter, value) if getter.is_method() && getter.is(Flags::LAZY) => {
                     self.lazy_value(getter, value, member.span, &mut body)?;

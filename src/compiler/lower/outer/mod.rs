@@ -164,7 +164,7 @@ fn outer_argument(constructor: &Tree, place: Place) -> Result<Option<Tree>> {
     match *receiver.kind {
         _ if erasure::outer_class(class).is_none() => Ok(None),
         TreeKind::This(_) => Ok(place.outer_param.map(|param| Tree::ident(param, span))),
-        TreeKind::Super { class, .. } => outer_instance(class.parents()[0], span).map(Some),
+        TreeKind::Super { class, mix: None } => outer_instance(class.parents()[0], span).map(Some),
         _ => outer_instance(receiver.ty, span).map(Some),
     }
 }

@@ -93,7 +93,9 @@ impl Accessors {
         if !target().members.super_accessors_start_private {
             start = body
                 .iter()
-                .rposition(|it| it.defined().is_some_and(|sym| sym.is(Flags::PARAM_ACCESSOR)))
+                .rposition(|it| {
+                    it.defined().is_some_and(|sym| sym.is(Flags::PARAM_ACCESSOR) || sym.is_primary_constructor())
+                })
                 .map_or(0, |last| last + 1);
         }
         body.splice(start..start, added);
@@ -127,15 +129,7 @@ impl Accessors {
         let TreeKind::Super { class, mix } = *qualifier.kind else { return Ok(()) };
         let is_elsewhere = class != place.class || place.is_moved;
         let needs_accessor = match mix {
-            Some(_)
-                if target().members.reaches_any_parent_through_accessors
-                    && !(is_elsewhere && (class.is_trait() || class.is_module_class())) =>
-            {
-                is_elsewhere
-            }
-            Some(_) if target().members.reaches_any_parent_through_accessors => {
-                return Err(Diagnostic::unsupported(tree.span, "`super[T]` of an enclosing trait or object"));
-            }
+            Some(_) if target().members.reaches_any_parent_through_accessors => is_elsewhere,
             Some(mix) if mix.is_trait() && class != place.class => {
                 return Err(Diagnostic::unsupported(
                     tree.span,
