@@ -356,6 +356,9 @@ impl<'a> Signature<'a> {
         match (class.builtin(), ty.array_element()) {
             (_, Some(element)) if erasure::generic_array_depth(ty) != 1 => {
                 self.text.push('[');
+                let is_wildcard =
+                    style().box_as_erasure_does && element.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL));
+                let element = if is_wildcard { element.bounds_of().1 } else { element };
                 let is_boxed = style().box_as_erasure_does && element.class().is_some_and(Sym::is_value_class);
                 let is_wildcard = element.symbol().is_some_and(|it| it.is(Flags::EXISTENTIAL) && it.span().is_none());
                 let element =

@@ -293,7 +293,7 @@ fn bind_receiver(receiver: &Tree, class: Sym, body: &Tree, bindings: &mut Bindin
         return Err(Diagnostic::unsupported(receiver.span, "an `inline` method that uses an outer object"));
     }
     match *receiver.kind {
-        TreeKind::This(own) if own == class => return Ok(()),
+        TreeKind::This(own) if own == class && !uses_outer_instance(body, class) => return Ok(()),
         _ if static_object(class).is_some() && receiver.is_path() => {}
         _ => bindings.evaluate(class, Name::new(&format!("{}_this", class.name())), receiver.clone()),
     }
@@ -325,6 +325,11 @@ fn packed_arguments(call: &Tree, owner: Sym) -> Result<Vec<Tree>> {
         TreeKind::TypeApply(function, _) => packed_arguments(function, owner),
         _ => Ok(Vec::new()),
     }
+}
+
+fn uses_outer_instance(body: &Tree, class: Sym) -> bool {
+    let is_outer = |used: Sym| used != class && class.is_inside(used) && !used.is_static_owner();
+    body.any(&mut |tree| matches!(*tree.kind, TreeKind::This(used) if is_outer(used)))
 }
 
 /// Those of every clause.

@@ -5,6 +5,7 @@
 //!
 //! A lazy value and a trait's value wait for [`super::fields`].
 
+mod limits;
 mod private_fields;
 
 use super::super_accessors::aliases;
@@ -26,23 +27,8 @@ fn run(unit: &mut Unit) -> Result<()> {
     super::for_each_class(unit, &mut |class, body| {
         for member in std::mem::take(body) {
             match *member.kind {
-                TreeKind::ValDef(sym, value) if let Some(construct) = exotic_constant(sym, &value) => {
+                TreeKind::ValDef(sym, value) if let Some(construct) = limits::declined(sym, &value) => {
                     return Err(Diagnostic::unsupported(member.span, construct));
-                }
-                TreeKind::ValDef(sym, _)
-                    if only_value(sym, member.span).is_some()
-                        && sym.info().final_result().class().is_some_and(Sym::is_value_class) =>
-                {
-                    return Err(Diagnostic::unsupported(
-                        member.span,
-                        "a field of a value class that can only wrap `null`",
-                    ));
-                }
-                TreeKind::ValDef(sym, _) if is_half_renamed(sym) => {
-                    return Err(Diagnostic::unsupported(
-                        member.span,
-                        "`@targetName` on a variable, or a private or lazy value",
-                    ));
                 }
                 TreeKind::ValDef(sym, value) if is_uninitialized(&value) => {
                     expand(class, sym, Tree::empty(), member.span, body)
@@ -71,12 +57,6 @@ pub(super) fn only_value(getter: Sym, span: Span) -> Option<Tree> {
         () if erasure::erase(ty).is_nothing() => Some(Tree::null(span).throw()),
         () => erasure::erase(ty).is_null().then(|| Tree::null(span)),
     }
-}
-
-/// scalac gives only some of the members behind these their target name.
-fn is_half_renamed(value: Sym) -> bool {
-    value.target_name() != value.name()
-        && (value.is(Flags::MUTABLE | Flags::PRIVATE) || value.is(Flags::LAZY) && !value.owner().is_trait())
 }
 
 /// Gives a getter its `@targetName` before other names are made from it.
@@ -146,32 +126,6 @@ pub(super) fn constant_of(member: Sym) -> Option<Constant> {
         TypeKind::Constant(value) if may_be_constant && !member.is(Flags::LAZY | Flags::MUTABLE) => Some(value),
         _ => None,
     }
-}
-
-/// scalac takes these for constants too, but no type of ours says so.
-fn exotic_constant(member: Sym, value: &Tree) -> Option<&'static str> {
-    if !member.flags().contains(Flags::FINAL | Flags::INFERRED) || member.is(Flags::LAZY | Flags::MUTABLE) {
-        return None;
-    }
-    match *value.kind {
-        TreeKind::Literal(Constant::Null) if target().members.boxes_unit_values => None,
-        TreeKind::ClassOf(_) | TreeKind::Literal(Constant::Null) => Some("a `final val` that is `null` or a `classOf`"),
-        TreeKind::Literal(_) => member.annotation("scala.annotation.static").map(|_| "a `@static` constant"),
-        _ if target().members.declared_constants_need_no_field
-            && constant_of(member).is_none()
-            && has_known_result(value) =>
-        {
-            Some("a `final val` whose constant value comes with effects")
-        }
-        _ => None,
-    }
-}
-
-fn has_known_result(value: &Tree) -> bool {
-    let value = value.last_expression();
-    let is_operation = value.symbol().is_some_and(|operator| operator.owner().primitive().is_some());
-    matches!(value.ty.kind(), TypeKind::Constant(_))
-        || is_operation && value.receiver().into_iter().chain(value.arguments()).all(has_known_result)
 }
 
 fn with_field(class: Sym, getter: Sym, value: Tree, span: Span, body: &mut Vec<Tree>) {
