@@ -31,7 +31,12 @@ impl Context {
             {
                 self.adapt(Head::One(Typed { tree: typed.tree.select_named("apply"), ..typed }), mode, expected)
             }
-            _ if typed.undetermined.is_empty() => Ok(self.convert(self.finished(typed.tree)?, expected)?.into()),
+            _ if typed.undetermined.is_empty() => {
+                if matches!(*typed.tree.kind, TreeKind::TypeApply(..)) {
+                    variables::expect_result(typed.tree.ty, expected);
+                }
+                Ok(self.convert(self.finished(typed.tree)?, expected)?.into())
+            }
             _ if mode == Mode::Open && typed.tree.ty.conforms_to(expected) => Ok(typed),
             _ => Ok(self.convert(self.settle(typed, expected)?, expected)?.into()),
         }
@@ -122,6 +127,7 @@ impl Context {
                     .symbol()
                     .is_some_and(|sym| sym.name() == "classOf" && sym.is_named("scala.Predef.classOf")) =>
             {
+                variables::force(args[0], variables::Unbounded::Least);
                 if args[0].class().is_none() {
                     return Err(Diagnostic::error(
                         "not-a-class",
@@ -158,7 +164,7 @@ impl Context {
         let span = tree.span;
         if variables::conforms_widely(tree.ty, expected) {
             if target().typing.casts_where_narrowed
-                && !tree.ty.is_singleton()
+                && !tree.names_itself()
                 && crate::compiler::types::probe(|| {
                     super::pattern_types::needs_narrowing(tree.ty.solved(), expected.solved())
                 })

@@ -21,9 +21,9 @@ impl Item {
         self.symbol().map_or(Ok(()), |sym| context.shared.completed(sym))?;
         match &self.kind {
             ItemKind::Expr(expr) if context.owner.is_class() => {
-                context.owned_by(context.owner.statement_owner()).expr(expr, Type::wildcard())
+                context.owned_by(context.owner.statement_owner()).statement(expr)
             }
-            ItemKind::Expr(expr) => context.expr(expr, Type::wildcard()),
+            ItemKind::Expr(expr) => context.statement(expr),
             ItemKind::Export(_) => Err(Diagnostic::error(
                 "misplaced-export",
                 span,
@@ -63,6 +63,19 @@ impl Context {
             }
         }
         trees
+    }
+
+    /// A method that lacks arguments would become a function, which a statement would only throw away.
+    fn statement(&self, expr: &Expr) -> Result<Tree> {
+        let tree = self.expr(expr, Type::wildcard())?;
+        let is_call = matches!(
+            *expr.kind,
+            ExprKind::Ident(_) | ExprKind::Select(..) | ExprKind::Apply(..) | ExprKind::TypeApply(..)
+        );
+        if is_call && matches!(*tree.last_expression().kind, TreeKind::Function(_)) {
+            return Err(Diagnostic::error("missing-arguments", expr.span, "this method needs an argument list"));
+        }
+        Ok(tree)
     }
 
     /// The right-hand side of this context's owner.

@@ -18,6 +18,11 @@ pub(super) fn avoiding(ty: Type, locals: &[Sym]) -> Type {
 }
 
 impl Tree {
+    /// Whether Scala 3 gives it a type that names it: it is a path, or a member of one that takes no arguments.
+    pub(super) fn names_itself(&self) -> bool {
+        self.ty.is_singleton() || matches!(&*self.kind, TreeKind::Select(path, _) if path.is_path())
+    }
+
     /// In Scala 3 `xs.head` has a type that names `xs`, so it is ascribed a plain one as it leaves the scope of `xs`.
     /// That decides what a generic result is cast to.
     pub(super) fn leaving(self, locals: &[Sym]) -> Tree {

@@ -218,15 +218,23 @@ impl Context {
             span,
         };
         let params: Vec<_> = types.iter().enumerate().map(parameter).collect();
-        let function = self.function(&params, span, |context, params| {
-            let mut values: Vec<_> = params.iter().map(|&param| Tree::ident(param, span)).collect();
-            let selector = if values.len() == 1 { values.remove(0) } else { tuple(values, span) };
-            context.match_on(selector, cases, false, result, span)
-        })?;
+        let function =
+            self.function(&params, span, |context, params| context.match_on_parameters(params, cases, result, span))?;
         Ok(with_expected_result(
             if is_partial_function(expected) { partial(function, result) } else { function },
             expected,
         ))
+    }
+
+    fn match_on_parameters(&self, params: &[Sym], cases: &[ast::Case], result: Type, span: Span) -> Result<Tree> {
+        if result.as_context_function().is_some() {
+            return self.context_function(result, span, |inner, result| {
+                inner.match_on_parameters(params, cases, result, span)
+            });
+        }
+        let mut values: Vec<_> = params.iter().map(|&param| Tree::ident(param, span)).collect();
+        let selector = if values.len() == 1 { values.remove(0) } else { tuple(values, span) };
+        self.match_on(selector, cases, false, result, span)
     }
 
     pub(super) fn function(

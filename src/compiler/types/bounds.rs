@@ -201,7 +201,10 @@ pub(super) fn merge_instances(instances: &[Type], direction: Variance, depth: u3
             (_, _) if direction == Variance::Contravariant => return None,
             (_, None) if !target().typing.has_union_types => return None,
             (_, depth) => {
-                let bounds = |depth| Type::bounds(greatest_lower(&column, depth), least_upper(&column, depth));
+                let upper = |depth| {
+                    if target().typing.has_union_types { union_of(&column) } else { least_upper(&column, depth) }
+                };
+                let bounds = |depth| Type::bounds(greatest_lower(&column, depth), upper(depth));
                 let unknown = Sym::new(SymKind::AbstractType, "_", param, Flags::EXISTENTIAL);
                 unknowns.push(unknown.with_info(depth.map_or_else(Type::unbounded, bounds)));
                 unknown.type_constructor()

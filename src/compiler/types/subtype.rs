@@ -59,7 +59,7 @@ fn conforms(sub: Type, sup: Type) -> bool {
         }
         (Var { var, args: [] }, Var { .. }) if var.is_open() && frozen(|| var.bound(Side::Upper, sup)) => true,
         (_, Var { var, args }) => constrain(var, args, sub, Variance::Covariant),
-        (Var { var, args }, _) => sup == Type::any() || constrain(var, args, sup, Variance::Contravariant),
+        (Var { var, args }, _) => sup.is_any() || constrain(var, args, sup, Variance::Contravariant),
         (ByName(sub), ByName(sup)) | (Repeated(sub), Repeated(sup)) => sub.conforms_to(sup),
         (ByName(_) | Repeated(_), _) | (_, ByName(_) | Repeated(_)) => sub == Type::nothing() || sup == Type::any(),
         (Bounds { lower, upper }, Bounds { lower: wider_lower, upper: wider_upper }) => {
@@ -68,6 +68,11 @@ fn conforms(sub: Type, sup: Type) -> bool {
         (Method { .. } | Nullary(_), _) | (_, Method { .. } | Nullary(_)) => signature_conforms(sub, sup),
         _ if sub == Type::nothing() || sup == Type::any() || sup == builtins().java_object => true,
         (Ref { .. }, Ref { .. }) if same_constructor_conforms(sub, sup) => true,
+        (Ref { .. }, Ref { .. })
+            if [sub, sup].iter().any(|ty| is_alias_of_open_constructor(*ty)) && share_an_alias(sub, sup) =>
+        {
+            true
+        }
         _ if !sub.type_params().is_empty() || !sup.type_params().is_empty() => constructor_conforms(sub, sup),
         _ => match (sub.dealias(), sup.dealias()) {
             same if same == (sub, sup) => value_conforms(sub, sup),
@@ -178,16 +183,35 @@ fn same_constructor_conforms(sub: Type, sup: Type) -> bool {
         return false;
     };
     is_same_member(sym, sup_sym)
-        && (sym.kind() != SymKind::Alias || args.is_empty() || args.iter().chain(sup_args).any(is_open_constructor))
+        && (sym.kind() != SymKind::Alias || args.is_empty())
         && attempt(|| {
             (sym.is(Flags::JAVA) || prefix.conforms_to(sup_prefix))
                 && arguments_conform(args, sup_args, sym.type_params())
         })
 }
 
-/// Expanding an alias would lose track of such an argument.
-fn is_open_constructor(ty: &Type) -> bool {
-    ty.open_variable().is_some() && !ty.type_params().is_empty()
+/// Expanding such an alias would lose track of the variable.
+fn is_alias_of_open_constructor(ty: Type) -> bool {
+    let is_open = |arg: &Type| arg.open_variable().is_some() && !arg.type_params().is_empty();
+    ty.has_variables()
+        && matches!(ty.kind(), TypeKind::Ref { sym, args, .. } if sym.kind() == SymKind::Alias && args.iter().any(is_open))
+}
+
+/// Whether both expand, step by step, through one alias with the same arguments.
+fn share_an_alias(sub: Type, sup: Type) -> bool {
+    let as_alias = |ty: Type| match ty.kind() {
+        TypeKind::Ref { prefix, sym, args } if sym.kind() == SymKind::Alias => Some((prefix, sym, args)),
+        _ => None,
+    };
+    let steps = |ty| {
+        std::iter::successors(as_alias(ty), move |&(prefix, sym, args)| {
+            as_alias(prefix.member_type(sym).applied_to(args))
+        })
+        .take(100)
+    };
+    steps(sub).any(|(_, ours, args)| {
+        steps(sup).any(|(_, theirs, others)| ours == theirs && attempt(|| all_same(args, others)))
+    })
 }
 
 fn arguments_conform(subs: &[Type], sups: &[Type], params: &[Sym]) -> bool {

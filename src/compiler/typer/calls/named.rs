@@ -139,7 +139,13 @@ impl Context {
         let (args, solution) = self.typed_arguments(method, &sorted, expected, span)?;
         let has_effect = |&index: &usize| self.needs_local(&args[index], Hazard::Moved);
         let stores = match sparing {
-            true => !is_in_order && positions[..names.len()].iter().any(has_effect),
+            true => {
+                !is_in_order
+                    && positions
+                        .iter()
+                        .filter(|&index| !missing.contains(index) || !has_default(sym, params[*index].sym))
+                        .any(has_effect)
+            }
             false => !is_in_order || !statements.is_empty(),
         };
         if sparing && stores && !is_lifted_early {

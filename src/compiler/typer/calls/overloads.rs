@@ -42,7 +42,7 @@ impl Overloads {
         self.alternatives.iter().map(|&sym| (sym, remaining(sym))).collect()
     }
 
-    fn name(&self) -> String {
+    pub(super) fn name(&self) -> String {
         let sym = self.alternatives[0];
         if sym.is_constructor() { sym.owner() } else { sym }.name().decode()
     }
@@ -90,6 +90,10 @@ impl Context {
         };
         let candidates = [self.without_views(), self.clone()].iter().map(fitting).find(|found| !found.is_empty());
         let candidates = candidates.unwrap_or(all);
+        if !overloads.applied.is_empty() {
+            let chosen = self.sift_without_more(&overloads, &candidates)?;
+            return self.pick(overloads, chosen);
+        }
         let mut values = candidates.iter().filter(|(_, ty)| ty.param_lists().is_empty());
         let only_value = values.next().filter(|_| values.next().is_none()).map(|(sym, _)| *sym);
         let chosen = self

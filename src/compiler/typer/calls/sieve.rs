@@ -7,13 +7,13 @@ use super::Argument;
 use super::applicable::{ArgumentType, Fit};
 use super::overloads::{Choice, needs_parameter_types, shape_of, through_apply};
 use super::specificity::Alternative;
-use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::Flags;
+use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::typer::Overloads;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::functions::is_partial_function;
 use crate::compiler::types::{Type, TypeKind, backtracking};
+use crate::compiler::{Diagnostic, Span};
 
 impl Context {
     pub(super) fn sift(&self, overloads: &Overloads, args: &[Argument], expected: Type, span: Span) -> Result<Choice> {
@@ -34,25 +34,53 @@ impl Context {
         let typed =
             (0..args.len()).map(|index| self.typed_alone(&candidates, args, index)).collect::<Result<Vec<_>>>()?;
         let types: Vec<_> = typed.iter().map(ArgumentType::of).collect();
-        let fitting = |context: &Context, among: &[Alternative], expected, fit| {
-            Some(context.applicable(among, &types, expected, fit)).filter(|found| !found.is_empty())
-        };
-        let applicable = fitting(&strict, &candidates, Type::wildcard(), Fit::WithDefaults)
-            .or_else(|| fitting(self, &candidates, Type::wildcard(), Fit::WithDefaults))
-            .ok_or_else(|| overloads.no_alternative(&types, span))?;
-        let mut best = strict.unbeaten(&applicable);
+        let mut best = self.best_for(&candidates, &types);
+        if best.is_empty() {
+            return Err(overloads.no_alternative(&types, span));
+        }
         // The expected type has a say only if the arguments' own choice cannot meet it.
-        if expected != Type::wildcard()
-            && let Some(meeting) = fitting(self, &best, expected, Fit::WithDefaults)
-                .or_else(|| fitting(self, &applicable, expected, Fit::WithDefaults))
-        {
-            best = strict.unbeaten(&meeting);
+        if expected != Type::wildcard() {
+            let meeting = |among: &[Alternative]| self.applicable(among, &shapes, expected, Fit::Tupled);
+            let others = || match meeting(&candidates) {
+                only if only.len() == 1 => only,
+                several => self.best_for(&several, &types),
+            };
+            best = Some(meeting(&best))
+                .filter(|it| !it.is_empty())
+                .or_else(|| Some(others()).filter(|it| !it.is_empty()))
+                .unwrap_or(best);
         }
         if best.len() > 1 && best.iter().any(|&(_, ty)| after_first_list(ty).is_method()) {
             return Ok(Choice::Several(best.iter().map(|(sym, _)| *sym).collect(), typed));
         }
-        let best = fitting(self, &best, Type::wildcard(), Fit::Direct).unwrap_or(best);
+        if best.len() > 1 {
+            best = self.applicable(&best, &shapes, Type::wildcard(), Fit::Direct);
+        }
         Ok(Choice::One(strict.most_specific(&best, overloads, span)?, Some(typed)))
+    }
+
+    /// Those that take the arguments, without views if any can, and that no other such is more specific than.
+    fn best_for(&self, candidates: &[Alternative], args: &[ArgumentType]) -> Vec<Alternative> {
+        let strict = self.without_views();
+        let mut applicable = [&strict, self]
+            .into_iter()
+            .map(|context| context.applicable(candidates, args, Type::wildcard(), Fit::WithDefaults));
+        strict.unbeaten(&applicable.find(|found| !found.is_empty()).unwrap_or_default())
+    }
+
+    /// With no more arguments to come, an alternative that needs none is chosen over those that do.
+    pub(super) fn sift_without_more(&self, overloads: &Overloads, candidates: &[Alternative]) -> Result<Sym> {
+        let is_complete = |(_, ty): &&Alternative| {
+            ty.param_lists().iter().all(|list| list.first().is_some_and(|it| it.sym.is(Flags::IMPLICIT)))
+        };
+        match (candidates, &candidates.iter().filter(is_complete).collect::<Vec<_>>()[..]) {
+            ([(only, _)], _) | (_, [(only, _)]) => Ok(*only),
+            _ => Err(Diagnostic::error(
+                "ambiguous-overload",
+                overloads.span,
+                format!("`{}` is ambiguous: several alternatives take these arguments", overloads.name()),
+            )),
+        }
     }
 
     /// An argument is told only the parameters of a function, and only if the alternatives agree on them. A function

@@ -58,6 +58,7 @@ impl Context {
             (TypeKind::Method { params: formals @ [_, ..], .. }, _) => {
                 let argument = |formal: &Param| match formal.ty.kind() {
                     TypeKind::Repeated(element) => ArgumentType::plain(element),
+                    TypeKind::ByName(value) if target().typing.has_givens => ArgumentType::plain(value),
                     _ => ArgumentType::plain(formal.ty),
                 };
                 let args: Vec<_> = formals.iter().map(argument).collect();

@@ -84,7 +84,8 @@ impl Searches {
             .flat_map(|class| class.decls())
             .filter(|sym| sym.is_term() && sym.is(Flags::DEFERRED));
         // Java's `Comparator` declares `equals` again, though every object has it.
-        let is_universal = |sym: Sym| sym.is(Flags::BUILTIN) || sym.is(Flags::JAVA) && sym.name() == "equals";
+        let is_universal =
+            |sym: Sym| sym.is(Flags::BUILTIN) || matches!(sym.name().as_str(), "equals" | "hashCode" | "toString");
         let mut deferred = deferred.filter(|sym| !is_universal(*sym) && this.members(sym.name()).contains(sym));
         let only = deferred.next().filter(|sym| !sym.is(Flags::ACCESSOR) && deferred.next().is_none());
         self.abstract_methods.borrow_mut().insert(class, only);

@@ -53,7 +53,14 @@ pub(super) fn expect_result(result: Type, expected: Type) -> bool {
     if !result.has_variables() || expected == Type::wildcard() || expected.is_unit() {
         return true;
     }
+    // A refinement may mention the parameters, whose arguments are not known yet.
+    let unrefined = |ty: Type| match ty.dealias().kind() {
+        TypeKind::Refined { parents, .. } => Type::intersection(parents),
+        _ => ty,
+    };
     let result = as_value(result);
+    let (result, expected) =
+        if result.has_wildcards() { (unrefined(result), unrefined(expected)) } else { (result, expected) };
     if expected.has_variables() && result.awaits_reduction() {
         return true;
     }

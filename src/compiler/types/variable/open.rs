@@ -139,6 +139,7 @@ impl TypeVar {
             |known: Type| known == bound || known.open_variable().is_none() && frozen(|| side.holds(bound, known));
         side.is_no_bound(bound)
             || bound.open_variable() == Some(self)
+            || side == Side::Lower && bound.is_singleton() && bound.widen().open_variable() == Some(self)
             || self.bounds(side).into_iter().any(is_known)
             || match (side, bound.kind()) {
                 (Side::Lower, TypeKind::Union(left, right)) => self.implies(side, left) && self.implies(side, right),
@@ -218,6 +219,7 @@ impl Type {
     /// The unsolved open variable that this type is, if it is one.
     pub fn open_variable(self) -> Option<TypeVar> {
         match self.kind() {
+            TypeKind::Ref { .. } if self.has_variables() && self.dealias() != self => self.dealias().open_variable(),
             TypeKind::Var { var, args: [] } if var.is_open() => var.solution().map_or(Some(var), Type::open_variable),
             _ => None,
         }
