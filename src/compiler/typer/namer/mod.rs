@@ -17,7 +17,7 @@ use super::context::Context;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, universe};
-use crate::compiler::syntax::ast::{self, Expr, ExprKind, Header, Modifiers, Statement};
+use crate::compiler::syntax::ast::{self, Expr, Header, Modifiers, Statement};
 use crate::compiler::tree::Tree;
 use crate::compiler::types::Type;
 use crate::compiler::{Diagnostic, Span};
