@@ -3,8 +3,9 @@
 //! before: `for (x <- xs) yield x`
 //! after:  `xs`
 
+use super::patmat::own_type;
 use crate::compiler::constant::Constant;
-use crate::compiler::symbols::target;
+use crate::compiler::symbols::{Flags, known_class, target};
 use crate::compiler::tree::{Pattern, PatternKind, Tree, TreeKind};
 
 /// What can stand for `call`, which must have the same type.
@@ -14,10 +15,16 @@ pub fn source(call: &Tree) -> Option<&Tree> {
     }
     let (mapped, mapping) = operands(call)?;
     // Unlike a function that an author passes, that of a `for` begins before the receiver.
-    let is_trivial = mapping.span.start < mapped.span.start && is_identity(mapping);
-    let unconverted = |view: &&Tree| view.arguments().first().is_some_and(|it| it.span == view.span);
-    let source = Some(mapped).filter(unconverted).map_or(mapped, |view| view.arguments()[0]);
-    [mapped, source].into_iter().find(|it| is_trivial && it.ty.widen().is_same(call.ty))
+    let is_source = |it: &&Tree| mapping.span.start < it.span.start && own_type(it, it.span).widen().is_same(call.ty);
+    [mapped].into_iter().chain(unconverted(mapped)).find(is_source).filter(|_| is_identity(mapping))
+}
+
+/// What an implicit conversion was applied to.
+fn unconverted(view: &Tree) -> Option<&Tree> {
+    let is_view = view
+        .symbol()
+        .is_some_and(|it| it.is(Flags::IMPLICIT) || it.owner().is_subclass_of(known_class("scala.Conversion")));
+    view.arguments().first().copied().filter(|_| is_view)
 }
 
 /// The receiver of `map`, which an extension method has as its argument, and the function.

@@ -64,6 +64,8 @@ fn obstacle(member: Sym, params: &[Type], result: Type) -> Option<&'static str> 
     let is_special = |ty: &Type| matches!(ty.kind(), TypeKind::ByName(_) | TypeKind::Repeated(_));
     match () {
         () if !member.type_params().is_empty() => Some("type parameters"),
+        // scalac itself fails on this.
+        () if params.iter().any(|param| param.array_element().is_some()) => Some("an array as an argument"),
         () if params.iter().any(is_special) => Some("a by-name or repeated parameter"),
         () => params.iter().chain([&result]).any(is_wrapper).then_some("a value class"),
     }

@@ -11,6 +11,8 @@ mod merged;
 mod parts;
 mod type_tests;
 
+pub(super) use merged::own_type;
+
 use super::Phase;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
@@ -70,7 +72,7 @@ fn run(unit: &mut Unit) -> Result<()> {
                     MatchStrategy::Merged => {
                         merged::check_supported(&selector, &cases)?;
                         merged.result = merged::result_type(ty, &cases, span);
-                        merged.translate(selector, cases, *is_unchecked)
+                        merged.translate(selector, cases)
                     }
                 };
             }

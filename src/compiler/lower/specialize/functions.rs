@@ -44,7 +44,6 @@ pub(super) fn run(unit: &mut Unit) {
         tree.rewrite(&mut |tree| match &mut *tree.kind {
             TreeKind::Apply(function, args) => {
                 redirect(function, args, tree.ty);
-                read_field_of_new_tuple(tree);
             }
             TreeKind::ClassDef(class, body) => {
                 let new_traits = class.mixins().iter().copied().filter(|&mixin| declared.insert(mixin));
@@ -103,17 +102,6 @@ fn new_tuple(tuple: Type, function: &Tree, args: &[Tree]) -> Option<Tree> {
         declare::method("<init>", class, Flags::empty(), &elements, class.own_type()),
         function.span,
     ))
-}
-
-/// In the specialised class itself, `_1$mcI$sp` names a field.
-fn read_field_of_new_tuple(call: &mut Tree) {
-    if let Some(tuple) = call.receiver()
-        && let Some(class) = tuple.symbol().filter(|it| it.is_constructor()).map(Sym::owner)
-        && let Some(getter) =
-            call.symbol().filter(|getter| class.name().ends_with("$sp") && getter.name().ends_with("$sp"))
-    {
-        *call = tuple.clone().select(declare::value(getter.name(), class, Flags::empty(), call.ty));
-    }
 }
 
 /// Enters the variants of a function class, for the classes that must forward to them.

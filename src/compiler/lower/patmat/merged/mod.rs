@@ -20,7 +20,7 @@ mod patterns;
 mod result;
 mod simplify;
 
-pub(super) use result::result_type;
+pub use result::{own_type, result_type};
 
 use super::type_tests::{caught_class, throwable};
 use super::{match_error, take_fallback, without_binders};
@@ -63,17 +63,14 @@ pub(super) struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>, is_unchecked: bool) -> Tree {
+    pub fn translate(&mut self, selector: Tree, mut cases: Vec<Case>) -> Tree {
         // A constant condition may have left only a branch that throws.
         let declared = cases.first().map(|case| case.pattern.ty).filter(|_| selector.ty.is_nothing());
         let selector = declared.into_iter().fold(selector, Tree::with_type);
         let value = self.value("x", self.result, Flags::PARAM);
         let end = self.label("matchResult", &[value]);
-        let scrutinee = self.temporary(
-            string_literal_type(&selector)
-                .filter(|_| !is_unchecked)
-                .unwrap_or_else(|| selector.ty.widen().value_type()),
-        );
+        let scrutinee =
+            self.temporary(string_literal_type(&selector).unwrap_or_else(|| selector.ty.widen().value_type()));
         let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(Tree::ident(scrutinee, self.span)));
         let mut plans: Vec<_> = cases.into_iter().rev().map(|case| self.plan_case(case, scrutinee)).collect();
         plans.reverse();
@@ -96,7 +93,7 @@ impl Matcher<'_> {
         let mut rest = catches.split_off(first);
         self.result = result_type(self.result, &rest, self.span);
         rest.push(super::fallback_case(read.clone().throw(), self.owner));
-        let body = self.translate(read, rest, false);
+        let body = self.translate(read, rest);
         let pattern = |kind| Pattern::new(kind, throwable(), self.span);
         let anything = pattern(PatternKind::Bind(exception, pattern(PatternKind::Wildcard)));
         catches.push(Case { pattern: anything, guard: Tree::empty(), body });
@@ -147,6 +144,8 @@ fn check_projections(pattern: &Pattern) -> Result<()> {
 fn string_literal_type(selector: &Tree) -> Option<Type> {
     match &*selector.kind {
         TreeKind::Literal(Constant::String(_)) => Some(selector.ty),
+        // The check that a pattern definition adds makes it forget.
+        TreeKind::Typed(inner) if inner.constant().is_some() && inner.span == selector.span => None,
         TreeKind::Typed(inner) if selector.ty.widen() == Type::string() => string_literal_type(inner),
         _ => None,
     }

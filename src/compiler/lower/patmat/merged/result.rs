@@ -9,7 +9,7 @@ use crate::compiler::tree::{Case, Tree, TreeKind};
 use crate::compiler::types::Type;
 
 /// `whole` is the type that the typer gave the match at `span`.
-pub(in crate::compiler::lower::patmat) fn result_type(whole: Type, cases: &[Case], span: Span) -> Type {
+pub fn result_type(whole: Type, cases: &[Case], span: Span) -> Type {
     // A partial function that is total gets no fallback.
     let cases = match cases {
         [own @ .., last] if is_fallback(last) && own.iter().any(takes_everything) => own,
@@ -19,13 +19,15 @@ pub(in crate::compiler::lower::patmat) fn result_type(whole: Type, cases: &[Case
     if whole.primitive().is_some() && !union.is_nothing() { whole } else { union.widen() }
 }
 
-fn own_type(tree: &Tree, span: Span) -> Type {
+/// The union of the branches' types. A path stands for itself, unless it begins inside `span`.
+pub fn own_type(tree: &Tree, span: Span) -> Type {
     let of_all =
         |branches: &mut dyn Iterator<Item = &Tree>| union(&branches.map(|it| own_type(it, span)).collect::<Vec<_>>());
     let is_outside = |local: Span| local.start < span.start || local.start >= span.end;
     match &*tree.kind {
         TreeKind::Block(_, result) => own_type(result, span),
         TreeKind::If(_, then, otherwise) if !otherwise.is_empty() => of_all(&mut [then, otherwise].into_iter()),
+        TreeKind::Match(inner) => of_all(&mut inner.cases.iter().map(|case| &case.body)),
         TreeKind::Try { body, catches, .. } => {
             of_all(&mut std::iter::once(body).chain(catches.iter().map(|it| &it.body)))
         }
