@@ -94,5 +94,17 @@ fn apply(function: &Tree, args: &[&Tree], owner: Sym) -> Result<Tree> {
         }
     }
     let body = bindings.instantiate(&function.body, |_| {})?;
-    bindings.around(body)
+    let reduced = bindings.around(body)?;
+    // The functions in an argument were named before its local was made, as those in a scrutinee are.
+    let holds_function = |local: &&Tree| local.any(&mut |part| matches!(*part.kind, TreeKind::Function(_)));
+    let is_argument = |local: &Sym| function.params.iter().any(|param| param.name() == local.name());
+    if let TreeKind::Block(locals, _) = &*reduced.kind {
+        locals
+            .iter()
+            .filter(holds_function)
+            .filter_map(Tree::defined)
+            .filter(is_argument)
+            .for_each(|it| it.add_flags(Flags::CASE));
+    }
+    Ok(reduced)
 }

@@ -21,9 +21,9 @@ pub fn source(call: &Tree) -> Option<&Tree> {
 
 /// What an implicit conversion was applied to.
 fn unconverted(view: &Tree) -> Option<&Tree> {
-    let is_view = view
-        .symbol()
-        .is_some_and(|it| it.is(Flags::IMPLICIT) || it.owner().is_subclass_of(known_class("scala.Conversion")));
+    let is_view = view.symbol().is_some_and(|it| {
+        it.is(Flags::IMPLICIT) || it.owner().is_class() && it.owner().is_subclass_of(known_class("scala.Conversion"))
+    });
     view.arguments().first().copied().filter(|_| is_view)
 }
 

@@ -104,6 +104,17 @@ fn new_tuple(tuple: Type, function: &Tree, args: &[Tree]) -> Option<Tree> {
     ))
 }
 
+/// scalac resolves the names in a variant's body again, and then `_1$mcI$sp` is the specialised class's field.
+fn read_field_of_new_tuple(call: &mut Tree) {
+    if let Some(tuple) = call.receiver().filter(|_| matches!(*call.kind, TreeKind::Apply(..)))
+        && let Some(class) = tuple.symbol().filter(|it| it.is_constructor()).map(Sym::owner)
+        && let Some(getter) =
+            call.symbol().filter(|getter| class.name().ends_with("$sp") && getter.name().ends_with("$sp"))
+    {
+        *call = tuple.clone().select(declare::value(getter.name(), class, Flags::empty(), call.ty));
+    }
+}
+
 /// Enters the variants of a function class, for the classes that must forward to them.
 fn declare_variants(class: Sym) {
     let Some((params, _)) = class.own_type().as_function().filter(|(params, _)| params.len() < FUNCTIONS.len()) else {
@@ -136,6 +147,7 @@ fn unbox_overrides(class: Sym, body: &mut Vec<Tree>) {
         if let Some(suffix) = function_suffix(&params, signature.final_result()) {
             let variant = class.enter(copy_member(sym, sym.name().append(suffix), class, Copier::default()));
             let forwarder = hand_over(&mut body[index], variant);
+            body[index].rewrite(&mut read_field_of_new_tuple);
             body.insert(index, forwarder);
         }
     }
