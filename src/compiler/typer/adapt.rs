@@ -180,8 +180,13 @@ impl Context {
         if let Some(number) = variables::number_for(expected).filter(|&number| !tree.ty.conforms_to(number)) {
             return self.convert(self.convert(tree, number)?, expected);
         }
-        if expected.is_singleton() && tree.symbol().is_some_and(|callee| callee.is(Flags::MACRO)) {
-            return Err(self.unsupported(span, "an interpolated string with a literal type"));
+        let is_call = matches!(*tree.kind, TreeKind::Apply(..) | TreeKind::Block(..));
+        if is_call
+            && is_literal(expected)
+            && target().checks.declines_accidents
+            && tree.ty.conforms_to(expected.widen())
+        {
+            return Err(self.unsupported(span, "working out a literal type for a call"));
         }
         let number = if expected.is_wildcard() { expected.bounds_of().0 } else { expected };
         if let Some((from, to)) = tree.ty.primitive().zip(number.primitive().filter(|_| !expected.is_singleton())) {

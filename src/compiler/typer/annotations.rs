@@ -35,7 +35,15 @@ impl Context {
             return Err(Diagnostic::error("not-an-annotation", span, format!("`{ty}` is not an annotation")));
         }
         let lists = Argument::lists(written);
-        let call = context.apply_lists(context.instantiation(&written.class, span)?, &lists, span)?;
+        let call = context.apply_lists(context.instantiation(&written.class, span)?, &lists, span).map_err(
+            |error| match error.code {
+                "cyclic" => self.unsupported(
+                    error.span,
+                    "an annotation that names a definition whose type depends on the annotated one",
+                ),
+                _ => error,
+            },
+        )?;
         let call = context.adapt(call, Mode::Value, Type::wildcard())?.tree.forced();
         let args = match &*call.kind {
             TreeKind::Apply(_, args) => args.iter().map(argument).collect(),

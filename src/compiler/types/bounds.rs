@@ -200,6 +200,11 @@ pub(super) fn merge_instances(instances: &[Type], direction: Variance, depth: u3
             (Variance::Contravariant, None) => Type::nothing(),
             (_, _) if direction == Variance::Contravariant => return None,
             (_, None) if !target().typing.has_union_types => return None,
+            _ if !param.type_params().is_empty() => {
+                let unknown = Sym::new(SymKind::AbstractType, "_", param, Flags::EXISTENTIAL);
+                unknowns.push(unknown.with_info(Type::poly(param.type_params(), Type::unbounded())));
+                unknown.type_constructor()
+            }
             (_, depth) => {
                 let upper = |depth| {
                     if target().typing.has_union_types { union_of(&column) } else { least_upper(&column, depth) }

@@ -86,6 +86,15 @@ impl Context {
         {
             return Err(self.unsupported(body.span, "a `final val` that is a constant of a Java enum"));
         }
+        if keeps_constant
+            && tree.constant().is_none()
+            && !tree.is_path()
+            && tree.ty.dealias().is_singleton()
+            && tree.ty.primitive().is_some()
+            && target().checks.declines_accidents
+        {
+            return Err(self.unsupported(body.span, "a `final val` that is a call with a literal type"));
+        }
         let is_inherited = target().typing.inherits_result_types && !expected.has_wildcards();
         let keeps_singleton = sym.is_local()
             && !sym.is_method()
@@ -225,7 +234,9 @@ impl Context {
                 Some(alias) => inner.proper_type(alias)?,
                 None => inner.bounds(&syntax.bounds)?,
             };
-            params.iter().try_for_each(|&param| inner.shared.completed(param))?;
+            if is_own_bound(sym, info) && !params.is_empty() && info.bounds_of().1.is_any() {
+                return Err(inner.unsupported(span, "a type constructor that is its own lower bound"));
+            }
             if is_own_bound(sym, info) {
                 return Err(Diagnostic::error(
                     "cyclic",
@@ -233,7 +244,9 @@ impl Context {
                     format!("the type `{}` is its own bound", sym.name().decode()),
                 ));
             }
+            // The bound of a parameter may name the type itself.
             sym.set_info(Type::poly(&params, info));
+            params.iter().try_for_each(|&param| inner.shared.completed(param))?;
             inner.annotate(sym, &syntax.header.annotations)
         })
     }
