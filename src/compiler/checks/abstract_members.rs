@@ -1,7 +1,7 @@
 //! A class that can be instantiated must define all its members (specification, section 5.2).
 
 use super::{Report, describe, describe_member};
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::types::{Type, erasure};
 
 const CODE: &str = "missing-implementation";
@@ -68,7 +68,8 @@ fn is_added_later(member: Sym, class: Sym) -> bool {
 fn implements(candidate: Sym, member: Sym, class: Sym) -> bool {
     // A class, unlike a trait, can make an inherited method abstract again.
     let is_cancelled = !member.owner().is_trait() && member.owner().is_subclass_of(candidate.owner());
-    let is_field = candidate.is(Flags::PRIVATE) && (candidate.is(Flags::THIS_ONLY) || candidate.owner() != class);
+    let is_field = candidate.is(Flags::PRIVATE)
+        && (candidate.is(Flags::THIS_ONLY) || candidate.owner() != class || target().checks.private_means_this);
     let erases_alike = || {
         let params = |sym| erasure::signature(sym).params().iter().map(|param| param.ty);
         member.is(Flags::JAVA)

@@ -51,6 +51,7 @@ fn misplaced(class: Sym, sym: Sym) -> Option<&'static str> {
         }
         "targetName" if sym.is_constructor() => "cannot rename a constructor",
         "tailrec" if sym.is(Flags::INLINE) => "cannot be on an `inline` method",
+        "main" | "tailrec" if !is_method && !target().checks.annotations_are_strict => "needs a method",
         "native" if is_in_trait => "cannot be in a trait",
         "elidable" if (!is_method || sym.is(Flags::DEFERRED)) && target().checks.annotations_are_strict => {
             "needs a method with a body"

@@ -62,9 +62,6 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
     if target().checks.implicits_need_types {
         tree.defined().into_iter().for_each(|sym| check_implicit(sym, report));
     }
-    if let Some(sym) = tree.defined().filter(|&sym| target().checks.implicits_need_types && lacks_type(sym)) {
-        report.at("missing-type", sym, format!("the implicit {} needs its type written out", describe(sym)));
-    }
     if target().checks.declines_accidents {
         accidents::check(tree, report);
     }
@@ -100,15 +97,12 @@ fn check_tree(tree: &Tree, top_level: &FxHashSet<Sym>, report: &mut Report) {
 
 fn check_implicit(sym: Sym, report: &mut Report) {
     let is_needed = || (sym.is_method() || !sym.is_local()) && sym.overridden().is_empty();
-    if sym.flags().contains(Flags::IMPLICIT | Flags::INFERRED) && !sym.is(Flags::SYNTHETIC) && is_needed() {
+    if sym.flags().contains(Flags::IMPLICIT | Flags::INFERRED)
+        && !sym.is(Flags::GIVEN | Flags::SYNTHETIC)
+        && is_needed()
+    {
         report.at("missing-type", sym, format!("implicit {} needs a written type", describe(sym)));
     }
-}
-
-fn lacks_type(sym: Sym) -> bool {
-    sym.flags().contains(Flags::IMPLICIT | Flags::INFERRED)
-        && !sym.is(Flags::GIVEN | Flags::SYNTHETIC)
-        && (sym.is_method() || !sym.is_local())
 }
 
 fn check_class(class: Sym, body: &[Tree], top_level: &FxHashSet<Sym>, report: &mut Report) {

@@ -29,6 +29,9 @@ fn run(unit: &mut Unit) -> Result<()> {
         if target().members.reduces_functions && applies_new_function(tree) {
             return Err(Diagnostic::unsupported(tree.span, "applying an anonymous function class where it is made"));
         }
+        if target().members.objects_name_themselves_as_this {
+            own_name_as_this(tree, owner);
+        }
         shorten(tree);
         // scalac expands interpolations later than this, so what they concatenate is never folded.
         if target().members.folds_after_typing && !(tree.calls("$plus") && tree.ty.is_class("java.lang.String")) {
@@ -102,6 +105,18 @@ fn is_at_hand(value: &Tree, alias: Sym) -> bool {
             sym.is_stable() && is_own(receiver) && !sym.owner().module().is_some_and(Sym::is_package_object)
         }
         _ => false,
+    }
+}
+
+fn own_name_as_this(tree: &mut Tree, owner: Sym) {
+    if let TreeKind::Select(_, object) = *tree.kind
+        && object.is_module()
+        && !object.is_static()
+        && tree.selects_from_implicit_this()
+        && owner.is_inside(object.module_class())
+        && !owner.owners().any(|it| it.is_constructor() && it.owner() == object.module_class())
+    {
+        *tree = Tree::this(object.module_class(), tree.span);
     }
 }
 

@@ -109,7 +109,7 @@ pub static SCALA_3: Target = Target {
         top_level_private_escapes: false,
         primitives_are_boxed_for_tests: true,
         volatile_types: false,
-        overloads_need_all_signatures: false,
+        overloads_need_all_signatures: true,
         annotations_are_strict: false,
         fields_cannot_hide_variables: false,
         only_variables_are_volatile: false,

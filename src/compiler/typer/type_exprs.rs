@@ -47,7 +47,15 @@ impl Context {
                 self.type_member(path.ty, path.prefix(), *name, span)
             }
             TypeExprKind::Project(prefix, name) => {
-                proper(prefix).and_then(|prefix| self.type_member(prefix, prefix, *name, span))
+                let prefix = proper(prefix)?;
+                if target().typing.projects_only_classes
+                    && prefix.dealias().symbol().is_some_and(Sym::is_abstract_type)
+                    && !prefix.is_singleton()
+                {
+                    let message = format!("`{prefix}` is abstract, so its members cannot be projected with `#`");
+                    return Err(Diagnostic::error("abstract-projection", span, message));
+                }
+                self.type_member(prefix, prefix, *name, span)
             }
             TypeExprKind::Singleton(path) => match self.path(path)? {
                 path if path.symbol().is_some_and(Sym::is_package) => {
