@@ -143,6 +143,8 @@ pub struct Typing {
     pub casts_where_narrowed: bool,
     /// The defaults of a `final` method are final too.
     pub default_getters_are_final: bool,
+    /// The conversion to an implicit class has the defaults of the class's parameters.
+    pub implicit_classes_keep_defaults: bool,
     /// Inside an inner class's companion, the constructor's defaults are selected from `this`.
     pub companions_reach_defaults_directly: bool,
     /// A case class's `apply` and `copy` are as private as its constructor.

@@ -73,6 +73,7 @@ pub static SCALA_2_12: Target = Target {
         inlines_java_enum_aliases: true,
         casts_where_narrowed: false,
         default_getters_are_final: true,
+        implicit_classes_keep_defaults: true,
         companions_reach_defaults_directly: false,
         factories_share_access: false,
         bean_accessors_are_hidden: false,

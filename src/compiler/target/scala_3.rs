@@ -73,6 +73,7 @@ pub static SCALA_3: Target = Target {
         inlines_java_enum_aliases: false,
         casts_where_narrowed: true,
         default_getters_are_final: false,
+        implicit_classes_keep_defaults: false,
         companions_reach_defaults_directly: true,
         factories_share_access: true,
         bean_accessors_are_hidden: true,
