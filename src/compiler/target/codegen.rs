@@ -14,6 +14,8 @@ pub struct Codegen {
     pub saves_stack_around_try: bool,
     /// `i += 1` on a local is one `iinc`.
     pub increments_in_place: bool,
+    /// A call's instruction and a handler's first are given their own line, not left with the last one.
+    pub marks_lines_again: bool,
     /// A value through which a static object is selected is loaded and dropped, as `LazyList` is in `LazyList.cons`.
     pub evaluates_static_qualifiers: bool,
     pub concatenation: Concatenation,

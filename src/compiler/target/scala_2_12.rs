@@ -285,6 +285,7 @@ pub static SCALA_2_12: Target = Target {
         has_structured_jumps: false,
         saves_stack_around_try: false,
         increments_in_place: false,
+        marks_lines_again: true,
         evaluates_static_qualifiers: false,
         concatenation: Concatenation::Builder,
         delegates_equality: false,

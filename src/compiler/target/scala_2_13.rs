@@ -286,6 +286,7 @@ pub static SCALA_2_13: Target = Target {
         has_structured_jumps: false,
         saves_stack_around_try: false,
         increments_in_place: true,
+        marks_lines_again: true,
         evaluates_static_qualifiers: false,
         concatenation: Concatenation::BuilderSizedForBoxes,
         delegates_equality: false,

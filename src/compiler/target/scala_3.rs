@@ -285,6 +285,7 @@ pub static SCALA_3: Target = Target {
         has_structured_jumps: true,
         saves_stack_around_try: true,
         increments_in_place: true,
+        marks_lines_again: false,
         evaluates_static_qualifiers: true,
         concatenation: Concatenation::Recipe,
         delegates_equality: true,
