@@ -52,7 +52,12 @@ impl Context {
                     .lookup(*name, Namespace::Terms, span)
                     .ok()
                     .filter(|term| term.depth >= class.depth || !class.syms[0].is_class());
-                if term.as_ref().is_some_and(|term| term.syms.is_empty()) {
+                if term.as_ref().is_some_and(|term| {
+                    term.syms.is_empty()
+                        || term.depth > class.depth
+                            && class.syms[0].companion_module() != Some(term.syms[0])
+                            && class.syms[0].is_class()
+                }) {
                     return None;
                 }
                 let prefix = term.as_ref().map_or_else(Type::none, |term| term.prefix());

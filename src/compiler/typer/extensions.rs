@@ -5,14 +5,14 @@
 
 use super::calls::Argument;
 use super::context::Context;
-use super::lookup::Namespace;
+use super::lookup::{Binding, Namespace};
 use super::{Head, Typed};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::Tree;
-use crate::compiler::types::{Param, Type};
+use crate::compiler::types::{Param, Type, probe};
 
 impl Context {
     /// An extension is looked for by its simple name, then in givens, then in the receiver's companions.
@@ -26,7 +26,19 @@ impl Context {
             }
             Err(_) => None,
         };
-        let mut found = self.identifier(name, Namespace::Terms, span).ok().and_then(call);
+        let by_name = self.identifier(name, Namespace::Terms, span);
+        let is_imported = by_name.as_ref().err().is_none_or(|error| error.code == "ambiguous-name");
+        let mut found = by_name.ok().and_then(call);
+        if found.is_none() && is_imported {
+            // Imports that stand together may each have an extension of this name, if only one fits the receiver.
+            let through = |import: &Binding| {
+                call(self.members_of(import.qualifier.clone()?.into(), import.syms.clone(), span).ok()?)
+            };
+            let depth = self.lookup(name, Namespace::Terms, span).map_or(0, |binding| binding.depth);
+            let mut imports = self.imported_together(name, span);
+            imports.retain(|import| import.depth >= depth && probe(|| through(import).is_some()));
+            found = if let [only] = &imports[..] { through(only) } else { None };
+        }
         if found.is_none() {
             let holders = self.extension_holders(receiver.ty, name, span)?;
             found = holders.into_iter().find_map(|holder| call(self.select_directly(holder, name, span).ok()?));

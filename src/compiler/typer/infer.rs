@@ -7,7 +7,7 @@
 use super::Typed;
 use super::context::Context;
 use super::implicits::Wanted;
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Sym, target};
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, TypeVar, Types, Variance, glb, lub};
 
@@ -55,8 +55,11 @@ impl Solution {
 }
 
 impl Tree {
-    /// Stands in for this tree in a call that may be thrown away.
+    /// Stands in for this tree in a call that may be thrown away. A literal that could widen stands for itself.
     pub(super) fn hole(&self) -> Tree {
+        if self.constant().is_some() && target().typing.widens_numbers_by_views {
+            return self.clone();
+        }
         Tree::new(TreeKind::Empty, self.ty.without_constant(), self.span)
     }
 }

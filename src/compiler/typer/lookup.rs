@@ -159,6 +159,21 @@ impl Context {
         Ok(best.map(|best| best.binding))
     }
 
+    /// All that the imports of one scope, the innermost to have any, bring in under this name.
+    pub(super) fn imported_together(&self, name: Name, span: Span) -> Vec<Binding> {
+        let found = self.frames().filter_map(|frame| match &frame.bindings {
+            Bindings::Import(scope) => self.imported_by(frame, scope, name, Namespace::Terms, false, span),
+            _ => None,
+        });
+        let mut bindings: Vec<Binding> = Vec::new();
+        for Imported { binding, .. } in found {
+            if bindings.iter().all(|inner| inner.depth == binding.depth && !inner.agrees_with(&binding)) {
+                bindings.push(binding);
+            }
+        }
+        bindings
+    }
+
     fn imported_by(
         &self,
         frame: &Context,

@@ -76,7 +76,7 @@ impl Context {
         let pattern = PatternTyper { context: self, narrowing: &mut narrowing, is_in_alternative: false }
             .pattern(&case.pattern, scrutinee)?;
         let guard = case.guard.as_ref().map_or(Ok(Tree::empty()), |guard| self.expr(guard, Type::boolean()))?;
-        let mut body = self.expr(&case.body, expected)?;
+        let mut body = self.expr(&case.body, expected)?.leaving(&pattern.variables());
         // A pattern's variable loses its narrowing as it leaves the case, unless that makes two types one.
         if target().typing.casts_where_narrowed
             && body.ty.mentions(&pattern.variables())

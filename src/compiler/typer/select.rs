@@ -52,7 +52,9 @@ impl Context {
         let mut typed = self.adapt_and_solve(head, start, super::Mode::Open, Type::wildcard())?;
         // What every value has can be selected before the type is known.
         if typed.tree.ty.has_variables() && Type::any().member(member).is_none() {
-            typed.tree.reveal_class();
+            if typed.tree.ty.widen().has_variables() && typed.tree.ty.member(member).is_none() {
+                typed.tree.reveal_class();
+            }
         }
         Ok(typed)
     }
@@ -159,7 +161,7 @@ impl Context {
         })
     }
 
-    fn members_of(&self, mut qualifier: Typed, alternatives: Syms, span: Span) -> Result<Head> {
+    pub(super) fn members_of(&self, mut qualifier: Typed, alternatives: Syms, span: Span) -> Result<Head> {
         if let Some(object) =
             qualifier.tree.ty.symbol().and_then(|package| package_object_with(package, alternatives[0]))
         {

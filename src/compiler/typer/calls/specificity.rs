@@ -22,25 +22,27 @@ enum Values {
 
 impl Context {
     pub(in crate::compiler::typer) fn is_more_specific(&self, first: Alternative, second: Alternative) -> bool {
-        self.compare(first, second, Values::Narrower).is_gt()
+        self.compare(first, second, |_| Values::Narrower).is_gt()
     }
 
-    /// Among givens the more general type wins (reference, "Changes in Implicit Resolution").
+    /// A given claims to win by a more general type, an `implicit` by a more specific one
+    /// (reference, "Changes in Implicit Resolution").
     pub(in crate::compiler::typer) fn compare_givens(&self, first: Alternative, second: Alternative) -> Ordering {
-        let is_old_style = !first.0.is(Flags::GIVEN) && !second.0.is(Flags::GIVEN);
+        let values = |sym: Sym| if sym.is(Flags::GIVEN) { Values::Wider } else { Values::NarrowerArguments };
         let declared = |(sym, ty): Alternative| (sym, as_declared(ty));
-        self.compare(
-            declared(first),
-            declared(second),
-            if is_old_style { Values::NarrowerArguments } else { Values::Wider },
-        )
+        self.compare(declared(first), declared(second), values)
     }
 
     /// Scala 3 breaks a tie in favour of having no implicit parameters, and then of having more specific ones.
-    fn compare(&self, (first, ours): Alternative, (second, theirs): Alternative, values: Values) -> Ordering {
+    fn compare(
+        &self,
+        (first, ours): Alternative,
+        (second, theirs): Alternative,
+        values: fn(Sym) -> Values,
+    ) -> Ordering {
         let by = |ours: Type, theirs: Type| {
             let weight = |sym, ty, other, other_type| {
-                u8::from(self.is_as_good(ty, other_type, values)) + u8::from(is_defined_lower(sym, other))
+                u8::from(self.is_as_good(ty, other_type, values(sym))) + u8::from(is_defined_lower(sym, other))
             };
             weight(first, ours, second, theirs).cmp(&weight(second, theirs, first, ours))
         };

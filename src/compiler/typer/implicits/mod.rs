@@ -24,7 +24,7 @@ use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
 use crate::compiler::symbols::{Builtin, Flags, Sym, SymKind};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Type, TypeKind, probe};
+use crate::compiler::types::{Side, Type, TypeKind, probe};
 use crate::compiler::{Diagnostic, Span};
 
 /// What a view must give.
@@ -244,7 +244,11 @@ impl Context {
         let is_hopeless = |ty: Type| {
             ty.is_method() || ty.is_nothing() || matches!(ty.kind(), TypeKind::ByName(_) | TypeKind::Repeated(_))
         };
-        let is_too_general = |ty: Type| matches!(ty.builtin(), Some(Builtin::Object | Builtin::AnyVal));
+        let is_too_general = |ty: Type| {
+            let bounds =
+                ty.open_variable().map_or_else(|| [ty].into_iter().collect(), |var| var.proper_bounds(Side::Upper));
+            bounds.iter().all(|bound| matches!(bound.builtin(), Some(Builtin::Object | Builtin::AnyVal)))
+        };
         if is_hopeless(from) || from.has_errors() || target.is_some_and(|ty| is_hopeless(ty) || is_too_general(ty)) {
             return Ok(None);
         }

@@ -236,6 +236,11 @@ impl Rules {
             TypeKind::Refined { .. } if let Some(apply) = ty.polymorphic_apply() => {
                 self.value(Type::function(&vec![Type::any(); apply.info().params().len()], Type::any()))
             }
+            TypeKind::Refined { parents, .. }
+                if target().typing.has_union_types && parents.iter().any(|it| it.is_nothing()) =>
+            {
+                self.value(Type::nothing())
+            }
             TypeKind::Refined { parents: [first, ..], .. } if self.mode == Mode::Java => self.value(*first),
             TypeKind::Refined { parents, .. } => {
                 self.value(compound::least_parent(parents, self.members.intersections))
