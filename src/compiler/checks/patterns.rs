@@ -20,6 +20,12 @@ pub(super) fn check(pattern: &Pattern, report: &mut Report) {
     {
         report.error("pattern-count", pattern.span, "an extractor's pattern can have at most 22 parts");
     }
+    let is_default = |tree: &Tree| tree.symbol().is_some_and(|getter| getter.is_method() && getter.is(Flags::DEFAULT));
+    if matches!(&*pattern.kind, PatternKind::Extractor { call, .. } if call.arguments().into_iter().any(is_default))
+        && target().typing.has_givens
+    {
+        report.errors.push(Diagnostic::unsupported(pattern.span, "a default argument of an extractor"));
+    }
     pattern.subpatterns().iter().for_each(|part| check(part, report));
 }
 

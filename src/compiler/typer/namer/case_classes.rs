@@ -66,8 +66,12 @@ impl Context {
 
     fn factory_type(&self, class: Sym, method: Sym) -> Result<Type> {
         let signature = copied_signature(Type::poly(class.type_params(), self.constructor_type(class)?), method);
-        if method.name() == "copy" {
+        if method.name() == "copy"
+            || method.is(Flags::IMPLICIT) && !method.is(Flags::GIVEN) && !target().typing.implicit_classes_keep_defaults
+        {
             signature.param_lists().concat().iter().for_each(|param| param.sym.remove_flags(Flags::DEFAULT));
+        }
+        if method.name() == "copy" {
             signature.params().iter().for_each(|param| param.sym.add_flags(Flags::DEFAULT));
         }
         Ok(signature)

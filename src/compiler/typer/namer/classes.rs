@@ -53,7 +53,9 @@ impl Context {
                 syntax.name,
                 Flags::IMPLICIT | finality | (class.flags() & (Flags::PRIVATE | Flags::PROTECTED | Flags::THIS_ONLY)),
             ));
-            self.enter_default_getters(&as_method(syntax), syntax.name, &mut companions.postponed);
+            if target().typing.implicit_classes_keep_defaults {
+                self.enter_default_getters(&as_method(syntax), syntax.name, &mut companions.postponed);
+            }
         }
         if needs_companion(syntax) && !companions.objects.contains_key(&syntax.name) {
             items.push(self.enter_synthetic_companion(syntax, span, companions));
