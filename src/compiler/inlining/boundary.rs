@@ -14,67 +14,36 @@ use crate::compiler::types::{Param, Type, TypeKind};
 
 pub const OBJECT: &str = "scala.util.boundary";
 
-pub fn expand(call: &Tree, owner: Sym) -> Result<Tree> {
+/// `is_argument` says that the call is inside a function that is an `inline` argument. scalac types that again, after which
+/// it no longer recognises a boundary of type `Unit`, and leaves all its breaks as exceptions.
+pub fn expand(call: &Tree, owner: Sym, is_argument: bool) -> Result<Tree> {
     let (span, result) = (call.span, call.ty.widen());
     let TreeKind::Function(function) = &*call.arguments()[0].kind else {
         return Err(Diagnostic::unsupported(span, "a `boundary` around something other than a block"));
     };
-    if result.is_any() {
-        return Err(Diagnostic::unsupported(span, "inferring the type of a `boundary` from its body")
-            .with_hint("give the type, as in `boundary[Int]`"));
-    }
     let local = declare::value("local", owner, Flags::empty(), nested_class("Label").applied_to(&[result])).at(span);
     let mut bindings = Bindings::new(owner);
     bindings.substitute(function.params[0], Tree::ident(local, span));
     let mut body = bindings.instantiate(&function.body, |_| {})?;
-    let is_other_label = |sym: Sym| sym != local && sym.name() == "local" && sym.info().class() == local.info().class();
-    let leaves_two = |tree: &Tree| label_of_break(tree).is_some_and(|label| label != local);
-    if body.any(&mut |tree| leaves_two(tree) || tree.defined().is_some_and(is_other_label)) {
-        return Err(Diagnostic::unsupported(span, "nested boundaries that are not plain jumps"));
-    }
     let end = Sym::new(SymKind::Label, "boundary", owner, Flags::SYNTHETIC | Flags::ARTIFACT);
     let params = Vec::from_iter((!result.is_unit()).then(|| declare::value("x", end, Flags::PARAM, result)));
-    let end = end.with_info(Type::method(&params, result));
-    let jumps = jump_directly(&mut body, local, end);
-    if body.any(&mut |tree| matches!(*tree.kind, TreeKind::Ident(sym) if sym == local)) {
+    let end = end.with_info(Type::method(&params, Type::nothing()));
+    let is_opaque = is_argument && result.is_unit();
+    let jumps = !is_opaque && jump_directly(&mut body, local, end);
+    if is_opaque || body.any(&mut |tree| matches!(*tree.kind, TreeKind::Ident(sym) if sym == local)) {
         let label = Tree::construct(local.info(), nested_class("Label").constructors()[0], span).apply(Vec::new());
-        let catches = vec![catch_break(local, result, owner, span)];
+        let catches = vec![catch_break(local, result, is_opaque, owner, span)];
         let guarded = Tree::new(TreeKind::Try { body, catches, finalizer: Tree::empty() }, result, span);
         body = Tree::block(vec![Tree::val_def(local, label, span)], guarded);
     }
     Ok(match params[..] {
         _ if !jumps => body,
-        [value] => {
-            Tree::block(vec![Tree::jump(end, vec![body], span)], Tree::label(end, params, Tree::ident(value, span)))
-        }
-        _ => Tree::block(vec![body], Tree::label(end, params, Tree::unit(span))),
+        [value] => Tree::block(
+            vec![Tree::jump(end, vec![body], span)],
+            Tree::label(end, params, Tree::ident(value, span)).with_type(result),
+        ),
+        _ => Tree::block(vec![body], Tree::label(end, params, Tree::unit(span)).with_type(result)),
     })
-}
-
-/// The typer settles a boundary's type before it sees the body. For a statement, the body alone decides it.
-pub fn settle_statements(tree: &mut Tree) {
-    let TreeKind::Block(statements, result) = &mut *tree.kind else { return };
-    let settled = statements.iter_mut().map(settle).filter(|&is_settled| is_settled).count();
-    // A value that the typer discarded turns out not to be one.
-    if (settled, statements.len()) == (1, 1)
-        && result.constant().is_some()
-        && result.span.start == statements[0].span.start
-    {
-        *tree = statements.remove(0);
-    }
-}
-
-fn settle(statement: &mut Tree) -> bool {
-    let is_boundary = statement.calls("apply") && statement.symbol().is_some_and(|it| it.owner().is_named(OBJECT));
-    let carries_value = |tree: &Tree| label_of_break(tree).is_some() && tree.arguments().len() > 1;
-    let gives_nothing = |body: &Tree| body.ty.is_unit() && !body.any(&mut |tree| carries_value(tree));
-    let is_unit = is_boundary
-        && statement.ty.is_any()
-        && matches!(&*statement.arguments()[0].kind, TreeKind::Function(it) if gives_nothing(&it.body));
-    if is_unit {
-        statement.ty = Type::unit();
-    }
-    is_unit
 }
 
 fn nested_class(name: &str) -> Sym {
@@ -90,6 +59,9 @@ fn label_of_break(tree: &Tree) -> Option<Sym> {
 fn jump_directly(tree: &mut Tree, local: Sym, end: Sym) -> bool {
     let mut jumps = false;
     match &mut *tree.kind {
+        TreeKind::Try { body, catches, .. } if catches.first().is_some_and(catches_break) => {
+            jumps |= jump_directly(body, local, end)
+        }
         TreeKind::Function(_) | TreeKind::DefDef(_) | TreeKind::ClassDef(..) | TreeKind::Try { .. } => {}
         TreeKind::ValDef(sym, _) if sym.is(Flags::LAZY) => {}
         TreeKind::Apply(function, args) => {
@@ -107,22 +79,28 @@ fn jump_directly(tree: &mut Tree, local: Sym, end: Sym) -> bool {
         let values: Vec<_> = args[..args.len() - 1].iter().copied().cloned().collect();
         let (effects, values) =
             if end.info().params().is_empty() { (values, Vec::new()) } else { (Vec::new(), values) };
-        *tree = Tree::block(effects, Tree::jump(end, values, span).with_type(Type::nothing()));
+        *tree = Tree::block(effects, Tree::jump(end, values, span));
         jumps = true;
     }
     jumps
 }
 
+/// Whether a case is that of an inner boundary, which a jump may leave.
+fn catches_break(case: &Case) -> bool {
+    matches!(&*case.body.kind, TreeKind::If(test, value, _) if test.calls("isSameLabelAs") && value.calls("value"))
+}
+
 /// `case ex: Break[T] => if (ex.isSameLabelAs(local)) ex.value else throw ex`
-fn catch_break(local: Sym, result: Type, owner: Sym, span: Span) -> Case {
+fn catch_break(local: Sym, result: Type, is_opaque: bool, owner: Sym, span: Span) -> Case {
     let tested = nested_class("Break").applied_to(&[result]);
     let caught = declare::value("ex", owner, Flags::empty(), tested).at(span);
     let exception = || Tree::ident(caught, span);
     let is_ours = exception().select_named("isSameLabelAs").apply(vec![Tree::ident(local, span)]);
     let typed = Pattern::new(PatternKind::Typed { tested, tag: Tree::empty() }, tested, span);
+    let value = if is_opaque { Tree::unit(span) } else { exception().select_named("value") };
     Case {
         pattern: Pattern::new(PatternKind::Bind(caught, typed), tested, span),
         guard: Tree::empty(),
-        body: Tree::if_else(is_ours, exception().select_named("value"), exception().throw(), result),
+        body: Tree::if_else(is_ours, value, exception().throw(), result),
     }
 }

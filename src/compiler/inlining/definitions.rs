@@ -85,7 +85,6 @@ fn retained(DefDef { sym, params, body }: &DefDef, span: Span) -> Result<Option<
     let class = sym.owner();
     let needs_more_methods = class.is_trait()
         || sym.annotation("scala.annotation.targetName").is_some()
-        || class.is_module_class()
         || sym.overridden().iter().any(|other| !other.erased().is_same(sym.erased()))
         || body
             .any(&mut |part| matches!(*part.kind, TreeKind::Function(_) | TreeKind::DefDef(_)) || takes_by_name(part));

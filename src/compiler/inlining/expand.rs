@@ -50,6 +50,8 @@ struct Expander<'a> {
     mentions: Mentions,
     /// Whether a body that can see into an opaque type is being expanded.
     sees_opaque: bool,
+    /// Whether a function that is an `inline` argument is being expanded.
+    is_in_argument: bool,
 }
 
 impl<'a> Expander<'a> {
@@ -64,15 +66,22 @@ impl<'a> Expander<'a> {
             only_transparent: true,
             mentions,
             sees_opaque: false,
+            is_in_argument: false,
         }
     }
 
     /// `depth` counts the expansions that `tree` is inside.
     fn expand(&mut self, tree: &mut Tree, owner: Sym, depth: u32) -> Result<()> {
-        if matches!(*tree.kind, TreeKind::ValDef(value, _) if is_inline(value)) {
-            return Err(Diagnostic::unsupported(tree.span, "an `inline val` that only inlining makes a constant"));
+        if let TreeKind::ValDef(constant, value) = &mut *tree.kind
+            && is_inline(*constant)
+        {
+            self.expand_all(value, owner, depth)?;
+            let refusal =
+                || Diagnostic::unsupported(value.span, "an `inline val` that inlining does not make a literal");
+            constant.set_info(Type::constant(value.constant().ok_or_else(refusal)?));
+            *tree = Tree::empty();
+            return Ok(());
         }
-        boundary::settle_statements(tree);
         let is_due = |sym: &Sym| is_inline(*sym) && (!self.only_transparent || sym.is(Flags::TRANSPARENT));
         if let Some(method) = tree.symbol().filter(is_due).filter(|_| !tree.ty.is_method()) {
             let mut lifted = Vec::new();
@@ -140,7 +149,15 @@ impl<'a> Expander<'a> {
         match &mut *call.kind {
             TreeKind::Apply(function, args) => {
                 self.expand_operands(function, lifted, owner, depth)?;
-                args.iter_mut().try_for_each(|arg| self.expand(arg, owner, depth))
+                let outer = self.is_in_argument;
+                for (index, arg) in args.iter_mut().enumerate() {
+                    let is_inline = function.ty.params().get(index).is_some_and(|param| param.sym.is(Flags::INLINE));
+                    self.is_in_argument =
+                        outer || is_inline && matches!(*arg.last_expression().kind, TreeKind::Function(_));
+                    self.expand(arg, owner, depth)?;
+                }
+                self.is_in_argument = outer;
+                Ok(())
             }
             TreeKind::TypeApply(function, _) => self.expand_operands(function, lifted, owner, depth),
             TreeKind::Select(receiver, _) => {
@@ -181,6 +198,7 @@ impl<'a> Expander<'a> {
                 return Err(Diagnostic::unsupported(call.span, "a call of an abstract `inline` member"));
             }
             None if !method.is_method() || method.is_getter() => value(call)?,
+            None if method.owner().is_named(boundary::OBJECT) => boundary::expand(call, owner, self.is_in_argument)?,
             None => library::expand(call, method, bindings.owner, &|ty| self.surroundings.summon(ty, self.site))?,
         };
         if !body.may_be_copied() {

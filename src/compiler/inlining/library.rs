@@ -20,7 +20,6 @@ pub fn expand(call: &Tree, method: Sym, owner: Sym, summon: &dyn Fn(Type) -> Res
     let summoned = |ty: Type| summon(ty).inspect(|given| given.give_locals_to(owner));
     match (method.name().as_str(), &call.arguments()[..]) {
         _ if !is_intrinsic(method) => Err(refusal(call, method)),
-        ("apply", [_]) => boundary::expand(call, owner),
         ("summonInline", []) => summoned(asked),
         ("summonAll", []) => tuple_of(call, &summoned),
         ("constValue", []) => constant(asked, span),

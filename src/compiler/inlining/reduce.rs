@@ -64,7 +64,9 @@ fn fold_with(tree: &mut Tree, constant: fn(&Tree) -> Option<Constant>) {
 
 /// The literal may be the result of a block, as an expansion often is.
 pub fn applies_literal(tree: &Tree) -> bool {
-    let is_literal = |it: &Tree| matches!(*it.kind, TreeKind::Function(_)) && it.ty.as_function().is_some();
+    let is_literal = |it: &Tree| {
+        matches!(*it.kind, TreeKind::Function(_)) && it.ty.as_function().or(it.ty.as_context_function()).is_some()
+    };
     matches!(*tree.kind, TreeKind::Apply(..))
         && tree.calls("apply")
         && tree.receiver().map(Tree::last_expression).is_some_and(is_literal)

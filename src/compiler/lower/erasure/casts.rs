@@ -16,7 +16,12 @@ impl Eraser<'_> {
         match target().members.casts {
             Casts::BySourceTypes => self.cast_by_source_types(value, ty),
             // A cast that a phase made has its operand's span, and is never known to fail.
-            Casts::ByErasedTypes if ty.is_nothing() && value.span == function.span && !value.ty.is_nothing() => {
+            Casts::ByErasedTypes
+                if ty.is_nothing()
+                    && value.span == function.span
+                    && !value.ty.is_nothing()
+                    && !matches!(*value.kind, TreeKind::This(_)) =>
+            {
                 let mut value = value;
                 self.erase_to(&mut value, Type::object())?;
                 Ok(erased::cast(value, ty))

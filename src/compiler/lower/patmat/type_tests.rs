@@ -64,7 +64,11 @@ pub(super) fn caught_class(pattern: &Pattern) -> Option<Option<Type>> {
             let is_exception = |&class: &Sym| class.is_subclass_of(known_class("java.lang.Throwable"));
             let is_merged = target().matching.strategy == MatchStrategy::Merged;
             let class = if is_merged { tested.class_bound().class() } else { tested.class() };
-            class.filter(is_exception).is_some_and(is_testable).then_some(Some(*tested))
+            class
+                .filter(|_| tested.alternatives().len() == 1)
+                .filter(is_exception)
+                .is_some_and(is_testable)
+                .then_some(Some(*tested))
         }
         _ => None,
     }
