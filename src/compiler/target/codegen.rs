@@ -41,8 +41,6 @@ pub struct Codegen {
     pub makes_objects_serializable: bool,
     /// The class of a nested object is final, like that of a top-level one.
     pub seals_nested_objects: bool,
-    /// An `abstract final class` is not final, which the JVM would reject.
-    pub abstract_classes_are_open: bool,
     pub signatures: Signatures,
 }
 

@@ -300,7 +300,6 @@ pub static SCALA_2_13: Target = Target {
         lists_exceptions_backwards: false,
         makes_objects_serializable: false,
         seals_nested_objects: false,
-        abstract_classes_are_open: false,
         signatures: Signatures {
             are_everywhere: false,
             simplify_wildcards_of_aliases: true,

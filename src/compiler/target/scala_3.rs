@@ -299,7 +299,6 @@ pub static SCALA_3: Target = Target {
         lists_exceptions_backwards: true,
         makes_objects_serializable: true,
         seals_nested_objects: true,
-        abstract_classes_are_open: true,
         signatures: Signatures {
             are_everywhere: true,
             simplify_wildcards_of_aliases: false,
