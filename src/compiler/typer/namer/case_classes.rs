@@ -145,8 +145,7 @@ impl Context {
             .iter()
             .flat_map(|class| class.decls_named(Name::new(name)))
             .filter(|sym| !sym.is(Flags::DEFERRED));
-        let rivals: Vec<Sym> =
-            concrete.filter(|sym| sym.owner() == self.owner || sym.is(Flags::FINAL) || yields_by_signature()).collect();
+        let rivals: Vec<Sym> = concrete.collect();
         !rivals.is_empty()
             && signature(Sym::new(SymKind::Method, name, self.owner, Flags::empty())).is_ok_and(|signature| {
                 rivals.iter().any(|&rival| self.parameters_of(rival).seen_from(this, rival.owner()).matches(signature))

@@ -115,9 +115,12 @@ impl Matcher {
             PatternKind::Extractor { call, scrutinee, args } => {
                 self.plan_extractor(call, *scrutinee, args, subject, plan)
             }
-            PatternKind::Alternatives(alternatives) => {
-                let alternatives =
-                    alternatives.iter().map(|pattern| self.plan_alternative(pattern, &subject, plan)).collect();
+            PatternKind::Alternatives(_) => {
+let choices = choices(pattern);
+if choices.iter().all(|choice| matches!(*choice.kind, PatternKind::Wildcard)) {
+return subject;
+}
+let alternatives = choices.iter().map(|choice| self.plan_alternative(choice, &subject, plan)).collect();
                 plan.steps.push(Step::Alternatives(alternatives));
                 subject
             }
@@ -166,5 +169,14 @@ impl Matcher {
 impl Test {
     pub fn into_steps(self) -> [Step; 2] {
         [Step::Check(self.condition), Step::Let(vec![(self.passed, self.value)])]
+    }
+}
+
+
+/// `(a | b) | c` is `a | b | c`.
+fn choices(pattern: &Pattern) -> Vec<&Pattern> {
+    match &*pattern.kind {
+        PatternKind::Alternatives(alternatives) => alternatives.iter().flat_map(choices).collect(),
+        _ => vec![pattern],
     }
 }
