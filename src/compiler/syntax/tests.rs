@@ -254,3 +254,8 @@ fn what_scala_3_dropped_is_an_error() {
         assert_eq!(read(members, &SCALA_3).unwrap_err().fault, Fault::Author, "{members}");
     }
 }
+
+#[test]
+fn inline_may_be_on_the_last_line_of_the_text() {
+    assert_eq!(outline::outline("inline trait T", &SCALA_3).unwrap().items.len(), 1);
+}

@@ -154,7 +154,12 @@ impl Members {
 
 /// Only in Scala 3 does an author's own overload of `==` play a part.
 fn are_equal(left: Tree, right: Tree) -> Tree {
-    let is_overload = |method: Sym| !method.is(Flags::BUILTIN) && method.info().param_lists().len() == 1;
+    let is_overload = |method: Sym| {
+        let signature = method.info();
+        !method.is(Flags::BUILTIN)
+            && signature.param_lists().len() == 1
+            && (!target().matching.equals_is_one_match || signature.final_result().conforms_to(Type::boolean()))
+    };
     match left.ty.primitive() {
         Some(_) => left.is_equal_to(right),
         None if target().matching.equals_sees_overloads && left.ty.members("$eq$eq").into_iter().any(is_overload) => {

@@ -9,8 +9,8 @@ use super::{Converter, build};
 use crate::compiler::diagnostic::Result;
 use crate::compiler::syntax::ast::*;
 use crate::compiler::syntax::concrete::Concrete;
-use crate::compiler::syntax::needs_scala_2_13;
 use crate::compiler::syntax::token::{Kind, precedence};
+use crate::compiler::syntax::{needs_scala_2_13, syntax_error};
 use crate::compiler::{Diagnostic, Span};
 
 impl Converter<'_> {
@@ -185,7 +185,8 @@ impl Converter<'_> {
         }
         let mut bounds = Bounds::default();
         for part in parts {
-            let bound = if self.before(part[0]) == "<:" { &mut bounds.upper } else { &mut bounds.lower };
+            let first = part.first().ok_or_else(|| syntax_error(tokens[node.last].span, "a bound needs a type"))?;
+            let bound = if self.before(first) == "<:" { &mut bounds.upper } else { &mut bounds.lower };
             *bound = Some(self.associate(part, &grammar)?);
         }
         Ok(self.wildcard_type(bounds, self.span(node)))

@@ -360,7 +360,7 @@ pub fn marks_inline_choice(tokens: &[Token], index: usize) -> bool {
     if !word.is_plain("inline") || rest[0].gap != Gap::SameLine || rest[0].span.start == word.span.end {
         return false;
     }
-    let after = |&at: &usize| Some(if tokens[at].is_opener() { tokens[at].partner + 1 } else { at + 1 });
+    let after = |&at: &usize| Some(if tokens.get(at)?.is_opener() { tokens[at].partner + 1 } else { at + 1 });
     let is_operand = |token: &&Token| {
         token.gap == Gap::SameLine && !matches!(token.reserved(), ":" | "=" | "," | ")" | "def" | "val")
     };
