@@ -39,8 +39,9 @@ impl Narrowing {
         if attempt(|| inference.open(pattern).conforms_to(as_seen_by(pattern, opened(scrutinee)))) {
             let is_unknown =
                 |var: &TypeVar| !var.is_constrained() && pattern.variance_in(var.origin()) == Variance::Invariant;
-            if target().typing.casts_where_narrowed && inference.vars.iter().any(is_unknown) {
-                return self.leave_open(pattern, params, scrutinee, span);
+            for var in inference.vars.iter().filter(|var| target().typing.casts_where_narrowed && is_unknown(var)) {
+                var.origin().add_flags(Flags::EXISTENTIAL);
+                var.set_solution(var.origin().type_constructor());
             }
             let is_contravariant = |index: usize| guide.variance_in(params[index]) == Variance::Contravariant;
             if attempt(|| TypeVar::solve(&inference.vars, |index| !is_contravariant(index))) {

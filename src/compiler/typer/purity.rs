@@ -71,6 +71,9 @@ impl Context {
     }
 
     pub(super) fn is_pure(&self, tree: &Tree) -> bool {
+        if tree.calls("summon") && tree.symbol().is_some_and(|it| it.is_named("scala.Predef.summon")) {
+            return tree.arguments().into_iter().all(|given| self.is_pure(given));
+        }
         Purity { owner: self.owner, runs_nothing: &|class| self.runs_nothing(class) }.holds(tree)
     }
 

@@ -102,7 +102,10 @@ impl<'a> Signature<'a> {
                 self.erased(ty, context)
             }
             TypeKind::Refined { parents, .. } => self.ty(erasure::dominant_parent(parents), context),
-            TypeKind::Ref { sym, args: [_, ..], .. } if self.erases(sym) => self.ty(ty.upper_bound(), context),
+            TypeKind::Ref { sym, args: [_, ..], .. } if self.erases(sym) => match ty.upper_bound() {
+                recursive if recursive.mentions(&[sym]) => self.erased(ty, context),
+                bound => self.ty(bound, context),
+            },
             TypeKind::Ref { sym, .. } if self.erases(sym) && erasure::erase(ty).primitive().is_some() => {
                 self.erased(ty, context)
             }

@@ -29,7 +29,9 @@ fn reserve_stored_arguments(Unit { trees, fresh, .. }: &mut Unit) {
         |local: &Sym| local.kind() == SymKind::Value && local.is(Flags::SYNTHETIC) && !local.is(Flags::CASE);
     let mut stored = FreshNames::default();
     let mut count = |tree: &Tree| {
-        if let Some(local) = tree.defined().filter(is_stored).filter(|local| local.is_local()) {
+        if let Some(local) =
+            tree.defined().filter(is_stored).filter(|local| local.is_local() && !local.name().ends_with("$0"))
+        {
             stored.next(local.name().trim_end_matches(char::is_numeric));
         }
     };
