@@ -6,13 +6,14 @@ use crate::compiler::types::erasure;
 
 pub fn of_class(class: Sym) -> Access {
     let is_sealed_object = class.is_module_class() && (class.is_top_level() || target().codegen.seals_nested_objects);
+
     let is_final = class.is(Flags::FINAL) || is_sealed_object || class.is_value_class();
     Access::PUBLIC
         | collect([
             (Access::INTERFACE, class.is_trait()),
             (Access::SUPER, !class.is_trait()),
             (Access::ABSTRACT, class.is(Flags::ABSTRACT | Flags::TRAIT)),
-            (Access::FINAL, is_final && !class.is_trait()),
+            (Access::FINAL, is_final && !class.is(Flags::ABSTRACT | Flags::TRAIT)),
             (Access::SYNTHETIC, class.is(Flags::ARTIFACT)),
             (Access::ENUM, class.is(Flags::ENUM) && !class.is_anonymous_class() && !class.is_module_class()),
         ])

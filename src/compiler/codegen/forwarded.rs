@@ -61,7 +61,7 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let name = method.name().decode();
     if let Some((owner, value)) = name.split_once("$_setter_$") {
         let holder = value.rsplit_once("$$$").and_then(|(_, number)| number.trim_end_matches("_=").parse().ok());
-        return (6, holder.unwrap_or_default(), format!("{value} {owner}"));
+        return (7, holder.unwrap_or_default(), format!("{value} {owner}"));
     }
     if let Some(number) = name.strip_prefix("_$").and_then(|number| number.parse().ok()) {
         return (1, number, String::new());
@@ -71,11 +71,11 @@ fn name_key(method: Sym) -> (u8, usize, String) {
     let (base, index) =
         default.map_or((original.unwrap_or(&name), 0), |(base, index)| (base, index.parse().unwrap_or_default()));
     let kind = match () {
-        () if original.is_some() => 5,
-        () if name.starts_with("protected$") => 4,
+        () if original.is_some() => 6,
+        () if name.starts_with("protected$") => 5,
+        () if name.starts_with("inline$") => 4,
         () if method.is(Flags::SUPER_ACCESSOR) => 3,
         () if default.is_some() => 2,
-
         () if method.is_pattern_holder() => 1,
         () => 0,
     };

@@ -6,7 +6,7 @@
 //! The first is a super accessor: only the class knows what `super` means in the trait. The second is a forwarder:
 //! without it, the JVM would prefer any method of `B` to the trait's default method.
 
-use super::erasure::converted;
+use super::erasure::{converted, may_have_target_names};
 use super::privacy::trait_setter_name;
 use super::trait_init::is_initializer;
 use super::{Phase, erased};
@@ -96,7 +96,7 @@ impl Mixer {
         for &mixin in self.class.mixins().iter().rev() {
             let mut own: Vec<_> = body.extract_if(.., |it| origin(it).is_some_and(|it| it.owner() == mixin)).collect();
             self.avoid_field_clash(&own);
-            let declared = mixin.decls();
+            let declared = in_mixing_order(mixin);
             own.sort_by_cached_key(|it| {
                 origin(it).map(|it| (it.is_setter(), declared.iter().position(|&sym| sym == it)))
             });
@@ -134,7 +134,7 @@ impl Mixer {
     }
 
     fn forwarders(&mut self, mixin: Sym) -> Result<()> {
-        for member in mixin.decls().into_iter().filter(|&member| is_forwardable(member)) {
+        for member in in_mixing_order(mixin).into_iter().filter(|&member| is_forwardable(member)) {
             if !self.is_overridden(member) && self.can_call(member)? {
                 let forwarder = self.copy(member);
                 forwarder.set_alias(member);
@@ -309,6 +309,16 @@ impl Mixer {
     fn define_as_super_call(&mut self, method: Sym, callee: Sym) {
         self.added.push(forwarding(method, erased::inherited(self.class, self.span), callee, Vec::new()));
     }
+}
+
+/// What `@targetName` renames comes last.
+fn in_mixing_order(mixin: Sym) -> Vec<Sym> {
+    let mut members = mixin.decls();
+    if may_have_target_names(mixin) {
+        let getter = |member: Sym| member.alias().filter(|_| member.is_setter()).unwrap_or(member);
+        members.sort_by_cached_key(|&member| getter(member).annotation("scala.annotation.targetName").is_some());
+    }
+    members
 }
 
 /// Defines `method` as a call of `callee` with `leading`, and then the same arguments.

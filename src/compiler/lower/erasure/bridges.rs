@@ -14,6 +14,7 @@ use crate::compiler::types::{Type, TypeKind, erasure};
 
 impl Eraser<'_> {
     pub(super) fn bridges(&mut self, class: Sym, span: Span) -> Result<Vec<Tree>> {
+        super::selection::use_inherited_target_names(class);
         let (mut bridges, mut made) = (Vec::new(), Vec::<(Sym, Type)>::new());
         for (member, overridden) in overriding_pairs(class) {
             let (own, inherited) = (self.signature(member), self.signature(overridden));

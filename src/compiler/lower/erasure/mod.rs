@@ -16,7 +16,7 @@ pub(super) mod unmark;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use selection::use_target_name;
+pub(super) use selection::{may_have_target_names, use_target_name};
 
 pub(super) use adapt::is_unboxing_holder;
 

@@ -182,6 +182,16 @@ fn on_the_jvm(member: Sym) -> Sym {
     }
 }
 
+pub(in crate::compiler::lower) fn may_have_target_names(class: Sym) -> bool {
+    target().members.target_names_cover_values && !class.is(Flags::JAVA | Flags::SCALA_2) && class.builtin().is_none()
+}
+
+/// Bridges and forwarders need the names of inherited methods that nothing here calls.
+pub(super) fn use_inherited_target_names(class: Sym) {
+    let ancestors = class.linearization()[1..].iter().filter(|&&ancestor| may_have_target_names(ancestor));
+    ancestors.flat_map(|ancestor| ancestor.decls()).filter(|member| member.is_method()).for_each(use_target_name);
+}
+
 /// Gives a method the name that its `@targetName` asks for.
 pub(in crate::compiler::lower) fn use_target_name(method: Sym) {
     let name = method.target_name();

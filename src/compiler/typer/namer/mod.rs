@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::name::Name;
-use crate::compiler::symbols::{Flags, Sym, SymKind, universe};
+use crate::compiler::symbols::{Flags, Sym, SymKind, target, universe};
 use crate::compiler::syntax::ast::{self, Expr, Header, Modifiers, Statement};
 use crate::compiler::tree::Tree;
 use crate::compiler::types::Type;
@@ -106,16 +106,20 @@ impl Context {
         self.with_members(sym, None).enter_all(&package.statements)
     }
 
+    /// Whether definitions here count as the package's own, although an object holds them.
+    fn is_top_of_package(&self) -> bool {
+        target().syntax.top_level_definitions
+            && self.owner.is_class()
+            && self.owner.module().is_some_and(Sym::is_package_object)
+    }
+
     /// Makes a symbol with the access and the flags that a header gives it.
     fn declare(&self, kind: SymKind, name: Name, header: &Header, extra: Flags, span: Span) -> Sym {
         let mut flags = flags_of(header, kind) | extra;
         // What is private at the top level is private to its package, and not to the object that holds it.
-        let is_file_object =
-            self.owner.is(Flags::SYNTHETIC) && self.owner.is_top_level() && self.owner.name().ends_with("$package");
-        let package = (is_file_object && flags.contains(Flags::PRIVATE) && !flags.contains(Flags::THIS_ONLY))
-            .then(|| self.owner.owner());
+        let package = (self.is_top_of_package() && flags.contains(Flags::PRIVATE)).then(|| self.owner.owner());
         if package.is_some() {
-            flags -= Flags::PRIVATE;
+            flags -= Flags::PRIVATE | Flags::THIS_ONLY;
         }
         let sym = if kind == SymKind::Module {
             Sym::new_module(name, self.owner, flags)

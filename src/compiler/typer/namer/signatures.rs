@@ -42,7 +42,8 @@ impl Context {
         let is = |modifiers| header.modifiers.contains(modifiers);
         let is_bare_field = (is(Modifiers::PRIVATE | Modifiers::THIS) || flags.contains(Flags::PRIVATE))
             && !is(Modifiers::LAZY)
-            && !self.owner.is_trait();
+            && !self.owner.is_trait()
+            && !self.is_top_of_package();
         let has_getter = self.owner.is_class() && !is_bare_field;
         flags.set(Flags::INFERRED, ty.is_none());
         flags.set(
