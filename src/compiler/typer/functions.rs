@@ -264,7 +264,10 @@ impl Context {
         };
         let syms: Vec<Sym> = params.iter().map(declare).collect();
         let body = body(&inner, &syms)?;
-        let result = super::escape::avoiding(body.ty.widen(), &syms);
+        let mut result = super::escape::avoiding(body.ty.widen(), &syms);
+        if !target().typing.defers_inference {
+            result = result.repacked_unless(|unknown| self.binds(unknown));
+        }
         let mut ty = Type::function(&params.iter().map(|param| param.ty).collect::<Types>(), result);
         if params.first().is_some_and(|param| param.flags.contains(Flags::GIVEN)) {
             ty = Type::known(&format!("scala.ContextFunction{}", params.len()), ty.args());

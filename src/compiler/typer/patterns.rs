@@ -153,7 +153,7 @@ impl PatternTyper<'_> {
             PatternKind::Constructor { .. } if scrutinee.is_cons() && scrutinee.conforms_to(inner.ty) => scrutinee,
             PatternKind::Value(ref value) => match value.constant() {
                 Some(Constant::String(_) | Constant::Null) => inner.ty,
-Some(Constant::Boolean(_)) if !target().typing.matches_on_literal_types => inner.ty,
+                Some(Constant::Boolean(_)) if !target().typing.matches_on_literal_types => inner.ty,
                 Some(_) if target().typing.value_patterns_narrow => inner.ty,
                 None if target().typing.value_patterns_narrow => inner.ty.widen(),
                 _ => scrutinee,

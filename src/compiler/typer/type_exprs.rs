@@ -207,9 +207,9 @@ impl Context {
         }
         quantified.iter().for_each(|sym| sym.add_flags(Flags::EXISTENTIAL));
         if target().checks.declines_accidents && !inner.type_of_any_kind(body)?.type_params().is_empty() {
-    return Err(self.unsupported(span, "`forSome` for a type constructor"));
-}
-let body = inner.proper_type(body)?;
+            return Err(self.unsupported(span, "`forSome` for a type constructor"));
+        }
+        let body = inner.proper_type(body)?;
         if target().checks.declines_accidents && matches!(body.kind(), TypeKind::Refined { members: [_, ..], .. }) {
             return Err(self.unsupported(span, "`forSome` around a refinement"));
         }

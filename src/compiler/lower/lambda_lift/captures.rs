@@ -16,7 +16,7 @@ use super::follows_constructors;
 use crate::compiler::lower::constructors::delays_initialization;
 use crate::compiler::lower::mixin::is_forwardable;
 use crate::compiler::lower::trait_init::{is_initializer, primary_constructor};
-use crate::compiler::symbols::Sym;
+use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, TreeKind};
 
 type Ordered = IndexSet<Sym, FxBuildHasher>;
@@ -48,9 +48,16 @@ pub(super) fn find(classes: &[Tree]) -> Captures {
 /// The enclosure of what is inside `member`. A class's statements run in its constructor.
 pub(super) fn enclosure_of_member(class: Sym, member: &Tree) -> Sym {
     match member.defined() {
+        None if !follows_constructors() && class.is_trait() && is_store(member) => class,
         None if !delays_initialization(class) => primary_constructor(class).unwrap_or(class),
         _ => class,
     }
+}
+
+/// Whether it gives one of a trait's values its first value.
+fn is_store(statement: &Tree) -> bool {
+    let setter = statement.symbol().filter(|sym| sym.is(Flags::ACCESSOR));
+    setter.is_some_and(|setter| setter.alias().unwrap_or(setter).span() == Some(statement.span))
 }
 
 /// Visits all that is inside a class, each with its enclosure.

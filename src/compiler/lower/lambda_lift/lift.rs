@@ -9,6 +9,7 @@ use super::{follows_constructors, is_liftable};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::lower::constructors::is_constructor_call;
+use crate::compiler::lower::trait_init::primary_constructor;
 use crate::compiler::lower::{erased, erasure, late_access, outer};
 use crate::compiler::symbols::{Flags, Sym, SymKind};
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
@@ -172,6 +173,11 @@ impl Lifter<'_> {
     fn reference(&mut self, sym: Sym, place: Place, span: Span) -> Result<Tree> {
         if sym.erased().is_method() {
             return self.member(sym, place, span);
+        }
+        // The initializers of a trait's values will move into `$init$`, which is passed all that the trait holds.
+        let initializer = Some(place.enclosure).filter(|it| it.is_trait()).and_then(primary_constructor);
+        if let Some(param) = initializer.and_then(|initializer| self.proxies.get(initializer, sym)) {
+            return Ok(erased::ident(param, span));
         }
         let outward = std::iter::successors(Some(place.enclosure), |&enclosure| self.captures.around(enclosure));
         let mut on_the_way = outward.take_while(|&enclosure| Some(enclosure) != self.captures.home(sym));

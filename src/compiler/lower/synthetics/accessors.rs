@@ -62,6 +62,9 @@ impl Extractors {
     pub fn visit(&mut self, tree: &mut Tree) {
         match &mut *tree.kind {
             TreeKind::Match(Match { cases, .. }) => cases.iter().for_each(|case| self.note(&case.pattern)),
+            TreeKind::Select(_, method) if method.is(Flags::CASE) && method.name().starts_with("unapply") => {
+                self.matched.extend(method.owner().companion())
+            }
             TreeKind::ClassDef(class, _) if self.matched.contains(class) => _ = self.matched_early.insert(*class),
             TreeKind::DefDef(DefDef { sym, body, .. }) if sym.is(Flags::CASE) && sym.name().starts_with("unapply") => {
                 let class = sym.owner().companion().filter(|class| !self.matched_early.contains(class));

@@ -116,11 +116,11 @@ impl Matcher {
                 self.plan_extractor(call, *scrutinee, args, subject, plan)
             }
             PatternKind::Alternatives(_) => {
-let choices = choices(pattern);
-if choices.iter().all(|choice| matches!(*choice.kind, PatternKind::Wildcard)) {
-return subject;
-}
-let alternatives = choices.iter().map(|choice| self.plan_alternative(choice, &subject, plan)).collect();
+                let choices = choices(pattern);
+                if choices.iter().all(|choice| matches!(*choice.kind, PatternKind::Wildcard)) {
+                    return subject;
+                }
+                let alternatives = choices.iter().map(|choice| self.plan_alternative(choice, &subject, plan)).collect();
                 plan.steps.push(Step::Alternatives(alternatives));
                 subject
             }
@@ -171,7 +171,6 @@ impl Test {
         [Step::Check(self.condition), Step::Let(vec![(self.passed, self.value)])]
     }
 }
-
 
 /// `(a | b) | c` is `a | b | c`.
 fn choices(pattern: &Pattern) -> Vec<&Pattern> {
