@@ -84,6 +84,10 @@ pub(super) fn is_pure(tree: &Tree) -> bool {
         TreeKind::Apply(function, args) => {
             let is_factory = |it: Sym| it.is(Flags::CASE) && it.name() == "apply" && it.span().is_some();
             function.symbol().is_some_and(is_factory) && creates_inert(function, args)
+                || tree.builds_library_value()
+                    && tree.ty.class().is_some_and(|class| class.owner().is_named("scala"))
+                    && function.receiver().is_some_and(|it| !matches!(*it.kind, TreeKind::Apply(..)))
+                    && args.iter().all(is_pure)
         }
         TreeKind::Block(statements, result) => {
             statements.iter().all(is_pure_definition) && (is_pure(result) || is_inert_anonymous(result))

@@ -24,7 +24,7 @@ impl Purity<'_> {
                 self.holds(getter)
             }
             TreeKind::Apply(..) => {
-                (builds_library_value(tree) || self.builds_quietly(tree))
+                (tree.builds_library_value() || self.builds_quietly(tree))
                     && tree.arguments().into_iter().all(|arg| self.holds(arg))
             }
             TreeKind::Block(statements, result) => statements.iter().all(|it| self.is_idle(it)) && self.holds(result),
@@ -58,12 +58,14 @@ impl Purity<'_> {
     }
 }
 
-/// A tuple, `Some(x)`, `Left(x)` and the like, from their companion's own `apply`.
-fn builds_library_value(call: &Tree) -> bool {
-    let is_plain = |class: Sym| {
-        class.is(Flags::CASE)
-            && matches!(class.owner().full_name(".").as_str(), "scala" | "scala.util")
-            && call.symbol().map(Sym::owner) == class.companion_module().map(Sym::module_class)
-    };
-    call.calls("apply") && call.receiver().is_some_and(Tree::is_path) && call.ty.class().is_some_and(is_plain)
+impl Tree {
+    /// A tuple, `Some(x)`, `Left(x)` and the like, from their companion's own `apply`.
+    pub fn builds_library_value(&self) -> bool {
+        let is_plain = |class: Sym| {
+            class.is(Flags::CASE)
+                && matches!(class.owner().full_name(".").as_str(), "scala" | "scala.util")
+                && self.symbol().map(Sym::owner) == class.companion_module().map(Sym::module_class)
+        };
+        self.calls("apply") && self.receiver().is_some_and(Tree::is_path) && self.ty.class().is_some_and(is_plain)
+    }
 }

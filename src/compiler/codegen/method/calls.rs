@@ -29,7 +29,7 @@ impl MethodGen<'_, '_> {
             None => return self.unexpected(tree.span, &format!("a call of `{}` with no receiver", method.name())),
         };
         self.arguments(method, args);
-        self.owner.mark_line(&mut self.code, tree.span);
+        self.mark_again(tree.span);
         self.code.emit(call);
         result_type(method)
     }

@@ -142,6 +142,21 @@ impl<'c, 'u> MethodGen<'c, 'u> {
         }
     }
 
+    /// Some targets give a store the line on which its value begins, unless that is a match.
+    fn mark_store(&mut self, target: &Tree, value: &Tree) {
+        if self.style().marks_lines_again {
+            self.owner.mark_line(&mut self.code, target.span);
+        } else if !matches!(*value.last_expression().kind, TreeKind::Label { .. }) {
+            self.owner.mark_line(&mut self.code, Span { point: value.span.start, ..value.span });
+        }
+    }
+
+    fn mark_again(&mut self, span: Span) {
+        if self.style().marks_lines_again {
+            self.owner.mark_line(&mut self.code, span);
+        }
+    }
+
     /// Where lines divide dead code, the `()` that ends an initializer must have none of its own.
     fn is_end_of_initializer(&self, tree: &Tree) -> bool {
         let is_initializer = || matches!(self.method.name().as_str(), "<init>" | "<clinit>" | "$init$");
@@ -280,7 +295,7 @@ impl<'c, 'u> MethodGen<'c, 'u> {
             TreeKind::Ident(field) | TreeKind::Select(_, field) => {
                 let write = self.field_access(target.receiver(), field, [Op::Putstatic, Op::Putfield]);
                 self.load(value, field.erased());
-                self.owner.mark_line(&mut self.code, target.span);
+                self.mark_store(target, value);
                 self.code.emit(write);
             }
             _ => return self.unexpected(target.span, "an assignment to what is not a variable"),

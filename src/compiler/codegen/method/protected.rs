@@ -126,7 +126,7 @@ impl MethodGen<'_, '_> {
     }
 
     fn handler(&mut self, case: &Case, ty: Type) {
-        self.owner.mark_line(&mut self.code, case.pattern.span);
+        self.mark_again(case.pattern.span);
         if let PatternKind::Bind(exception, _) = *case.pattern.kind {
             self.store_local(exception);
             self.bring_into_scope(exception);

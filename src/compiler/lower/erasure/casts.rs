@@ -5,7 +5,7 @@ use super::{Eraser, adapt};
 use crate::compiler::Span;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::lower::erased;
-use crate::compiler::symbols::{known_class, target};
+use crate::compiler::symbols::{Flags, Sym, known_class, target};
 use crate::compiler::target::Casts;
 use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, erasure};
@@ -15,12 +15,9 @@ impl Eraser<'_> {
         let value = receiver_of(function);
         match target().members.casts {
             Casts::BySourceTypes => self.cast_by_source_types(value, ty),
-            // A cast that a phase made has its operand's span, and is never known to fail.
+            // scalac writes a lazy value's casts, which have their operand's span, only after erasure.
             Casts::ByErasedTypes
-                if ty.is_nothing()
-                    && value.span == function.span
-                    && !value.ty.is_nothing()
-                    && !matches!(*value.kind, TreeKind::This(_)) =>
+                if ty.is_nothing() && value.span == function.span && self.owner.owners().any(is_lazy_storage) =>
             {
                 let mut value = value;
                 self.erase_to(&mut value, Type::object())?;
@@ -87,6 +84,10 @@ fn failed_cast(span: Span) -> Tree {
     erased::call(new, with_message.expect("a standard constructor"), vec![message])
         .with_type(erased::class_type(class))
         .throw()
+}
+
+fn is_lazy_storage(method: Sym) -> bool {
+    method.is(Flags::LAZY) || method.name().contains("$lzy")
 }
 
 fn is_number(ty: Type) -> bool {

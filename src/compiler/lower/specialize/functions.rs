@@ -10,7 +10,7 @@ use crate::compiler::lower::declare;
 use crate::compiler::symbols::{Flags, Sym, SymKind, known_class};
 use crate::compiler::tree::{Copier, Tree, TreeKind, Unit};
 use crate::compiler::types::Primitive::{Boolean, Byte, Char, Double, Float, Int, Long, Short, Unit as Void};
-use crate::compiler::types::{Primitive, Type, Types};
+use crate::compiler::types::{Primitive, Type, TypeKind, Types};
 
 /// For each number of parameters, the types of result and of parameter that have variants.
 const FUNCTIONS: [(&[Primitive], &[Primitive]); 3] = [
@@ -29,7 +29,12 @@ pub(super) fn function_suffix(params: &[Type], result: Type) -> Option<String> {
 }
 
 fn letters(types: &[Type], allowed: &[Primitive]) -> Option<String> {
-    types.iter().map(|ty| ty.primitive().filter(|found| allowed.contains(found)).map(Primitive::letter)).collect()
+    // A pattern gives a `T & Int`.
+    let primitive = |ty: Type| match ty.plain().kind() {
+        TypeKind::Refined { parents, .. } => parents.iter().find_map(|part| part.primitive()),
+        _ => ty.primitive(),
+    };
+    types.iter().map(|&ty| primitive(ty).filter(|found| allowed.contains(found)).map(Primitive::letter)).collect()
 }
 
 fn tuple_suffix(tuple: Type, elements: &[Type]) -> Option<String> {

@@ -161,6 +161,7 @@ fn are_equal(left: Tree, right: Tree) -> Tree {
             && (!target().matching.equals_is_one_match || signature.final_result().conforms_to(Type::boolean()))
     };
     match left.ty.primitive() {
+        None if left.ty.is_nothing() => Tree::boolean(false, left.span).ascribed(Type::boolean()),
         Some(_) => left.is_equal_to(right),
         None if target().matching.equals_sees_overloads && left.ty.members("$eq$eq").into_iter().any(is_overload) => {
             left.is_equal_to(right).with_type(Type::boolean())

@@ -66,7 +66,9 @@ impl Call {
     }
 
     fn array(&self, items: Vec<Tree>) -> Tree {
-        Tree::new(TreeKind::ArrayValue { element: self.element, items }, Type::array(self.element), self.span)
+        let first = items.first().map(|first| first.span).filter(|_| !target().codegen.marks_lines_again);
+        let span = first.map_or(self.span, |first| Span { point: first.start, ..first });
+        Tree::new(TreeKind::ArrayValue { element: self.element, items }, Type::array(self.element), span)
     }
 
     /// Arrays are not covariant, as repeated arguments are.

@@ -60,7 +60,11 @@ impl Converter<'_> {
         let enumerators = self.each(&list.children, Self::enumerator)?;
         let body = Body { value: self.expression(body)?, yields: self.before(body) == "yield" };
         match &enumerators[..] {
-            [Enumerator::Generator(first), rest @ ..] => self.expand(first.clone(), rest, &body),
+            [Enumerator::Generator(first), rest @ ..] => {
+                let mut call = self.expand(first.clone(), rest, &body)?;
+                call.span.start = self.span(node).start;
+                Ok(call)
+            }
             [Enumerator::Definition(_), ..]
                 if self.rules.for_filters_only_on_case
                     && matches!(after_definitions(&enumerators), [Enumerator::Generator(_), ..]) =>

@@ -71,7 +71,8 @@ impl Matcher<'_> {
         let end = self.label("matchResult", &[value]);
         let scrutinee =
             self.temporary(string_literal_type(&selector).unwrap_or_else(|| selector.ty.widen().value_type()));
-        let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(Tree::ident(scrutinee, self.span)));
+        let last = cases.last().map_or(self.span, |case| case.body.last_expression().span);
+        let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(Tree::ident(scrutinee, last)));
         let mut plans: Vec<_> = cases.into_iter().rev().map(|case| self.plan_case(case, scrutinee)).collect();
         plans.reverse();
         plans.push(Plan::Result(fallback));
