@@ -13,7 +13,7 @@ use crate::compiler::tree::{Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind, erasure};
 
 impl Eraser<'_> {
-    pub(super) fn bridges(&mut self, class: Sym, span: Span) -> Result<Vec<Tree>> {
+    pub(super) fn bridges(&mut self, class: Sym, body: &mut Vec<Tree>, span: Span) -> Result<Vec<Tree>> {
         super::selection::use_inherited_target_names(class);
         let (mut bridges, mut made) = (Vec::new(), Vec::<(Sym, Type)>::new());
         for (member, overridden) in overriding_pairs(class) {
@@ -27,6 +27,11 @@ impl Eraser<'_> {
                 return Err(Diagnostic::unsupported(span, "implementing a method that gives a context function"));
             }
             made.push((member, inherited));
+            if overridden.owner() == class && member.owner() != class {
+                // An inherited method implements what the class declares, so the bridge takes the declaration's place.
+                class.remove(overridden);
+                body.retain(|definition| definition.defined() != Some(overridden));
+            }
             let definition = self.bridge(class, member, own, inherited, span)?;
             if member.is_method() && erased::same_descriptor(erasure::unmarked(own), erasure::unmarked(inherited)) {
                 resolve_clash(member, definition.defined().expect("a method"), span)?;

@@ -215,7 +215,8 @@ impl Eraser<'_> {
     fn class(&mut self, class: Sym, body: &mut Vec<Tree>, span: Span) -> Result<Type> {
         body.iter_mut().try_for_each(|member| self.erase(member))?;
         if !class.is_trait() {
-            body.extend(self.bridges(class, span)?);
+            let bridges = self.bridges(class, body, span)?;
+            body.extend(bridges);
         }
         Ok(Type::none())
     }
