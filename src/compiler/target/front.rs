@@ -107,7 +107,7 @@ pub struct Typing {
     pub has_creator_applications: bool,
     /// `Int` becomes `Long` through the library's conversion, and only `Int` literals adapt to the numbers beside them.
     pub widens_numbers_by_views: bool,
-    /// A type argument stays open for later argument lists, until a function needs it for a parameter.
+    /// Type arguments are variables that stay open from call to call, and overloads are chosen by all their lists.
     pub defers_inference: bool,
     /// An overriding member with no written type has the type of what it overrides.
     pub inherits_result_types: bool,

@@ -7,10 +7,10 @@ use super::purity::Hazard;
 use super::{Head, Mode, Typed};
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, Sym, target};
+use crate::compiler::symbols::{Flags, Sym, known_class, target};
 use crate::compiler::syntax::ast::{self, Expr, ExprKind, Modifiers, Statement};
 use crate::compiler::tree::{Tree, TreeKind};
-use crate::compiler::types::{Primitive, Type, TypeKind, backtracking, frozen, lub, weak_lub};
+use crate::compiler::types::{Primitive, Type, TypeKind, backtracking, frozen, lub, union_of, weak_lub};
 use crate::compiler::{Diagnostic, Span};
 
 impl Context {
@@ -299,6 +299,26 @@ fn defines_twice(statements: &[Tree]) -> bool {
         .iter()
         .filter_map(Tree::defined)
         .all(|sym| names.insert((sym.name(), sym.is_type() && !sym.is_module_class())))
+}
+
+impl Tree {
+    /// A member of `if c then List(1) else Vector(2)` is selected from the union of the two, not from their join.
+    /// Returns whether this is such a choice between collections.
+    pub(super) fn keep_union(&mut self) -> bool {
+        if let TreeKind::If(_, then, otherwise) = &*self.kind
+            && target().typing.has_union_types
+            && !self.ty.has_variables()
+            && [then, otherwise].iter().all(|it| {
+                it.ty.class().is_some()
+                    && !self.ty.conforms_to(it.ty.widen())
+                    && it.ty.derives_from(known_class("scala.collection.IterableOps"))
+            })
+        {
+            self.ty = union_of(&[then.ty.widen(), otherwise.ty.widen()]);
+            return true;
+        }
+        false
+    }
 }
 
 /// Whether a chain of `else if` ends without an `else`.

@@ -1,4 +1,4 @@
-//! Local type inference (specification, section 6.26.4; Pierce and Turner, "Local Type Inference").
+//! Scala 2's local type inference (specification, section 6.26.4; Pierce and Turner, "Local Type Inference").
 //!
 //! In `val xs: List[Any] = List(1)`, the expected type gives `A <: Any` before the argument is typed, and the argument
 //! then gives `A >: Int`. Each parameter gets the least type that fits. One that nothing constrains would become

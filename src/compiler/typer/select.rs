@@ -51,10 +51,14 @@ impl Context {
         let head = self.head(expr, super::Mode::Open, Type::wildcard())?;
         let mut typed = self.adapt_and_solve(head, start, super::Mode::Open, Type::wildcard())?;
         // What every value has can be selected before the type is known.
-        if typed.tree.ty.has_variables() && Type::any().member(member).is_none() {
-            if typed.tree.ty.widen().has_variables() && typed.tree.ty.member(member).is_none() {
-                typed.tree.reveal_class();
-            }
+        if typed.tree.ty.has_variables() && typed.tree.ty.member(member).is_none() {
+            typed.tree.reveal_class();
+        }
+        let rebuilds = |method: Sym| {
+            method.info().final_result().symbol().is_some_and(|it| matches!(it.name().as_str(), "C" | "CC"))
+        };
+        if typed.tree.keep_union() && typed.tree.ty.members(member).into_iter().any(rebuilds) {
+            return Err(self.unsupported(expr.span, "transforming a choice between different kinds of collection"));
         }
         Ok(typed)
     }

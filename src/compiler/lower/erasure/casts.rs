@@ -55,7 +55,12 @@ impl Eraser<'_> {
             return Ok(value);
         }
         let is_boxed_here = wanted == Type::object() && found.class().is_some_and(|class| class.is_value_class());
-        if adapt::conforms(found, wanted) && !is_boxed_here && !(found.is_null() && ty.is_unit()) {
+        // scalac still sees the arguments that a class with no type parameters gives its parents.
+        let is_generic = |erased: Type| erased.class().map(|class| !class.type_params().is_empty());
+        let has_stale_parents = (is_generic(found), is_generic(wanted)) == (Some(false), Some(true))
+            && found.class().is_some_and(|class| !class.is(Flags::JAVA) && class.builtin().is_none());
+        if adapt::conforms(found, wanted) && !is_boxed_here && !has_stale_parents && !(found.is_null() && ty.is_unit())
+        {
             return self.ascription(value, if found == wanted { erasure::marked(ty) } else { wanted });
         }
         self.retype(&mut value, found.primitive().map(|_| found))?;

@@ -150,22 +150,20 @@ impl Context {
 
     /// The receiver decides the given's type arguments, before the given's own givens are searched for.
     fn as_extension_holder(&self, reference: Tree, receiver: Type, name: Name) -> Option<Found> {
-        let mut holder = Typed::from(reference).instantiated();
+        let holder = Typed::from(reference).instantiated();
         let instance = holder.tree.ty.final_result();
-        let inference = Inference::new(&holder.undetermined);
+
         let extends_receiver = |method: Sym| {
             let signature = instance.member_type(method);
             let formal = receiver_of(signature).filter(|_| method.is(Flags::EXTENSION));
             formal.is_some_and(|formal| {
-                self.owned_by(self.owner)
-                    .is_compatible(receiver.widen(), inference.open(blurred(formal.ty, signature.type_params())))
+                self.owned_by(self.owner).is_compatible(receiver.widen(), blurred(formal.ty, signature.type_params()))
             })
         };
         if !instance.members(name).into_iter().any(extends_receiver) {
             return None;
         }
-        let solution = retract_nothings(inference.solve(&[]), None);
-        holder.solve(&solution);
+
         Some(Found {
             typed: self.adapt(Head::One(holder), Mode::Open, Type::wildcard()).ok()?,
             solution: Solution::default(),
