@@ -6,7 +6,7 @@ use super::{MethodGen, as_int};
 use crate::classfile::{Insn, Kind, LocalVariable};
 use crate::compiler::Span;
 use crate::compiler::codegen::names::{is_trait_initializer, kind};
-use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::symbols::{Flags, Sym, target};
 use crate::compiler::tree::{DefDef, Tree, TreeKind};
 use crate::compiler::types::{Primitive, Type};
 
@@ -28,8 +28,9 @@ impl Locals {
     /// Every copy of a `finally` clause shares its variables.
     fn slot(&mut self, sym: Sym) -> u16 {
         self.slots.get(&sym).copied().unwrap_or_else(|| {
-            let reserved = self.temporary(kind_of(sym));
-            let slot = if is_receiver(sym) { 0 } else { reserved };
+            let is_free = is_receiver(sym) && target().codegen.has_structured_jumps;
+            let reserved = (!is_free).then(|| self.temporary(kind_of(sym)));
+            let slot = reserved.filter(|_| !is_receiver(sym)).unwrap_or(0);
             self.slots.insert(sym, slot);
             slot
         })
@@ -107,7 +108,7 @@ impl MethodGen<'_, '_> {
     }
 }
 
-/// The variable in which a tail-recursive method keeps `this`. It reserves a slot, but uses that of `this` itself.
+/// The variable in which a tail-recursive method keeps `this`. It may reserve a slot, but uses that of `this` itself.
 pub fn is_receiver(sym: Sym) -> bool {
     sym.name() == "_$this"
 }

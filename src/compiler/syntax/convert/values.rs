@@ -54,6 +54,12 @@ impl Converter<'_> {
             None => node.children.iter().filter(|child| child.role == "name").collect(),
         };
         let patterns = self.each(left.iter().copied(), Self::pattern)?;
+        let is_bracketed = |(written, pattern): (&&Concrete, &Pattern)| {
+            written.rule == "tuple_pattern" && self.plain_variable(pattern).is_some_and(|(_, ty)| ty.is_some())
+        };
+        if self.rules.tuples_are_kept_whole && left.iter().zip(&patterns).any(is_bracketed) {
+            return Err(Diagnostic::unsupported(self.span(node), "defining one typed variable in parentheses"));
+        }
         let ty = self.optional(node.child("type"), Self::ty)?;
         let is_default = header.modifiers.contains(Modifiers::MUTABLE)
             && ty.is_some()
