@@ -28,6 +28,11 @@ impl Accessors {
     pub fn route(&mut self, tree: &mut Tree) -> Result<()> {
         let Some(class) = self.class else { return Ok(()) };
         let span = tree.span;
+        if matches!(*tree.kind, TreeKind::ClassDef(..))
+            && tree.any(&mut |part| matches!(*part.kind, TreeKind::Select(_, used) if is_hidden(used, class)))
+        {
+            return Err(Diagnostic::unsupported(span, "a class in an `inline` method that uses a non-public member"));
+        }
         if let Some((receiver, variable, mut value)) = assignment(tree).filter(|it| is_hidden(it.1, class)) {
             let getter = self.accessor(class, &receiver, variable, span)?;
             self.route(&mut value)?;

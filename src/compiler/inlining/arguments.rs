@@ -1,15 +1,13 @@
 //! Binds the parameters of what is being inlined, so that each argument is evaluated as a call would evaluate it.
 
-use std::cell::RefCell;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::projections;
 use crate::compiler::constant::Constant;
 use crate::compiler::diagnostic::{Diagnostic, Result};
 use crate::compiler::name::{FreshNames, Name};
 use crate::compiler::symbols::{Flags, Sym, SymKind};
-use crate::compiler::tree::{Copier, Tree, TreeKind};
+use crate::compiler::tree::{Copier, Pattern, PatternKind, Tree, TreeKind};
 use crate::compiler::types::{Type, TypeKind};
 
 const PLACE: &str = "what is inlined";
@@ -22,7 +20,6 @@ pub struct Bindings {
     pub keeps_receiver: bool,
     values: FxHashMap<Sym, Tree>,
     definitions: Vec<Tree>,
-    moved: RefCell<FxHashSet<Sym>>,
 }
 
 impl Bindings {
@@ -34,7 +31,6 @@ impl Bindings {
             keeps_receiver: false,
             values: FxHashMap::default(),
             definitions: Vec::new(),
-            moved: RefCell::default(),
         }
     }
 
@@ -112,7 +108,7 @@ impl Bindings {
 
     /// A copy of `body` with the values in place. `prepare` is shown the copy before they go in.
     pub fn instantiate(&mut self, body: &Tree, prepare: impl FnOnce(&mut Tree)) -> Result<Tree> {
-        let mut copy = self.copier.copy(body, PLACE)?;
+        let mut copy = self.copier.copy_with_classes(body, PLACE)?;
         prepare(&mut copy);
         self.replace(&mut copy)?;
         copy.give_locals_to(self.owner);
@@ -123,20 +119,22 @@ impl Bindings {
         if let TreeKind::Ident(sym) | TreeKind::This(sym) = *tree.kind
             && let Some(value) = self.values.get(&sym)
         {
-            // What defines a class cannot be copied, but it can be moved once.
-            let defines_class = value.any(&mut |part| matches!(*part.kind, TreeKind::ClassDef(..)));
-            let is_moved = defines_class && self.moved.borrow_mut().insert(sym);
-            *tree = if is_moved { value.clone() } else { Copier::default().copy(value, PLACE)? };
+            *tree = Copier::default().copy_with_classes(value, PLACE)?;
             return Ok(());
         }
         if let TreeKind::Match(matched) = &*tree.kind
             && let Some((param, value)) = matched.selector.symbol().and_then(|it| self.values.get_key_value(&it))
             && self.copier.ty(param.info().widen()).class() != value.ty.class()
+            && matched.cases.iter().any(|case| is_tested_again(&case.pattern, value.ty))
         {
             return Err(Diagnostic::unsupported(value.span, "an inlined match on an argument of a narrower type"));
         }
         let is_logical = tree.calls("$amp$amp") || tree.calls("$bar$bar");
         let was_constant = tree.receiver().and_then(Tree::constant).is_some();
+        let old_head = head_of(tree).map(|head| match *head.kind {
+            TreeKind::Ident(param) if self.values.contains_key(&param) => param.info(),
+            _ => head.ty,
+        });
         tree.try_each_child_mut(&mut |child| self.replace(child))?;
         if let TreeKind::Splat(sequence) = &mut *tree.kind
             && let TreeKind::Typed(items) = &mut *sequence.kind
@@ -150,6 +148,9 @@ impl Bindings {
                 *receiver = Tree::new(TreeKind::Block(Vec::new(), receiver.take()), ty, span);
             }
             *member = overrider(receiver, *member)?;
+        }
+        if head_of(tree).zip(old_head).is_some_and(|(head, old)| head.ty.widen() != old.widen()) {
+            tree.ty = narrowed_type(tree);
         }
         Ok(())
     }
@@ -168,6 +169,41 @@ impl Bindings {
             kept.push(definition);
         }
         Ok(Tree::block(kept, result))
+    }
+}
+
+/// What a selection or a call takes its type from.
+fn head_of(tree: &Tree) -> Option<&Tree> {
+    match &*tree.kind {
+        TreeKind::Select(head, _) | TreeKind::Apply(head, _) | TreeKind::TypeApply(head, _) => Some(head),
+        _ => None,
+    }
+}
+
+/// A narrower receiver can give a narrower result, as `map` does on a `Vector`.
+fn narrowed_type(tree: &Tree) -> Type {
+    match &*tree.kind {
+        TreeKind::Select(receiver, member) if !tree.ty.is_singleton() && !member.is(Flags::BUILTIN) => {
+            receiver.prefix().member_type(*member).value_type()
+        }
+        TreeKind::TypeApply(function, args) => function.ty.applied_to(args).value_type(),
+        TreeKind::Apply(function, args) => function.ty.result_for(&args.iter().map(|arg| arg.ty).collect::<Vec<_>>()),
+        _ => tree.ty,
+    }
+}
+
+/// A pattern keeps the type test that it was first given. scalac may or may not see that a narrower value passes it.
+fn is_tested_again(pattern: &Pattern, scrutinee: Type) -> bool {
+    match &*pattern.kind {
+        PatternKind::Bind(_, inner) => is_tested_again(inner, scrutinee),
+        PatternKind::Alternatives(all) => all.iter().any(|inner| is_tested_again(inner, scrutinee)),
+        PatternKind::Wildcard => false,
+        PatternKind::Value(value) => {
+            scrutinee.primitive().zip(value.ty.primitive()).is_some_and(|(ours, theirs)| ours != theirs)
+        }
+        PatternKind::Typed { tested, .. } if tested.is_singleton() => true,
+        PatternKind::Extractor { .. } => true,
+        _ => !pattern.ty.args().is_empty() && pattern.ty.class().is_some_and(|class| scrutinee.derives_from(class)),
     }
 }
 
@@ -195,7 +231,7 @@ fn overrider(receiver: &Tree, member: Sym) -> Result<Sym> {
     let found = receiver.ty.members(member.name()).into_iter().find(|it| it.overridden().contains(&member));
     let is_boxed = (class.primitive().is_some() || class.is_value_class())
         && ["$eq$eq", "$bang$eq", "getClass"].contains(&member.name().as_str());
-    if is_boxed || found.is_some_and(|found| !found.erased().is_same(member.erased())) {
+    if is_boxed {
         return Err(Diagnostic::unsupported(receiver.span, "a call whose signature is narrowed by inlining"));
     }
     Ok(found.unwrap_or(member))

@@ -34,7 +34,7 @@ pub fn unit(unit: &mut Unit, local: &Bodies, surroundings: &dyn Surroundings) ->
 
 /// What a call of a `transparent inline` method will become, for the typer to take its type from.
 pub fn preview(call: &Tree, owner: Sym, surroundings: &dyn Surroundings) -> Result<Tree> {
-    let mut copy = Copier::default().copy(call, "what is inlined")?;
+    let mut copy = Copier::default().copy_with_classes(call, "what is inlined")?;
     Expander::new(&Bodies::default(), surroundings, &mut FreshNames::default()).expand(&mut copy, owner, 0)?;
     Ok(copy)
 }
@@ -294,12 +294,19 @@ fn check_call(call: &Tree, method: Sym) -> Result<()> {
     let construct = match method.name().as_str() {
         "unapply" | "unapplySeq" => "an `inline` extractor",
         _ if trivial_yield::source(call).is_some() => "a `for` that yields its variable, where `map` is `inline`",
+        _ if method.info().param_lists().concat().iter().any(|param| is_repeated_by_name(param.ty)) => {
+            "an `inline` method's repeated parameter that is passed by name"
+        }
         _ if call.receiver().is_some_and(|it| matches!(*it.kind, TreeKind::Super { .. })) => {
             "`super` before an `inline` method"
         }
         _ => return Ok(()),
     };
     Err(Diagnostic::unsupported(call.span, construct))
+}
+
+fn is_repeated_by_name(ty: Type) -> bool {
+    matches!(ty.kind(), TypeKind::ByName(inner) | TypeKind::Repeated(inner) if matches!(inner.kind(), TypeKind::ByName(_) | TypeKind::Repeated(_)))
 }
 
 /// `this` stays itself within its own class, and a static object is named. Any other receiver is `val C_this`.

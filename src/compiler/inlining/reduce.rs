@@ -25,25 +25,13 @@ pub fn fold_through_ascription(tree: &mut Tree) {
         }
     }
     fold_with(tree, constant);
+    // A function that is applied at once is reduced later, as if it had no ascription.
     if let TreeKind::Typed(inner) = &mut *tree.kind
+        && matches!(*inner.last_expression().kind, TreeKind::Function(_))
         && inner.ty.widen().is_same(tree.ty.widen())
-        && !shows_ascription(inner)
-        // One that the author wrote begins with its expression, and ends later.
-        && !(inner.span.start.abs_diff(tree.span.start) <= 1 && inner.span.end < tree.span.end)
     {
         *tree = inner.take();
     }
-}
-
-/// An ascription that changes no type can still keep a constant or a concatenation apart, mark a block whose result
-/// may be dropped, or decide the class that a generic result is cast to.
-fn shows_ascription(value: &Tree) -> bool {
-    let result = value.last_expression();
-    let is_generic = |method: Sym| method.is_method() && method.info().final_result().class().is_none();
-    result.constant().is_some()
-        || result.is_path() && (matches!(*value.kind, TreeKind::Block(..)) || value.ty.is_unit())
-        || matches!(*value.kind, TreeKind::Apply(..)) && value.ty.is_class("java.lang.String")
-        || value.ty.primitive().is_none() && result.symbol().is_some_and(is_generic)
 }
 
 fn fold_with(tree: &mut Tree, constant: fn(&Tree) -> Option<Constant>) {

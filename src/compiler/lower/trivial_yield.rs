@@ -14,8 +14,12 @@ pub fn source(call: &Tree) -> Option<&Tree> {
         return None;
     }
     let (mapped, mapping) = operands(call)?;
-    // Unlike a function that an author passes, that of a `for` begins before the receiver.
-    let is_source = |it: &&Tree| mapping.span.start < it.span.start && own_type(it, it.span).widen().is_same(call.ty);
+    // Unlike a function that an author passes, that of a `for` begins with the call. Code inlined from another file
+    // has one span throughout.
+    let is_of_a_for = mapping.span.start <= call.span.start && mapping.any(&mut |part| part.span != mapping.span);
+    let is_source = |it: &&Tree| {
+        is_of_a_for && mapping.span.start < it.span.start && own_type(it, it.span).widen().is_same(call.ty)
+    };
     [mapped].into_iter().chain(unconverted(mapped)).find(is_source).filter(|_| is_identity(mapping))
 }
 

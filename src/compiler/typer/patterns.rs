@@ -388,8 +388,10 @@ impl PatternTyper<'_> {
         if ordered.is_some() && args.len() == 1 {
             return Err(context.unsupported(span, "a named pattern for an extractor of one field"));
         }
-        if method.name() == "unapplySeq" && whole.tuple_elements().is_some() && whole.member("_1").is_none() {
-            return Err(context.unsupported(span, "an `unapplySeq` that gives a tuple made with `*:`"));
+        if call.ty.is_cons()
+            || method.name() == "unapplySeq" && whole.tuple_elements().is_some() && whole.member("_1").is_none()
+        {
+            return Err(context.unsupported(span, "an extractor that gives a tuple made with `*:`"));
         }
         let components =
             components_of(call.ty.without_names(), method.name() == "unapplySeq", args).ok_or_else(|| {

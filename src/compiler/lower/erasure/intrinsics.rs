@@ -145,6 +145,9 @@ impl Eraser<'_> {
 /// Whether no object has both classes.
 fn is_never(found: Type, tested: Type) -> bool {
     let class_of = |ty: Type| ty.primitive().map_or_else(|| erasure::boxed(ty), erasure::box_class).class();
+    if found.primitive().is_some() && tested.primitive().is_none() {
+        return false;
+    }
     let Some(tested) = class_of(tested) else { return false };
     let excludes = |found: Sym| {
         let is_top = |class: Sym| class.type_constructor() == Type::object();

@@ -28,7 +28,7 @@ pub(super) fn recognise(tokens: &mut [Token]) -> Result<()> {
             "as" => next.is_name() && is_in_context_bound(tokens, index),
             "inline" if next.is_name() && tokens.get(index + 2).is_some_and(|colon| colon.is(":")) => true,
             "inline" | "transparent" | "opaque" | "open" | "infix" => {
-                begins_definition(next) && next.gap == Gap::SameLine
+                begins_definition(next) && (next.gap == Gap::SameLine || begins_statement && token.text == "inline")
             }
             _ => false,
         };
