@@ -149,6 +149,9 @@ impl Converter<'_> {
         if range.len() > MAX_NESTING {
             return Err(too_deep(start));
         }
+        if self.rules.legacy_constructs && self.tokens[range.end - 1].is("this") {
+            return Err(self.error(node, "Scala 2 cannot import from `this` itself"));
+        }
         let mut qualifier = self.path_step(None, range.start, start)?;
         for dot in same_depth(self.tokens, range.start).take_while(|&index| index < range.end) {
             if self.tokens[dot].is(".") {

@@ -78,6 +78,16 @@ impl Converter<'_> {
             && first_list.or(node.child_of_rule("access_modifier")).is_some()
         {
             "a trait cannot have parameters in Scala 2"
+        } else if modifiers.contains(Modifiers::TRAIT)
+            && !self.rules.trait_parameters
+            && node.children.iter().skip_while(|child| child.role != "name").any(|child| child.rule == "annotation")
+        {
+            "a trait has no constructor to annotate"
+        } else if is_case
+            && !modifiers.contains(Modifiers::ABSTRACT)
+            && node.child_of_rule("access_modifier").is_some_and(|access| self.tokens[access.last - 1].is("this"))
+        {
+            "`apply` and `copy` could not call a constructor that is for `this` alone"
         } else if is_case && (first_list.is_none() || explicit.is_none() && self.rules.case_classes_need_explicit_list)
         {
             "a case class needs a parameter list: add `()`, or make it a `case object`"
