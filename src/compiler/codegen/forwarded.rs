@@ -4,14 +4,16 @@ use rustc_hash::FxHashSet;
 
 use super::names::{is_trait_initializer, parameter_types, result_type};
 use crate::compiler::symbols::{Flags, Sym};
+use crate::compiler::tree::Unit;
 use crate::compiler::types::Type;
 
 /// Sorted by name, and overloads by the simple names of their parameters' and results' types. Each says whether it is
 /// synthetic.
-pub fn sorted_by_name(object: Sym) -> Vec<(Sym, bool)> {
+pub fn sorted_by_name(object: Sym, unit: &Unit) -> Vec<(Sym, bool)> {
     let mut seen = FxHashSet::default();
     let ancestors = object.linearization().iter().filter(|class| class.builtin().is_none());
-    let members = ancestors.flat_map(|class| class.decls()).filter(|&member| is_public_method(member));
+    let members =
+        ancestors.flat_map(|class| class.decls()).filter(|&member| is_public_method(member) && is_known(member, unit));
     let mut methods: Vec<_> = members
         .filter(|method| !method.is(Flags::DEFERRED))
         .filter(|&method| {
@@ -27,6 +29,11 @@ pub fn sorted_by_name(object: Sym) -> Vec<(Sym, bool)> {
         (name_key(method), parameter_types(method).map(type_key).collect::<Vec<_>>(), type_key(result_type(method)))
     });
     methods
+}
+
+/// scalac knows a class's copies of its traits' accessors only while it compiles that class.
+fn is_known(member: Sym, unit: &Unit) -> bool {
+    !member.is(Flags::MIXED_IN) || unit.trees.iter().any(|class| class.defined() == Some(member.owner()))
 }
 
 pub fn is_trait_setter(method: Sym) -> bool {

@@ -32,7 +32,7 @@ impl ClassGen<'_> {
     pub fn forward_statically(&mut self, module: Sym, companion: Option<Sym>) {
         let is_free = |method: Sym| companion.is_none_or(|class| class.own_type().members(method.name()).is_empty());
         let methods = match self.unit.target.codegen.sorts_static_forwarders {
-            true => forwarded::sorted_by_name(module),
+            true => forwarded::sorted_by_name(module, self.unit),
             false => self.unit.forwarded.get(&module).into_iter().flatten().map(|&method| (method, false)).collect(),
         };
         for (method, is_synthetic) in methods.into_iter().filter(|&(method, _)| is_free(method)) {

@@ -51,7 +51,13 @@ pub(super) fn run(unit: &mut Unit) {
                 redirect(function, args, tree.ty);
             }
             TreeKind::ClassDef(class, body) => {
-                let new_traits = class.mixins().iter().copied().filter(|&mixin| declared.insert(mixin));
+                // An object's static forwarders also cover what its superclass has mixed in.
+                let traits = if class.is_module_class() { &class.linearization()[1..] } else { class.mixins() };
+                let new_traits = traits
+                    .iter()
+                    .filter(|ancestor| ancestor.is_trait())
+                    .copied()
+                    .filter(|&mixin| declared.insert(mixin));
                 new_traits.for_each(declare_variants);
                 unbox_overrides(*class, body);
             }

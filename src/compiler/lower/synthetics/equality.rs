@@ -74,7 +74,9 @@ impl Members {
             |ty: Type| target().matching.equals_is_one_match || !(ty.is_unit() || ty.is_null() || ty.is_nothing());
         let mut fields: Vec<_> = self.fields.iter().copied().filter(|&field| can_differ(field_type(field))).collect();
         if target().matching.compares_primitives_first {
-            fields.sort_by_key(|field| is_hidden(*field) || field.info().final_result().primitive().is_none());
+            fields.sort_by_key(|field| {
+                opaque_type(*field).is_some() || field.info().final_result().primitive().is_none()
+            });
         }
         fields
     }
@@ -170,10 +172,14 @@ fn are_equal(left: Tree, right: Tree) -> Tree {
     }
 }
 
-/// An opaque type is no primitive to a class outside its scope.
+/// An opaque type is no primitive to a class outside its scope, unless its bound says so.
 fn is_hidden(field: Sym) -> bool {
-    matches!(field.info().final_result().kind(), TypeKind::Ref { sym, .. }
-        if sym.is(Flags::OPAQUE) && !field.is_inside(sym.owner()))
+    opaque_type(field).is_some_and(|opaque| opaque.info().result().bounds_of().1.primitive().is_none())
+}
+
+fn opaque_type(field: Sym) -> Option<Sym> {
+    let TypeKind::Ref { sym, .. } = field.info().final_result().kind() else { return None };
+    (sym.is(Flags::OPAQUE) && !field.is_inside(sym.owner())).then_some(sym)
 }
 
 fn field_type(accessor: Sym) -> Type {
