@@ -109,7 +109,9 @@ fn use_all_directly(tree: &mut Tree, is_generated: bool) {
 fn use_directly(call: &mut Tree, is_generated: bool) {
     let span = call.span;
     let TreeKind::Apply(function, args) = &mut *call.kind else { return };
-    let is_needless_this = function.selects_from_implicit_this() && !is_generated;
+    let is_imported = |local: &Tree| matches!(*local.kind, TreeKind::Ident(_)) && local.span == function.span;
+    let is_unwritten =
+        (function.selects_from_implicit_this() || function.receiver().is_some_and(is_imported)) && !is_generated;
     let TreeKind::Select(receiver, member) = &mut *function.kind else { return };
     if !is_static(*member) {
         return;
@@ -123,5 +125,5 @@ fn use_directly(call: &mut Tree, is_generated: bool) {
         None => selection,
     };
     let is_object = receiver.symbol().is_some_and(|object| object.is_module() && object.is_static());
-    *call = if is_object || is_needless_this { direct } else { Tree::block(vec![receiver], direct) };
+    *call = if is_object || is_unwritten { direct } else { Tree::block(vec![receiver], direct) };
 }
