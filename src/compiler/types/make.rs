@@ -193,6 +193,9 @@ impl Type {
             TypeKind::Poly { params, result } if params.len() == args.len() => result.substitute(params, args),
             TypeKind::Ref { sym, .. } if matches!(sym.builtin(), Some(Builtin::Any | Builtin::Nothing)) => self,
             TypeKind::Ref { prefix, sym, args: [] } => Self::reference(prefix, sym, args),
+            TypeKind::Ref { .. } if matches!(self.dealias().kind(), TypeKind::Poly { .. }) => {
+                self.dealias().applied_to(args)
+            }
             TypeKind::Var { var, args: [] } => Self::new(TypeKind::Var { var, args }),
             TypeKind::Existential { quantified, body } => Self::existential(quantified, body.applied_to(args)),
             TypeKind::Bounds { lower, upper } => Self::bounds(lower.applied_to(args), upper.applied_to(args)),

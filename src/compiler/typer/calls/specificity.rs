@@ -21,8 +21,10 @@ enum Values {
 }
 
 impl Context {
+    /// An extension method and an ordinary one always tie.
     pub(in crate::compiler::typer) fn is_more_specific(&self, first: Alternative, second: Alternative) -> bool {
-        self.compare(first, second, |_| Values::Narrower).is_gt()
+        first.0.is(Flags::EXTENSION) == second.0.is(Flags::EXTENSION)
+            && self.compare(first, second, |_| Values::Narrower).is_gt()
     }
 
     /// A given claims to win by a more general type, an `implicit` by a more specific one

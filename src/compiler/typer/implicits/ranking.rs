@@ -111,7 +111,9 @@ impl Search<'_> {
             let signature = candidate.ty();
             let instance = signature.final_result();
             let method = instance.members(name).into_iter().find(|member| member.is(Flags::EXTENSION))?;
-            Some((method, blurred(instance.member_type(method), signature.type_params())))
+            let own = instance.member_type(method);
+            let body = if own.type_params().is_empty() { own } else { own.result() };
+            Some((method, Type::poly(&[signature.type_params(), own.type_params()].concat(), body)))
         };
         method(first).zip(method(second)).map_or(Ordering::Equal, |(ours, theirs)| {
             self.context.is_more_specific(ours, theirs).cmp(&self.context.is_more_specific(theirs, ours))

@@ -10,6 +10,7 @@ use crate::compiler::symbols::{Builtin, Sym, known_module, target};
 use crate::compiler::tree::Tree;
 use crate::compiler::typer::context::Context;
 use crate::compiler::typer::infer::Solution;
+use crate::compiler::typer::sam::without_wildcard_arguments;
 use crate::compiler::typer::variables;
 use crate::compiler::types::{Primitive, Side, Type, TypeKind, probe};
 
@@ -75,6 +76,12 @@ impl Context {
             }
             (_, Some(Builtin::Nothing | Builtin::Null)) => {
                 return Err(self.unsupported(span, "a `ClassTag` of `Nothing` or `Null`"));
+            }
+            _ if let Some(hidden) = behind_opaque(ty).filter(|_| ty.as_named_tuple().is_none()) => {
+                let core =
+                    std::iter::successors(Some(hidden), |ty| ty.array_element().or_else(|| behind_opaque(*ty))).last();
+                core.is_some_and(is_concrete)
+                    .then(|| factory.select_named("apply").apply_types(&[ty]).apply(vec![Tree::class_of(hidden, span)]))
             }
             _ => ty.alternatives().into_iter().all(is_concrete).then(|| {
                 // A union is erased now, before its case objects gain the parent `Mirror.Singleton`.
@@ -172,6 +179,12 @@ fn predefined(ty: Type) -> Option<&'static str> {
         Builtin::Object => "Object",
         Builtin::Singleton | Builtin::String | Builtin::Array => return None,
     })
+}
+
+/// What an opaque type stands for. The `Array[? <: T]` of an `IArray` counts as an `Array[T]`.
+fn behind_opaque(ty: Type) -> Option<Type> {
+    let hidden = ty.symbol()?.opaque_alias()?.applied_to(ty.args());
+    Some(without_wildcard_arguments(hidden))
 }
 
 /// Whether its class is known without a tag.

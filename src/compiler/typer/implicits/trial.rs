@@ -233,7 +233,9 @@ fn dominates(ty: Type, earlier: Type) -> bool {
         complexity(ty) > complexity(earlier)
             && (!target().syntax.by_name_implicits || constructors(ty) == constructors(earlier))
     };
-    ty.symbol() == earlier.symbol() && (ty == earlier || is_growing())
+    let is_same =
+        || target().typing.has_givens && !ty.has_wildcards() && !earlier.has_wildcards() && ty.is_same(earlier);
+    ty.symbol() == earlier.symbol() && (ty == earlier || is_same() || is_growing())
 }
 
 /// Where implicits can be recursive, a type that brings in a new class counts as progress.

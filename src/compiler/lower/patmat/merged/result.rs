@@ -6,7 +6,7 @@
 use crate::compiler::Span;
 use crate::compiler::lower::patmat::{is_fallback, takes_everything};
 use crate::compiler::tree::{Case, Tree, TreeKind};
-use crate::compiler::types::Type;
+use crate::compiler::types::{Type, TypeKind};
 
 /// `whole` is the type that the typer gave the match at `span`.
 pub fn result_type(whole: Type, cases: &[Case], span: Span) -> Type {
@@ -59,6 +59,18 @@ fn by_halves(types: &[Type]) -> Type {
     match (by_halves(left), by_halves(right)) {
         (left, right) if left.conforms_to(right) => right,
         (left, right) if right.conforms_to(left) => left,
-        (left, right) => Type::union(left, right),
+        (left, right) => {
+            let left = without_subtypes(left, right);
+            Type::union(left, without_subtypes(right, left))
+        }
+    }
+}
+
+/// Drops the sides of a union that `other` takes in.
+fn without_subtypes(ty: Type, other: Type) -> Type {
+    match ty.kind() {
+        TypeKind::Union(left, right) => Type::union(without_subtypes(left, other), without_subtypes(right, other)),
+        _ if ty.conforms_to(other) => Type::nothing(),
+        _ => ty,
     }
 }
