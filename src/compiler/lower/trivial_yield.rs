@@ -14,9 +14,10 @@ pub fn source(call: &Tree) -> Option<&Tree> {
         return None;
     }
     let (mapped, mapping) = operands(call)?;
-    // Unlike a function that an author passes, that of a `for` begins with the call. Code inlined from another file
+    // Unlike a function that an author passes, that of a `for` begins with `map`. Code inlined from another file
     // has one span throughout.
-    let is_of_a_for = mapping.span.start <= call.span.start && mapping.any(&mut |part| part.span != mapping.span);
+    let is_of_a_for =
+        mapping.span.start <= call.callee().span.start && mapping.any(&mut |part| part.span != mapping.span);
     let is_source = |it: &&Tree| {
         is_of_a_for && mapping.span.start < it.span.start && own_type(it, it.span).widen().is_same(call.ty)
     };

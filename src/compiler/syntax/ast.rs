@@ -28,7 +28,7 @@ pub struct File {
     pub statements: Vec<Statement>,
     /// Later stages go on counting where the parser stopped.
     pub fresh: FreshNames,
-    /// The `if` of each `inline if`.
+    /// The token after the `inline` of each `inline if` and `inline match`.
     pub inline_ifs: Vec<Span>,
 }
 

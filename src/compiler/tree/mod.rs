@@ -35,7 +35,7 @@ pub struct Unit {
     /// Classes, objects and imports. A definition's package is its symbol's owner.
     pub trees: Vec<Tree>,
     pub fresh: FreshNames,
-    /// The `if` of each `inline if`.
+    /// The token after the `inline` of each `inline if` and `inline match`.
     pub inline_ifs: Vec<Span>,
     /// For each top-level object, the methods that get static forwarders. Lowering fills it.
     pub forwarded: rustc_hash::FxHashMap<Sym, Vec<Sym>>,
