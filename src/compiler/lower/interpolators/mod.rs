@@ -73,9 +73,10 @@ fn literal_texts(function: &Tree, values: &[Tree]) -> Option<Vec<Text>> {
     let context = function.receiver()?;
     let TreeKind::Apply(_, texts) = &*context.kind else { return None };
     let is_spread = values.iter().any(|value| matches!(*value.kind, TreeKind::Splat(_)));
+    let has_effect = target().matching.formats_always && !context.receiver().is_some_and(Tree::is_path);
     let is_plain =
         context.symbol()?.is_named("scala.StringContext.apply") && texts.len() == values.len() + 1 && !is_spread;
-    texts.iter().map(string_constant).collect::<Option<_>>().filter(|_| is_plain)
+    texts.iter().map(string_constant).collect::<Option<_>>().filter(|_| is_plain && !has_effect)
 }
 
 fn escapes(interpolator: Sym) -> Escapes {
