@@ -247,8 +247,8 @@ fn own_extractor(class: Sym, ty: Type, value: &Tree) -> Option<Tree> {
 
 /// A tuple that is not known to be of a class such as `Tuple2`. A partial function's own type parameter hides nothing.
 fn is_generic_tuple(ty: Type) -> bool {
-    let is_ours = ty.symbol().is_some_and(|param| param.owner().name() == "applyOrElse");
-    if is_ours { ty.class_bound() } else { ty }.as_tuple().is_none()
+    let is_hidden = ty.symbol().is_some_and(|sym| sym.is_abstract_type() && sym.owner().name() != "applyOrElse");
+    is_hidden || ty.class_bound().as_tuple().is_none()
 }
 
 fn is_product(ty: Type) -> bool {
