@@ -97,6 +97,14 @@ impl Eraser<'_> {
             TreeKind::This(class) => class.type_constructor(),
             TreeKind::Super { class, mix } => mix.or(class.superclass()).map_or(Type::object(), erased_class),
             TreeKind::New => erasure::boxed(original),
+            TreeKind::Typed(value)
+                if original.is_unit()
+                    && value.last_expression().ty.is_nothing()
+                    && target().members.branches_keep_their_type =>
+            {
+                *tree = value.take();
+                return self.assign_type(tree, expected);
+            }
             TreeKind::Typed(value) if original.is_unit() && target().members.branches_keep_their_type => {
                 self.giving(value, Type::unit())?
             }
