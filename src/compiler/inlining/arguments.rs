@@ -225,7 +225,9 @@ fn is_idle(value: &Tree) -> Result<bool> {
 /// An argument can have a narrower type than its parameter, and then a call goes to that type's member.
 fn overrider(receiver: &Tree, member: Sym) -> Result<Sym> {
     let owner = member.owner();
-    let Some(class) = receiver.ty.class().filter(|&class| class != owner && !member.is_constructor()) else {
+    let Some(class) =
+        receiver.ty.class().filter(|&class| class != owner && !member.is_constructor() && !receiver.ty.is_opaque())
+    else {
         return Ok(member);
     };
     let found = receiver.ty.members(member.name()).into_iter().find(|it| it.overridden().contains(&member));

@@ -5,7 +5,7 @@
 
 use super::Phase;
 use crate::compiler::diagnostic::Result;
-use crate::compiler::symbols::{Flags, target, universe};
+use crate::compiler::symbols::{Flags, target};
 use crate::compiler::tree::{Tree, TreeKind, Unit};
 use crate::compiler::types::Type;
 
@@ -23,23 +23,15 @@ fn resolve_again(tree: &mut Tree) {
     match (operator.name().as_str(), &mut *tree.kind) {
         ("$eq$eq" | "$bang$eq", TreeKind::Apply(function, args)) => {
             if let TreeKind::Select(left, _) = &mut *function.kind
-                && is_opaque(left.ty)
+                && left.ty.is_opaque()
             {
                 *tree = left.take().call(&operator.name(), std::mem::take(args)).at(tree.span);
             }
         }
         // The hash is chosen while the type is still opaque.
-        ("$hash$hash", TreeKind::Select(value, _)) if is_opaque(value.ty) => {
+        ("$hash$hash", TreeKind::Select(value, _)) if value.ty.is_opaque() => {
             *value = value.take().ascribed(Type::any())
         }
         _ => {}
     }
-}
-
-/// Lowering sees through every opaque type, so this looks from outside all of them.
-pub(super) fn is_opaque(ty: Type) -> bool {
-    let viewpoint = universe().viewpoint.replace(Some(universe().root));
-    let name = ty.plain().symbol();
-    universe().viewpoint.set(viewpoint);
-    name.is_some_and(|name| name.is(Flags::OPAQUE))
 }

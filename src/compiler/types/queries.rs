@@ -300,4 +300,12 @@ impl Type {
     pub fn upper_bound(self) -> Type {
         self.bounds_of().1
     }
+
+    /// The stages after the typer see through every opaque type, so this looks from outside all of them.
+    pub fn is_opaque(self) -> bool {
+        let viewpoint = universe().viewpoint.replace(Some(universe().root));
+        let name = self.plain().symbol();
+        universe().viewpoint.set(viewpoint);
+        name.is_some_and(|name| name.is(Flags::OPAQUE))
+    }
 }

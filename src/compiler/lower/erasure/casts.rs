@@ -59,8 +59,8 @@ impl Eraser<'_> {
         let is_generic = |erased: Type| erased.class().map(|class| !class.type_params().is_empty());
         let has_stale_parents = (is_generic(found), is_generic(wanted)) == (Some(false), Some(true))
             && found.class().is_some_and(|class| !class.is(Flags::JAVA) && class.builtin().is_none());
-        if adapt::conforms(found, wanted) && !is_boxed_here && !has_stale_parents && !(found.is_null() && ty.is_unit())
-        {
+        let is_needed = is_boxed_here || has_stale_parents || found.is_null() && ty.is_unit();
+        if adapt::conforms(found, wanted) && !is_needed {
             return self.ascription(value, if found == wanted { erasure::marked(ty) } else { wanted });
         }
         self.retype(&mut value, found.primitive().map(|_| found))?;

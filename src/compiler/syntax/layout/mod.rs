@@ -210,7 +210,7 @@ impl<'a, 't> Layout<'a, 't> {
             self.open_body(Delimiter::RestOfLine, self.current_width());
         }
         // `inline if` and `inline x match` parse without the `inline`. The file lists their places.
-        self.index += usize::from(marks_inline_choice(&self.tokens, self.index));
+        self.index += usize::from(marks_inline_choice(self.tokens, self.index));
         self.translate()
     }
 
