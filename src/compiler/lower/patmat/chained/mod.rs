@@ -35,7 +35,7 @@ use crate::compiler::name::Name;
 use crate::compiler::symbols::{Flags, Sym, SymKind, target};
 use crate::compiler::target::Matching;
 use crate::compiler::tree::{Case, Tree, TreeKind};
-use crate::compiler::types::{Type, Types};
+use crate::compiler::types::{Type, TypeKind, Types};
 use plan::{Plan, Subject};
 use sharing::OpeningTests;
 
@@ -65,10 +65,11 @@ impl Matcher {
             TreeKind::Typed(inner) if is_unchecked => inner,
             _ => &selector,
         };
-        let subject = match constant_value(unannotated).filter(|_| self.rules.inlines_constant_scrutinee) {
+        let mut subject = match constant_value(unannotated).filter(|_| self.rules.inlines_constant_scrutinee) {
             Some(value) => Subject::constant(scrutinee, value, self.span),
             None => Subject::stored(scrutinee, self.span),
         };
+        subject.borrows_wildcards = borrows_wildcards(unannotated);
         let fallback = take_fallback(&mut cases).unwrap_or_else(|| match_error(subject.read()));
         scrutinee.add_flags(Flags::CASE);
         let definition = Tree::val_def(scrutinee, selector, self.span);
@@ -128,4 +129,13 @@ fn replace_variables(tree: &mut Tree, holders: &[(Sym, Sym)]) {
             .set_parents(&class.parents().iter().map(|parent| parent.rename(&variables, &locals)).collect::<Types>()),
         _ => {}
     });
+}
+
+/// `set.splitAt(1)`, for a `set: Set[_]`, as against something that is declared with a wildcard.
+fn borrows_wildcards(selector: &Tree) -> bool {
+    let ty = selector.ty.widen();
+    let is_existential = |ty: Type| matches!(ty.dealias().kind(), TypeKind::Existential { .. });
+    !is_existential(ty)
+        && super::type_tests::has_invariant_wildcard(ty.repacked())
+        && selector.any(&mut |part| part.is_path() && is_existential(part.ty.widen()))
 }

@@ -47,11 +47,13 @@ pub(super) struct Subject {
     /// `None` if no variable could name the value, so that it is computed where it is tested.
     holder: Option<Sym>,
     pub ty: Type,
+    /// Whether its type has the wildcards of another value's, which a pattern cannot open again.
+    pub borrows_wildcards: bool,
 }
 
 impl Subject {
     pub fn stored(holder: Sym, span: Span) -> Self {
-        Self { expression: Tree::ident(holder, span), holder: Some(holder), ty: holder.info().widen() }
+        Self { holder: Some(holder), ..Self::computed(Tree::ident(holder, span), holder.info().widen()) }
     }
 
     pub fn constant(holder: Sym, value: Constant, span: Span) -> Self {
@@ -59,7 +61,12 @@ impl Subject {
     }
 
     pub fn computed(expression: Tree, ty: Type) -> Self {
-        Self { expression, holder: None, ty }
+        Self { expression, holder: None, ty, borrows_wildcards: false }
+    }
+
+    /// Whether a pattern of this type would have to open the borrowed wildcards again.
+    pub fn reopens(&self, tested: Type) -> bool {
+        self.borrows_wildcards && tested == self.ty
     }
 
     pub fn read(&self) -> Tree {

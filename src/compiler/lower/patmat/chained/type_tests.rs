@@ -30,7 +30,8 @@ impl Matcher {
     /// What a case class or an extractor needs before it can take the subject apart.
     pub(super) fn plan_instance_of(&mut self, expected: Type, subject: Subject, plan: &mut Plan) -> Subject {
         // Only the scrutinee itself has its wildcards opened.
-        if !is_surely_instance(subject.ty, expected) || !plan.steps.is_empty() && has_invariant_wildcard(subject.ty) {
+        let is_closed = subject.borrows_wildcards || !plan.steps.is_empty() && has_invariant_wildcard(subject.ty);
+        if !is_surely_instance(subject.ty, expected) || is_closed {
             return self.plan_conversion(expected, &subject, plan);
         }
         let is_never_null = expected.class().is_some_and(Sym::is_value_class) && self.rules.extractors_never_get_null;
@@ -47,7 +48,7 @@ impl Matcher {
 
     fn plan_type_test(&mut self, tested: Type, passed: Sym, subject: &Subject, plan: &mut Plan) -> Subject {
         let (condition, fact) = condition(tested, subject, plan);
-        let value = match subject.ty.conforms_to(passed.info()) {
+        let value = match subject.ty.conforms_to(passed.info()) && !subject.reopens(tested) {
             true => subject.read(),
             false => subject.read().cast(passed.info()).ascribed(passed.info()),
         };
@@ -61,7 +62,7 @@ pub(super) fn condition(tested: Type, subject: &Subject, plan: &Plan) -> (Tree, 
         && has_invariant_wildcard(subject.ty)
         && !has_invariant_wildcard(tested)
         && tested.class() == subject.ty.class();
-    let is_known = subject.ty.conforms_to(tested) && !is_opened
+    let is_known = subject.ty.conforms_to(tested) && !is_opened && !subject.reopens(tested)
         || plan.steps.is_empty() && only_names_unknowns(tested, subject.ty);
     if let Some(only) = Tree::path(tested, value.span).filter(|_| !is_known) {
         let fact = if only.symbol().is_some_and(Sym::is_method) { Fact::IsMember } else { Fact::Equals };
