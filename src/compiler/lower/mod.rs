@@ -24,7 +24,7 @@ mod late_access;
 mod loops;
 mod main_methods;
 mod mixin;
-mod opaque_equality;
+mod opaque_types;
 mod outer;
 mod partial_functions;
 mod patmat;
@@ -70,7 +70,7 @@ const PHASES: &[Phase] = &[
     extension_methods::PHASE,   // The methods of a value class move to its companion.
     shortcuts::PHASE,           // A case class's `apply` becomes `new`, and a constant condition goes.
     patmat::LATE_PHASE,         // Some targets expand matches only here.
-    opaque_equality::PHASE,     // `==` on an opaque type becomes that of the type behind it.
+    opaque_types::PHASE,        // `==` on an opaque type becomes that of the type behind it.
     accessors::PHASE,           // A member `val` becomes a field and a getter.
     uncurry::PHASE,             // Parameter lists merge, and the body of a function becomes a method.
     super_arguments::PHASE,     // Some targets move a function in a parent's arguments into a static method.

@@ -17,7 +17,7 @@ fn margin_at<'a>(text: &'a str, token: &Token) -> &'a str {
 
 impl Layout<'_, '_> {
     /// The token before this one in the source, or at first the end of the file.
-    fn written_before(&self) -> &Token<'_> {
+    pub(super) fn written_before(&self) -> &Token<'_> {
         &self.tokens[self.index.checked_sub(1).unwrap_or(self.tokens.len() - 1)]
     }
 

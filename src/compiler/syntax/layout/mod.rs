@@ -220,6 +220,12 @@ impl<'a, 't> Layout<'a, 't> {
             _ if token.is_opener() => self.open(),
             _ if token.is_closer() => self.close()?,
             "extends" if self.next().is("{") => return Err(syntax_error(token.span, "`extends` needs a parent")),
+            "," | "with" if self.region.is_in_parents && self.mixes_separators() => {
+                return Err(syntax_error(token.span, "parents are separated by commas or by `with`, but not by both"));
+            }
+            ":" if matches!(self.written_before().reserved(), "then" | "else" | "do" | "yield") => {
+                return Err(syntax_error(token.span, "no colon follows this keyword"));
+            }
             "," => self.comma(),
             ";" if self.region.delimiter == Delimiter::RestOfLine => {
                 self.outdent();
@@ -307,6 +313,21 @@ impl<'a, 't> Layout<'a, 't> {
             Delimiter::Enumerators => Err(syntax_error(self.token().span, "expected `do` or `yield`")),
             _ => Ok(()),
         }
+    }
+
+    /// Whether the other of `,` and `with` stands between here and `extends`.
+    fn mixes_separators(&self) -> bool {
+        let mut rest = &self.tokens[..self.index];
+        while let [before @ .., last] = rest {
+            rest = match last.reserved() {
+                "extends" => break,
+                "," | "with" => return last.text != self.token().text,
+                _ if last.is_plain("derives") => break,
+                _ if last.is_closer() => &rest[..last.partner],
+                _ => before,
+            };
+        }
+        false
     }
 
     fn comma(&mut self) {

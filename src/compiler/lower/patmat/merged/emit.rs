@@ -105,7 +105,8 @@ fn constants(plan: &Plan) -> Option<(&Tree, Vec<Constant>)> {
             let subject = tries.first().filter(|_| !success.can_fall_through())?.0;
             let mut keys: Vec<_> = tries.into_iter().flat_map(|(_, keys)| keys).collect();
             keys.dedup();
-            Some((subject, keys))
+            let is_repeated = keys.iter().enumerate().any(|(index, key)| keys[..index].contains(key));
+            (!is_repeated).then_some((subject, keys))
         }
         _ => None,
     }
