@@ -3,13 +3,16 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use wait4::Wait4;
 
 /// Each figure is the best of this many runs, since other work on the machine only ever adds time.
 const RUNS: usize = 5;
+
+/// On a machine that has been idle, the first few runs of a short command take several times as long.
+const LEAST_TIME: Duration = Duration::from_millis(500);
 
 pub struct Cost {
     pub seconds: f64,
@@ -40,7 +43,9 @@ impl Scratch {
 }
 
 pub fn best_of(mut run: impl FnMut() -> Result<Cost>) -> Result<Cost> {
-    let costs = (0..RUNS).map(|_| run()).collect::<Result<Vec<_>>>()?;
+    let start = Instant::now();
+    let runs = (0..).take_while(|&count| count < RUNS || start.elapsed() < LEAST_TIME);
+    let costs = runs.map(|_| run()).collect::<Result<Vec<_>>>()?;
     costs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).context("no runs")
 }
 
