@@ -23,21 +23,13 @@ impl Layout<'_, '_> {
 
     /// Whether the tokens before this one are `new` and its parents.
     fn follows_new(&self) -> bool {
-        let mut rest = &self.tokens[..self.index];
-        while let [before @ .., last] = rest {
-            rest = match last.reserved() {
-                "new" => return true,
-                ")" | "]" => &rest[..last.partner],
-                "." | "with" => before,
-                _ if last.kind == Kind::Name
-                    && before.last().is_some_and(|it| matches!(it.reserved(), "new" | "." | "with")) =>
-                {
-                    before
-                }
-                _ => return false,
-            };
-        }
-        false
+        let precedes_name = |at: usize| matches!(self.tokens[at].reserved(), "new" | "." | "with");
+        let is_in_parents = |&at: &usize| {
+            matches!(self.tokens[at].reserved(), ")" | "]" | "." | "with")
+                || self.tokens[at].kind == Kind::Name && at.checked_sub(1).is_some_and(precedes_name)
+        };
+        let start = super::backwards(self.tokens, self.index).skip(1).find(|at| !is_in_parents(at));
+        start.is_some_and(|at| self.tokens[at].is("new"))
     }
 
     pub(super) fn current_width(&self) -> usize {

@@ -69,8 +69,7 @@ fn declined(previous: Option<&Token>, token: &Token, next: &Token) -> Option<&'s
 
 /// Whether this stands after the colon of `[A: Show]` or `[A: {Show, Eq}]`, and a name after it ends a bound.
 fn is_in_context_bound(tokens: &[Token], index: usize) -> bool {
-    let step = |&at: &usize| (if tokens[at].is_closer() { tokens[at].partner } else { at }).checked_sub(1);
-    let mut before = std::iter::successors(Some(index), step).map(|at| tokens[at].reserved());
+    let mut before = super::backwards(tokens, index).map(|at| tokens[at].reserved());
     tokens.get(index + 2).is_some_and(|after| matches!(after.reserved(), "," | "]" | "}" | ":"))
         && before.find(|word| matches!(*word, ":" | "[" | "(" | "=" | ";" | "import" | "export")) == Some(":")
         && before.find(|word| matches!(*word, "[" | "(" | "=" | ";" | "def" | "val")) == Some("[")

@@ -317,17 +317,10 @@ impl<'a, 't> Layout<'a, 't> {
 
     /// Whether the other of `,` and `with` stands between here and `extends`.
     fn mixes_separators(&self) -> bool {
-        let mut rest = &self.tokens[..self.index];
-        while let [before @ .., last] = rest {
-            rest = match last.reserved() {
-                "extends" => break,
-                "," | "with" => return last.text != self.token().text,
-                _ if last.is_plain("derives") => break,
-                _ if last.is_closer() => &rest[..last.partner],
-                _ => before,
-            };
-        }
-        false
+        let ends_search =
+            |token: &&Token| matches!(token.reserved(), "extends" | "," | "with") || token.is_plain("derives");
+        let found = backwards(self.tokens, self.index).skip(1).map(|at| &self.tokens[at]).find(ends_search);
+        found.is_some_and(|other| matches!(other.reserved(), "," | "with") && other.text != self.token().text)
     }
 
     fn comma(&mut self) {
@@ -388,4 +381,10 @@ pub fn marks_inline_choice(tokens: &[Token], index: usize) -> bool {
     let mut operands =
         std::iter::successors(Some(index + 1), after).map_while(|at| tokens.get(at)).take_while(is_operand);
     rest[0].is("if") || !rest[0].is("match") && !rest[0].is(".") && operands.any(|token| token.is("match"))
+}
+
+/// The places from `index` back to the first token, where a pair of brackets counts as its closer alone.
+fn backwards(tokens: &[Token], index: usize) -> impl Iterator<Item = usize> {
+    let step = |&at: &usize| (if tokens[at].is_closer() { tokens[at].partner } else { at }).checked_sub(1);
+    std::iter::successors(Some(index), step)
 }
