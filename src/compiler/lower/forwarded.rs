@@ -3,6 +3,7 @@
 //! It runs here because later phases add members that must not count, such as bridges and the copies of a trait's.
 
 use super::Phase;
+use super::trait_init::is_initializer;
 use crate::compiler::diagnostic::Result;
 use crate::compiler::symbols::{Flags, Sym};
 use crate::compiler::tree::{Tree, Unit};
@@ -29,6 +30,5 @@ fn is_public_method(member: Sym) -> bool {
     let hidden = Flags::PRIVATE | Flags::PROTECTED | Flags::EXPANDED_NAME | Flags::SUPER_ACCESSOR;
     let has_no_body = Flags::DEFERRED | Flags::MACRO | Flags::BRIDGE;
     let is_method = member.is_method() || member.is_module() && !member.is_static();
-    let is_initializer = member.is_constructor() || member.name() == "$init$";
-    is_method && !is_initializer && !member.is(hidden | has_no_body) && member.within().is_none()
+    is_method && !is_initializer(member) && !member.is(hidden | has_no_body) && member.within().is_none()
 }
