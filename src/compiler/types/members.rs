@@ -44,9 +44,11 @@ impl Type {
             }
         }
         if candidates.len() > 1 {
-            let declared = Syms::from(&candidates[refined..]);
-            let has_body = |sym: Sym| !sym.is(Flags::DEFERRED) && !self.is_redeclared(sym, &declared, &own_classes);
-            candidates[refined..].sort_by_cached_key(|&sym| !has_body(sym));
+            let declared = &mut candidates[refined..];
+            let is_redeclared =
+                |sym: &Sym| !sym.is(Flags::DEFERRED) && self.is_redeclared(*sym, declared, &own_classes);
+            let redeclared: Syms = declared.iter().copied().filter(is_redeclared).collect();
+            declared.sort_by_key(|sym| sym.is(Flags::DEFERRED) || redeclared.contains(sym));
         }
         let mut members = Syms::new();
         for candidate in candidates.into_iter().filter(|&sym| sym.is_type() == is_type && admits(sym)) {
